@@ -1,0 +1,223 @@
+//! From the files and flags of a call to one model and its options.
+
+use std::path::PathBuf;
+
+use ritedap_core::draft::Draft;
+use ritedap_core::syntax::{Attribute, Parser};
+use ritedap_core::{Diagnostic, Error, Model, Options, Plan, some_of};
+
+use crate::rust::{Found, Tests};
+use crate::{Failure, Sources, import, output};
+
+/// The files, and which model in them is meant.
+#[derive(clap::Args)]
+pub(crate) struct Files {
+    /// Rust source, or GraphWalker JSON, DOT, Aldebaran, Mermaid (also in Markdown) or PlantUML
+    #[arg(required = true, value_name = "FILE")]
+    pub files: Vec<PathBuf>,
+    /// The model, where the files hold several
+    #[arg(long, value_name = "NAME")]
+    pub model: Option<String>,
+    #[command(flatten)]
+    pub choice: import::Choice,
+}
+
+/// A model and how to plan it.
+#[derive(clap::Args)]
+pub(crate) struct Input {
+    #[command(flatten)]
+    pub files: Files,
+    /// The `#[ritedap::tests]` to take options from, by the name of its module, where there are several
+    #[arg(long, value_name = "MODULE")]
+    name: Option<String>,
+    #[command(flatten)]
+    flags: Flags,
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Planning (these override the options of `#[ritedap::tests]`)")]
+struct Flags {
+    /// Which scenarios exist: boundary_interior (activities); transitions, transition_pairs or until_revisit (LTSs)
+    #[arg(long, value_name = "HOW")]
+    derive: Option<String>,
+    /// How often a scenario may repeat a loop in one stay [default: 2]
+    #[arg(long, value_name = "N")]
+    repeats: Option<String>,
+    /// How long a tour may be, unless a goal needs more [default: 50]
+    #[arg(long, value_name = "N", alias = "max_steps")]
+    max_steps: Option<String>,
+    /// What no scenario passes, such as refund,payment.declined
+    #[arg(long, value_name = "LIST")]
+    avoid: Vec<String>,
+    /// What every scenario passes
+    #[arg(long, value_name = "LIST")]
+    through: Vec<String>,
+    /// Which to keep: 'similarity(50%)', 'diverse(40)' or 'random(50%, seed = 7)'
+    #[arg(long, value_name = "RULE")]
+    select: Option<String>,
+    /// risk_per_cost (default), total_risk, additional_risk, total_coverage, additional_coverage or 'random(seed = 7)'
+    #[arg(long)]
+    order: Option<String>,
+    /// Where the plan ends: 20 (scenarios), 10min (cost), 25% or all
+    #[arg(long)]
+    budget: Option<String>,
+    /// Fail unless the plan covers all of these: actions,transitions,requirements
+    #[arg(long, value_name = "LIST")]
+    require: Vec<String>,
+    /// Whether test names start with their rank [default: true]
+    #[arg(long, value_name = "BOOL")]
+    rank: Option<String>,
+}
+
+/// A checked model with its options.
+pub(crate) struct Loaded {
+    pub model: Model,
+    pub options: Options,
+    /// Where the options came from, in words.
+    pub origin: String,
+    /// The `#[ritedap::tests]` that they were read from.
+    pub attribute: Option<Attribute>,
+    /// The modules of all the attributes that test the model.
+    pub modules: Vec<String>,
+    /// The draft, if the model was not Rust source.
+    pub imported: Option<Draft>,
+}
+
+impl Loaded {
+    pub fn plan(&self) -> Result<Plan<'_>, Failure> {
+        Ok(output::progress("planning", || self.model.plan(&self.options))?)
+    }
+}
+
+impl Input {
+    pub fn load(&self, sources: &mut Sources) -> Result<Loaded, Failure> {
+        let (mut found, mut foreign) = (Found::default(), Vec::new());
+        for path in &self.files.files {
+            let file = sources.read(path)?;
+            match path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("rs")) {
+                true => found.scan(sources, file)?,
+                false => foreign.push(file),
+            }
+        }
+        let imported =
+            (!foreign.is_empty()).then(|| import::draft(sources, &foreign, &self.files)).transpose()?;
+        let draft = imported.as_ref().map_or_else(|| self.choose_model(&found, sources), Ok)?;
+        let model = output::progress("checking", || draft.check())?;
+
+        let candidates =
+            Vec::from_iter(found.attributes.iter().filter(|tests| found.tests(tests, &model.name)));
+        let tests = self.choose_tests(&candidates, &model.name)?;
+        let attribute = tests.map(|tests| tests.attribute.clone()).transpose()?;
+        let mut options = attribute.as_ref().map(|attribute| attribute.options.clone()).unwrap_or_default();
+        let flags = self.flags.apply(&mut options)?;
+        let base = match tests.and_then(|tests| sources.position(tests.place)) {
+            Some(position) => format!("the attribute at {position}"),
+            None => "the defaults".to_owned(),
+        };
+        let origin =
+            if flags.is_empty() { base } else { format!("{base}, and the flags {}", flags.join(", ")) };
+        let modules = candidates.iter().filter_map(|tests| module(tests)).collect();
+        Ok(Loaded { model, options, origin, attribute, modules, imported })
+    }
+
+    fn choose_model<'f>(&self, found: &'f Found, sources: &Sources) -> Result<&'f Draft, Failure> {
+        let drafts = || found.models.iter().flatten();
+        let is_named = |draft: &&Draft| match (&self.files.model, &self.name) {
+            (Some(model), _) => draft.name.text == *model,
+            (None, name @ Some(_)) if found.models.len() > 1 => found
+                .attributes
+                .iter()
+                .any(|tests| module(tests) == *name && found.tests(tests, &draft.name.text)),
+            (None, _) => true,
+        };
+        let named = Vec::from_iter(drafts().filter(is_named));
+        let broken = found.models.iter().find_map(|model| model.as_ref().err());
+        if let Some(error) =
+            broken.filter(|_| named.is_empty() || (self.files.model.is_none() && self.name.is_none()))
+        {
+            return Err(error.clone().into());
+        }
+        let all = drafts().map(|draft| {
+            format!("`{}` ({})", draft.name, sources.position(draft.name.place).unwrap_or_default())
+        });
+        let help = format!("choose with `--model NAME`, or name fewer files: they hold {}", some_of(all, 20));
+        match named[..] {
+            [draft] => Ok(draft),
+            [] if found.models.is_empty() => {
+                Err(Failure::call("the files hold no `model!`", "also name the file that declares the model"))
+            }
+            [] => Err(Failure::call(
+                format!("no model goes by `{}`", some_of(self.files.model.iter().chain(&self.name), 1)),
+                help,
+            )),
+            _ => Err(Failure::call("the files hold several models", help)),
+        }
+    }
+
+    fn choose_tests<'f>(&self, candidates: &[&'f Tests], model: &str) -> Result<Option<&'f Tests>, Failure> {
+        let named = Vec::from_iter(
+            candidates.iter().copied().filter(|tests| self.name.is_none() || module(tests) == self.name),
+        );
+        let modules = some_of(
+            candidates.iter().filter_map(|tests| module(tests)).map(|module| format!("`--name {module}`")),
+            20,
+        );
+        match (&named[..], &self.name, candidates.iter().find_map(|tests| tests.attribute.as_ref().err())) {
+            (&[tests], ..) => Ok(Some(tests)),
+            (_, _, Some(error)) => Err(error.clone().into()),
+            ([], None, _) => Ok(None),
+            ([], Some(name), _) if modules.is_empty() => Err(Failure::call(
+                format!("no `#[ritedap::tests]` is named `{name}`"),
+                "also name the file that holds it",
+            )),
+            ([], Some(name), _) => Err(Failure::call(
+                format!("no `#[ritedap::tests]` of `{model}` is named `{name}`"),
+                format!("use one of {modules}"),
+            )),
+            _ => Err(Failure::call(
+                format!("several `#[ritedap::tests]` run `{model}`"),
+                format!("choose one of {modules}, or name fewer files"),
+            )),
+        }
+    }
+}
+
+fn module(tests: &Tests) -> Option<String> {
+    tests.attribute.as_ref().ok().map(Attribute::module)
+}
+
+impl Flags {
+    /// Sets the options that were given as flags, and returns those flags.
+    fn apply(&self, options: &mut Options) -> Result<Vec<String>, Failure> {
+        let list = |items: &[String]| {
+            let items = Vec::from_iter(items.iter().map(|item| item.trim_matches(['[', ']', ' '])));
+            (!items.is_empty()).then(|| format!("[{}]", items.join(",")))
+        };
+        let values = [
+            ("derive", self.derive.clone()),
+            ("repeats", self.repeats.clone()),
+            ("max_steps", self.max_steps.clone()),
+            ("avoid", list(&self.avoid)),
+            ("through", list(&self.through)),
+            ("select", self.select.clone()),
+            ("order", self.order.clone()),
+            ("budget", self.budget.clone()),
+            ("require", list(&self.require)),
+            ("rank", self.rank.clone()),
+        ];
+        // Flags are in no file, so their places lie past those of all files.
+        let parser = Parser::starting_at(usize::MAX / 2);
+        let given = values.into_iter().filter_map(|(key, value)| Some((key, value?)));
+        let applied = given.map(|(key, value)| {
+            let flag = format!("--{}", key.replace('_', "-"));
+            parser.option(options, key, &value).map_err(|error| {
+                let in_flag = |each: &Diagnostic| {
+                    Diagnostic::new(each.place, format!("in `{flag}`: {}", each.message), &each.help)
+                };
+                Error::new(error.kind(), error.diagnostics().iter().map(in_flag))
+            })?;
+            Ok(flag)
+        });
+        applied.collect()
+    }
+}

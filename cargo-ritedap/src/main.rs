@@ -1,0 +1,5 @@
+//! `cargo ritedap`.
+
+fn main() -> std::process::ExitCode {
+    cargo_ritedap::main()
+}

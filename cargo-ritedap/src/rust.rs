@@ -1,0 +1,118 @@
+//! Finds `model!` and `#[tests(..)]` in Rust source. It reads tokens only, so the rest of a file need not parse.
+
+use proc_macro2::{Delimiter, Group, TokenStream, TokenTree};
+use ritedap_core::draft::Draft;
+use ritedap_core::syntax::Attribute;
+use ritedap_core::{Error, Place};
+
+use crate::{Failure, FileId, Sources};
+
+/// What Rust files hold.
+#[derive(Debug, Default)]
+pub struct Found {
+    /// Each `model!`.
+    pub models: Vec<Result<Draft, Error>>,
+    /// Each `#[tests(..)]`.
+    pub attributes: Vec<Tests>,
+    /// Each `use .. original as alias`.
+    aliases: Vec<(String, String)>,
+}
+
+/// One `#[tests(..)]`.
+#[derive(Debug)]
+pub struct Tests {
+    /// Where it stands.
+    pub place: Place,
+    /// Its arguments.
+    pub attribute: Result<Attribute, Error>,
+    /// The last name in its model's path, which is known even if the options are faulty.
+    model: String,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Within {
+    Code,
+    Attribute,
+    Use,
+}
+
+impl Found {
+    /// Adds what one file holds.
+    ///
+    /// # Errors
+    /// If the file is not Rust tokens.
+    pub fn scan(&mut self, sources: &mut Sources, file: FileId) -> Result<(), Failure> {
+        let tokens = sources.text(file).parse::<TokenStream>().map_err(|error| {
+            let help = "close every bracket, quote and comment, and use only characters that Rust allows";
+            Failure::model(sources.place(file, error.span().byte_range()), "this is not Rust", help)
+        })?;
+        let mut open = vec![(tokens, Within::Code)];
+        while let Some((tokens, outer)) = open.pop() {
+            let (tokens, mut within) = (Vec::from_iter(tokens), outer);
+            for end in 1..=tokens.len() {
+                match &tokens[..end] {
+                    [.., name, bang, TokenTree::Group(body)] if is(name, "model") && is(bang, "!") => {
+                        self.models
+                            .push(sources.parse(file, |parser| {
+                                parser.model(body.stream()).map(|parsed| parsed.draft)
+                            }));
+                    }
+                    [.., name, TokenTree::Group(arguments)]
+                        if within == Within::Attribute && is(name, "tests") =>
+                    {
+                        let place = sources.place(file, name.span().byte_range());
+                        let attribute = sources.parse(file, |parser| parser.attribute(arguments.stream()));
+                        self.attributes.push(Tests { place, attribute, model: model_name(arguments) });
+                    }
+                    [.., hash, TokenTree::Group(inside)]
+                        if is(hash, "#") && inside.delimiter() == Delimiter::Bracket =>
+                    {
+                        open.push((inside.stream(), Within::Attribute));
+                    }
+                    [.., TokenTree::Group(inside)] => open.push((inside.stream(), within)),
+                    [.., original, word, alias] if within == Within::Use && is(word, "as") => {
+                        self.aliases.push((unraw(original), unraw(alias)));
+                    }
+                    [.., word] if is(word, "use") => within = Within::Use,
+                    [.., end] if is(end, ";") => within = outer,
+                    _ => {}
+                }
+            }
+        }
+        self.attributes
+            .sort_by_key(|tests| sources.locate(tests.place).map(|(file, bytes)| (file, bytes.start)));
+        Ok(())
+    }
+
+    /// Whether the attribute tests the model with this name.
+    pub fn tests(&self, tests: &Tests, model: &str) -> bool {
+        tests.model == model
+            || self.aliases.iter().any(|(original, alias)| original == model && *alias == tests.model)
+    }
+}
+
+fn is(token: &TokenTree, text: &str) -> bool {
+    match token {
+        TokenTree::Ident(ident) => ident == text,
+        TokenTree::Punct(punct) => text.len() == 1 && text.starts_with(punct.as_char()),
+        _ => false,
+    }
+}
+
+fn unraw(token: &TokenTree) -> String {
+    if let TokenTree::Ident(ident) = token {
+        ident.to_string().trim_start_matches("r#").to_owned()
+    } else {
+        String::new()
+    }
+}
+
+fn model_name(arguments: &Group) -> String {
+    arguments
+        .stream()
+        .into_iter()
+        .take_while(|token| !is(token, ","))
+        .last()
+        .map(|token| unraw(&token))
+        .unwrap_or_default()
+}

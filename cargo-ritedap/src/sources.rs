@@ -1,0 +1,104 @@
+//! The files that a command has read, and the places in them.
+
+use std::io::Read;
+use std::ops::Range;
+use std::path::Path;
+
+use ritedap_core::Place;
+use ritedap_core::syntax::Parser;
+
+use crate::Failure;
+
+/// Larger files are refused.
+const MAX_BYTES: u64 = 32 << 20;
+
+/// The files that a command has read, as UTF-8 with `\n` for each line break.
+#[derive(Debug, Default)]
+pub struct Sources {
+    files: Vec<(String, String)>,
+    places: Vec<(FileId, Range<usize>)>,
+}
+
+/// One of the [`Sources`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct FileId(usize);
+
+impl Sources {
+    /// Reads a file of UTF-8, or of UTF-16 with a byte-order mark.
+    ///
+    /// # Errors
+    /// If it cannot be read, is too large, or is in another encoding.
+    pub fn read(&mut self, path: &Path) -> Result<FileId, Failure> {
+        let (name, mut bytes) = (path.display().to_string(), Vec::new());
+        let read =
+            std::fs::File::open(path).and_then(|file| file.take(MAX_BYTES + 1).read_to_end(&mut bytes));
+        read.map_err(|error| {
+            Failure::call(
+                format!("cannot read {name}: {error}"),
+                "name a file that exists and that you may read",
+            )
+        })?;
+        if bytes.len() as u64 > MAX_BYTES {
+            return Err(Failure::call(
+                format!("{name} is past the limit of {} MiB", MAX_BYTES >> 20),
+                "split it",
+            ));
+        }
+        let (text, _, is_malformed) = encoding_rs::UTF_8.decode(&bytes);
+        let file = self.add(&name, &text);
+        match self.text(file).find(char::REPLACEMENT_CHARACTER).filter(|_| is_malformed) {
+            Some(at) => Err(Failure::model(
+                self.place(file, at..at + 1),
+                format!("{name} is not UTF-8"),
+                "save it as UTF-8",
+            )),
+            None => Ok(file),
+        }
+    }
+
+    /// Adds a file from memory.
+    pub fn add(&mut self, name: &str, text: &str) -> FileId {
+        self.files.push((name.to_owned(), text.replace("\r\n", "\n").replace('\r', "\n")));
+        FileId(self.files.len() - 1)
+    }
+
+    /// A file's path, as it was given.
+    pub fn name(&self, file: FileId) -> &str {
+        &self.files[file.0].0
+    }
+
+    /// A file's text.
+    pub fn text(&self, file: FileId) -> &str {
+        &self.files[file.0].1
+    }
+
+    /// A place for these bytes of a file.
+    pub fn place(&mut self, file: FileId, bytes: Range<usize>) -> Place {
+        let text = self.text(file);
+        let bytes =
+            text.floor_char_boundary(bytes.start)..text.ceil_char_boundary(bytes.end.max(bytes.start));
+        self.places.push((file, bytes));
+        Place(Some(self.places.len() - 1))
+    }
+
+    /// The file and the bytes that a place stands for.
+    pub fn locate(&self, place: Place) -> Option<(FileId, Range<usize>)> {
+        self.places.get(place.0?).cloned()
+    }
+
+    /// `file:line`.
+    pub fn position(&self, place: Place) -> Option<String> {
+        let (file, bytes) = self.locate(place)?;
+        Some(format!("{}:{}", self.name(file), self.text(file)[..bytes.start].matches('\n').count() + 1))
+    }
+
+    /// Runs a parser over tokens of `file`, and takes over the places that it hands out.
+    pub(crate) fn parse<T>(&mut self, file: FileId, parse: impl FnOnce(&Parser) -> T) -> T {
+        let parser = Parser::starting_at(self.places.len());
+        let parsed = parse(&parser);
+        for span in parser.into_spans() {
+            self.place(file, span.byte_range());
+        }
+        parsed
+    }
+}

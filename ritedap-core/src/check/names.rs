@@ -1,0 +1,144 @@
+//! The one namespace: what may be a name, what clashes, and what an unknown name was meant to be.
+
+use super::{Checker, MAX_FAULTS};
+use crate::Map;
+use crate::draft::{Declaration, Declared, Domain, Kind, Name};
+use crate::error::nearest;
+use crate::harness::{Hook, enums};
+use crate::model::{ActivityId, rust};
+
+impl<'d> Checker<'d> {
+    pub(super) fn names(&mut self) {
+        let model = self.scopes[0];
+        self.spelling(&model.name);
+        let scopes = self.scopes.clone().into_iter().enumerate();
+        let mut all = Vec::from_iter(scopes.flat_map(|(index, scope)| {
+            scope.declarations.iter().map(move |declaration| (declaration, ActivityId::new(index)))
+        }));
+        all.sort_by_key(|(declaration, _)| declaration.name.place);
+        for (declaration, scope) in all {
+            self.declare(declaration, scope);
+        }
+
+        let (mut methods, mut constants) = (Vec::new(), Vec::new());
+        for (Declaration { name, what, .. }, _) in self.all() {
+            if let Declared::Constant(_) = what { &mut constants } else { &mut methods }.push(name);
+        }
+        self.clashes(methods, rust::identifier);
+        self.clashes(constants, rust::identifier);
+        let enums = enums(model);
+        self.clashes(enums.iter().map(|each| &each.name), rust::type_name);
+        for each in &enums {
+            self.clashes(each.variants.iter().map(|(name, _)| name), rust::type_name);
+        }
+    }
+
+    fn declare(&mut self, declaration: &'d Declaration, scope: ActivityId) {
+        let Declaration { name, what, .. } = declaration;
+        let is_lts = self.outline.kind == Kind::Lts;
+        self.spelling(name);
+        let misplaced = match what {
+            Declared::Action | Declared::Variable(..) | Declared::Constant(_) | Declared::Pin(_) => None,
+            Declared::State => (!is_lts).then_some("use `action` or `decision`, or make the model an `lts`"),
+            _ => is_lts.then_some("use `state`, or make the model an `activity`"),
+        };
+        if let Some(help) = misplaced {
+            self.fault(name.place, format!("an {} has no `{}`", self.outline.kind, what.keyword()), help);
+            self.garbled.insert(&name.text);
+            return;
+        }
+        let is_parameter = matches!(what, Declared::Variable(..) | Declared::Decision);
+        let reserved = match name.text.as_str() {
+            text if Hook::named(text).is_some() => true,
+            "step" => is_parameter,
+            "state" | "next_state" => is_parameter && is_lts,
+            "true" | "false" => matches!(what, Declared::Variable(..) | Declared::Constant(_)),
+            "model" => matches!(what, Declared::Constant(_)),
+            _ => false,
+        };
+        if reserved {
+            let message =
+                format!("`{name}` has a meaning of its own, so no `{}` can take that name", what.keyword());
+            self.fault(name.place, message, format!("rename it, for example to `{name}_{}`", what.keyword()));
+            if matches!(name.text.as_str(), "start" | "end") {
+                self.garbled.insert(&name.text);
+                return;
+            }
+        }
+        if let Declared::Variable(Domain::Values(values), _) = what {
+            for (i, value) in values.iter().enumerate() {
+                self.spelling(value);
+                if values[..i].iter().any(|earlier| earlier.text == value.text) {
+                    self.fault(
+                        value.place,
+                        format!("`{name}` has the value `{value}` twice"),
+                        "remove one of them",
+                    );
+                }
+            }
+        }
+        match self.declared.get(name.text.as_str()) {
+            None => drop(self.declared.insert(&name.text, (declaration, scope))),
+            Some((first, _)) => {
+                if first.what.keyword() != what.keyword() {
+                    self.garbled.insert(&name.text);
+                }
+                let help = "rename or remove one of them: all names of a model share one namespace";
+                self.fault(name.place, format!("`{name}` is declared twice"), help);
+            }
+        }
+    }
+
+    pub(super) fn spelling(&mut self, name: &Name) {
+        if !rust::is_name(&name.text) {
+            let help = "use letters, digits and `_`, and start with a letter";
+            self.fault(name.place, format!("`{name}` cannot be a name"), help);
+        }
+    }
+
+    fn clashes<'a>(&mut self, names: impl IntoIterator<Item = &'a Name>, spell: fn(&str) -> String) {
+        let mut seen = Map::default();
+        for name in names {
+            let spelled = spell(&name.text);
+            if let Some(other) = seen.insert(spelled.clone(), name).filter(|other| other.text != name.text) {
+                let message = format!("`{other}` and `{name}` are both `{spelled}` in Rust");
+                self.flaw(name.place.max(other.place), message, "rename one of them");
+            }
+        }
+    }
+
+    /// The declaration that `name` refers to, which must be one that `fits`. For an unknown name it is the
+    /// nearest that fits, so that a slip of the finger is one error.
+    pub(super) fn resolve(
+        &mut self,
+        name: &Name,
+        wanted: &str,
+        help: &str,
+        fits: impl Fn(&Declared, ActivityId) -> bool,
+    ) -> Option<&'d Declaration> {
+        let found = self.declared.get(name.text.as_str()).copied();
+        let meant = match found {
+            Some((declaration, scope)) if fits(&declaration.what, scope) => Some(declaration),
+            _ if self.garbled.contains(name.text.as_str()) || self.faults.len() > MAX_FAULTS => None,
+            Some((declaration, scope)) => {
+                let (keyword, scope) = (declaration.what.keyword(), &self.scopes[scope.index()].name);
+                let owner = if self.scopes.len() > 1 { format!(" in `{scope}`") } else { String::new() };
+                let message = format!("expected {wanted}, but `{name}` is declared with `{keyword}`{owner}");
+                self.fault(name.place, message, help);
+                self.used.insert(&declaration.name.text);
+                None
+            }
+            None => {
+                let fitting =
+                    self.declared.iter().filter(|(_, (declaration, scope))| fits(&declaration.what, *scope));
+                let near = nearest(&name.text, fitting.map(|(name, _)| *name));
+                let help = near.map_or_else(|| help.to_owned(), |near| format!("did you mean `{near}`?"));
+                self.fault(name.place, format!("unknown name `{name}`"), help);
+                near.map(|near| self.declared[near].0)
+            }
+        };
+        self.runs &= meant.is_some();
+        self.used.extend(meant.map(|declaration| declaration.name.text.as_str()));
+        meant
+    }
+}

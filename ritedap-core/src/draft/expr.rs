@@ -1,0 +1,156 @@
+//! Guards and effects, as written.
+
+use std::fmt;
+
+use super::Name;
+use crate::Place;
+
+/// An expression in a guard, an effect, a range or a constant.
+#[derive(Clone, Debug)]
+pub struct Expr {
+    /// What it computes.
+    pub kind: ExprKind,
+    /// Its operator, or its only token.
+    pub place: Place,
+}
+
+/// The forms of an [`Expr`].
+#[derive(Clone, Debug)]
+pub enum ExprKind {
+    /// A literal.
+    Integer(i64),
+    /// A variable, a constant, a named value, `true` or `false`.
+    Name(String),
+    /// `!x`
+    Not(Box<Expr>),
+    /// `-x`
+    Negate(Box<Expr>),
+    /// `x + y`, `x.min(y)` and so on.
+    Binary(Operator, Box<Expr>, Box<Expr>),
+}
+
+/// When an edge can be taken.
+#[derive(Clone, Debug, Default)]
+pub enum Guard {
+    /// At any time.
+    #[default]
+    Always,
+    /// While the condition holds.
+    If(Expr),
+    /// When no other outcome of the decision, or transition of that state and action, can.
+    Else(Place),
+}
+
+/// An assignment: `n = 0`, or `n += 1`.
+#[derive(Clone, Debug)]
+pub struct Effect {
+    /// What is assigned.
+    pub variable: Name,
+    /// The operator before the `=`.
+    pub operator: Option<Operator>,
+    /// The right-hand side.
+    pub value: Expr,
+}
+
+macro_rules! operators {
+    ($($name:ident $symbol:literal $precedence:literal,)*) => {
+        /// A binary operator, with the meaning and precedence that it has in Rust.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        pub enum Operator {
+            $(#[doc = concat!("`", $symbol, "`")] $name,)*
+        }
+
+        impl Operator {
+            /// Every operator, each before those whose symbol starts its own.
+            pub const ALL: &[Self] = &[$(Self::$name),*];
+
+            /// How it is written.
+            pub fn symbol(self) -> &'static str {
+                match self { $(Self::$name => $symbol),* }
+            }
+
+            pub(crate) fn precedence(self) -> u8 {
+                match self { $(Self::$name => $precedence),* }
+            }
+        }
+    };
+}
+
+operators! {
+    Or "||" 1, And "&&" 2, ShiftLeft "<<" 7, ShiftRight ">>" 7,
+    Equal "==" 3, Unequal "!=" 3, AtMost "<=" 3, AtLeast ">=" 3, Less "<" 3, Greater ">" 3,
+    BitOr "|" 4, BitXor "^" 5, BitAnd "&" 6,
+    Add "+" 8, Subtract "-" 8, Multiply "*" 9, Divide "/" 9, Remainder "%" 9,
+    Min "min" 11, Max "max" 11,
+}
+
+const UNARY: u8 = 10;
+
+impl Operator {
+    pub(crate) fn compares(self) -> bool {
+        self.precedence() == Self::Equal.precedence()
+    }
+
+    pub(crate) fn is_method(self) -> bool {
+        self.precedence() > UNARY
+    }
+}
+
+impl Expr {
+    /// `self operator right`.
+    #[must_use]
+    pub fn binary(self, operator: Operator, right: Self) -> Self {
+        Self { place: self.place, kind: ExprKind::Binary(operator, Box::new(self), Box::new(right)) }
+    }
+
+    /// Writes the expression, in parentheses if it binds less tightly than `context`.
+    fn write(&self, f: &mut fmt::Formatter<'_>, context: u8) -> fmt::Result {
+        let own = match &self.kind {
+            ExprKind::Binary(operator, ..) => operator.precedence(),
+            ExprKind::Not(_) | ExprKind::Negate(_) | ExprKind::Integer(..0) => UNARY,
+            ExprKind::Integer(_) | ExprKind::Name(_) => u8::MAX,
+        };
+        if own < context {
+            return write!(f, "({self})");
+        }
+        match &self.kind {
+            ExprKind::Integer(value) => write!(f, "{value}"),
+            ExprKind::Name(name) => f.write_str(name),
+            ExprKind::Not(inner) => f.write_str("!").and_then(|()| inner.write(f, own)),
+            ExprKind::Negate(inner) => f.write_str("-").and_then(|()| inner.write(f, own)),
+            ExprKind::Binary(operator, left, right) if operator.is_method() => {
+                left.write(f, own)?;
+                write!(f, ".{}({right})", operator.symbol())
+            }
+            ExprKind::Binary(operator, left, right) => {
+                left.write(f, own + u8::from(operator.compares()))?;
+                write!(f, " {} ", operator.symbol())?;
+                right.write(f, own + 1)
+            }
+        }
+    }
+}
+
+impl From<i64> for Expr {
+    fn from(value: i64) -> Self {
+        Self { kind: ExprKind::Integer(value), place: Place::default() }
+    }
+}
+
+impl From<Name> for Expr {
+    fn from(name: Name) -> Self {
+        Self { kind: ExprKind::Name(name.text), place: name.place }
+    }
+}
+
+impl fmt::Display for Expr {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.write(f, 0)
+    }
+}
+
+impl fmt::Display for Effect {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} {}= {}", self.variable, self.operator.map_or("", Operator::symbol), self.value)
+    }
+}

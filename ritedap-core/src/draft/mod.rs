@@ -1,0 +1,338 @@
+//! A model as it was written, before any check. The parser, the importers and users' code all build one.
+
+mod expr;
+mod print;
+
+pub use expr::{Effect, Expr, ExprKind, Guard, Operator};
+
+use std::fmt;
+
+use crate::{Cost, Place};
+
+/// An unchecked model. [`Draft::check`] makes a [`Model`](crate::Model) of it, and `Display` writes it in
+/// the model language.
+///
+/// ```
+/// # use ritedap_core::{draft::Draft, Options};
+/// let mut draft = Draft::activity("backup");
+/// draft.action("dump").risk(0.2, 500);
+/// draft.action("alert");
+/// draft.decision("checksum");
+/// draft.flow(["start", "dump", "checksum"]);
+/// draft.edge("checksum", "end").label("good");
+/// draft.edge("checksum", "alert").label("bad");
+/// draft.edge("alert", "end");
+///
+/// let model = draft.check()?;
+/// assert_eq!(model.plan(&Options::default())?.scenarios().len(), 2);
+/// # Ok::<(), ritedap_core::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Draft {
+    /// The model's name.
+    pub name: Name,
+    /// Which kind of model it is.
+    pub kind: Kind,
+    /// Its doc comment, and the cost of setting up a scenario.
+    pub notes: Notes,
+    /// Everything that has a name.
+    pub declarations: Vec<Declaration>,
+    /// The edges.
+    pub edges: Vec<Edge>,
+    /// The words of statements that did not parse. Checks hold back what these might explain.
+    pub(crate) garbled: Vec<String>,
+    /// What the parser found wrong.
+    pub(crate) syntax_errors: Vec<crate::Diagnostic>,
+}
+
+/// The two kinds of model.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    /// An activity diagram: actions are nodes.
+    Activity,
+    /// A labelled transition system: actions are edges between states.
+    Lts,
+}
+
+/// A name or a number as it was written, with its place.
+#[derive(Clone, Debug, Default)]
+pub struct Name {
+    /// The spelling.
+    pub text: String,
+    /// Where it stands.
+    pub place: Place,
+}
+
+/// A named part of a model.
+#[derive(Clone, Debug)]
+pub struct Declaration {
+    /// Its name.
+    pub name: Name,
+    /// What it is.
+    pub what: Declared,
+    /// Its attributes.
+    pub notes: Notes,
+}
+
+/// What a [`Declaration`] declares.
+#[derive(Clone, Debug)]
+pub enum Declared {
+    /// Something a test does.
+    Action,
+    /// A branch.
+    Decision,
+    /// A state of an LTS.
+    State,
+    /// The start of concurrent branches.
+    Fork,
+    /// The end of concurrent branches.
+    Join,
+    /// A node that runs the named activity or action.
+    Call(Name),
+    /// A nested activity.
+    Activity(Box<Draft>),
+    /// A variable and its first value. With none, it is an input.
+    Variable(Domain, Option<Expr>),
+    /// An integer constant.
+    Constant(Expr),
+    /// A scenario that passes these in order.
+    Pin(Vec<Waypoint>),
+}
+
+/// The values that a variable can take.
+#[derive(Clone, Debug)]
+pub enum Domain {
+    /// `false` and `true`.
+    Bool,
+    /// The integers from the first to the second, both included.
+    Range(Expr, Expr),
+    /// Named values.
+    Values(Vec<Name>),
+}
+
+/// An edge from each of its sources to one target.
+#[derive(Clone, Debug, Default)]
+pub struct Edge {
+    /// The sources. `_` is every state that has no transition of its own with this label.
+    pub from: Vec<Name>,
+    /// The target. `_` is the source.
+    pub to: Name,
+    /// The outcome of a decision, or the action of a transition.
+    pub label: Option<Name>,
+    /// When it can be taken.
+    pub guard: Guard,
+    /// What it does to variables, from left to right.
+    pub effects: Vec<Effect>,
+    /// Its attributes.
+    pub notes: Notes,
+}
+
+/// A doc comment and attributes. Numbers are kept as written, so that they stay exact.
+#[derive(Clone, Debug, Default)]
+pub struct Notes {
+    /// The doc comment.
+    pub doc: Option<String>,
+    /// The probability of a fault. With none, the damage is the risk.
+    pub p: Option<Name>,
+    /// The loss from a fault.
+    pub damage: Option<Name>,
+    /// The time to run, with its unit.
+    pub cost: Option<Name>,
+    /// Requirements.
+    pub covers: Vec<Name>,
+    /// What the system must answer.
+    pub output: Option<Name>,
+}
+
+/// Something that a scenario can pass: `ship`, `payment.declined` or `listen.send`.
+#[derive(Clone, Debug)]
+pub struct Waypoint {
+    /// An action or a node.
+    pub name: Name,
+    /// An outcome of that decision, or an action from that state.
+    pub label: Option<Name>,
+}
+
+impl Draft {
+    /// An empty model.
+    pub fn new(kind: Kind, name: impl Into<Name>) -> Self {
+        Self {
+            name: name.into(),
+            kind,
+            notes: Notes::default(),
+            declarations: Vec::new(),
+            edges: Vec::new(),
+            garbled: Vec::new(),
+            syntax_errors: Vec::new(),
+        }
+    }
+
+    /// An empty activity diagram.
+    pub fn activity(name: impl Into<Name>) -> Self {
+        Self::new(Kind::Activity, name)
+    }
+
+    /// An empty labelled transition system.
+    pub fn lts(name: impl Into<Name>) -> Self {
+        Self::new(Kind::Lts, name)
+    }
+
+    /// Declares anything, and returns its attributes.
+    pub fn declare(&mut self, name: impl Into<Name>, what: Declared) -> &mut Notes {
+        self.declarations.push(Declaration { name: name.into(), what, notes: Notes::default() });
+        &mut self.declarations.last_mut().expect("just pushed").notes
+    }
+
+    /// Declares an action.
+    pub fn action(&mut self, name: impl Into<Name>) -> &mut Notes {
+        self.declare(name, Declared::Action)
+    }
+
+    /// Declares a decision.
+    pub fn decision(&mut self, name: impl Into<Name>) -> &mut Notes {
+        self.declare(name, Declared::Decision)
+    }
+
+    /// Declares a state.
+    pub fn state(&mut self, name: impl Into<Name>) -> &mut Notes {
+        self.declare(name, Declared::State)
+    }
+
+    /// Adds an edge.
+    pub fn edge(&mut self, from: impl Into<Name>, to: impl Into<Name>) -> &mut Edge {
+        self.edges.push(Edge { from: vec![from.into()], to: to.into(), ..Edge::default() });
+        self.edges.last_mut().expect("just pushed")
+    }
+
+    /// Adds an edge from each node to the next.
+    pub fn flow(&mut self, nodes: impl IntoIterator<Item: Into<Name>>) {
+        for pair in Vec::from_iter(nodes.into_iter().map(Into::into)).windows(2) {
+            self.edge(pair[0].clone(), pair[1].clone());
+        }
+    }
+
+    /// This draft, and then the activities nested in it at any depth, by name.
+    pub fn scopes(&self) -> Vec<&Self> {
+        let mut scopes = vec![self];
+        let mut next = 0;
+        while let Some(&scope) = scopes.get(next) {
+            scopes.extend(scope.declarations.iter().filter_map(|declaration| match &declaration.what {
+                Declared::Activity(inner) => Some(&**inner),
+                _ => None,
+            }));
+            next += 1;
+        }
+        scopes[1..].sort_by_key(|scope| &scope.name.text);
+        scopes
+    }
+}
+
+impl Declared {
+    /// The word that opens the statement.
+    pub fn keyword(&self) -> &'static str {
+        match self {
+            Self::Action => "action",
+            Self::Decision => "decision",
+            Self::State => "state",
+            Self::Fork => "fork",
+            Self::Join => "join",
+            Self::Call(_) => "call",
+            Self::Activity(_) => "activity",
+            Self::Variable(..) => "var",
+            Self::Constant(_) => "const",
+            Self::Pin(_) => "scenario",
+        }
+    }
+}
+
+impl Edge {
+    /// Sets the outcome or action.
+    pub fn label(&mut self, label: impl Into<Name>) -> &mut Self {
+        self.label = Some(label.into());
+        self
+    }
+
+    /// Sets the condition under which the edge can be taken.
+    pub fn guard(&mut self, condition: Expr) -> &mut Self {
+        self.guard = Guard::If(condition);
+        self
+    }
+
+    /// Adds an assignment.
+    pub fn assign(&mut self, variable: impl Into<Name>, value: Expr) -> &mut Self {
+        self.effects.push(Effect { variable: variable.into(), operator: None, value });
+        self
+    }
+
+    /// The token that stands for the edge in messages.
+    pub(crate) fn place(&self) -> Place {
+        self.label.as_ref().unwrap_or(&self.to).place
+    }
+}
+
+impl Notes {
+    /// Sets the doc comment.
+    pub fn doc(&mut self, text: impl Into<String>) -> &mut Self {
+        self.doc = Some(text.into());
+        self
+    }
+
+    /// Sets the risk to `p` times `damage`. Each is read as the decimal that it prints as.
+    pub fn risk(&mut self, p: impl fmt::Display, damage: impl fmt::Display) -> &mut Self {
+        (self.p, self.damage) = (Some(p.to_string().into()), Some(damage.to_string().into()));
+        self
+    }
+
+    /// Sets the time to run.
+    pub fn cost(&mut self, cost: impl Into<Cost>) -> &mut Self {
+        self.cost = Some(cost.into().to_string().into());
+        self
+    }
+
+    /// Adds a requirement.
+    pub fn covers(&mut self, requirement: impl Into<Name>) -> &mut Self {
+        self.covers.push(requirement.into());
+        self
+    }
+
+    /// Sets what the system must answer.
+    pub fn output(&mut self, output: impl Into<Name>) -> &mut Self {
+        self.output = Some(output.into());
+        self
+    }
+}
+
+impl Name {
+    /// `text` at `place`.
+    pub fn at(text: impl Into<String>, place: Place) -> Self {
+        Self { text: text.into(), place }
+    }
+}
+
+impl From<&str> for Name {
+    fn from(text: &str) -> Self {
+        text.to_owned().into()
+    }
+}
+
+impl From<&String> for Name {
+    fn from(text: &String) -> Self {
+        text.clone().into()
+    }
+}
+
+impl From<String> for Name {
+    fn from(text: String) -> Self {
+        Self::at(text, Place::default())
+    }
+}
+
+impl From<&str> for Waypoint {
+    fn from(text: &str) -> Self {
+        match text.split_once('.') {
+            Some((name, label)) => Self { name: name.into(), label: Some(label.into()) },
+            None => Self { name: text.into(), label: None },
+        }
+    }
+}

@@ -1,0 +1,140 @@
+//! The one printer of the model language.
+
+use std::fmt::{self, Display, Formatter};
+
+use super::{Declaration, Declared, Domain, Draft, Edge, Guard, Kind, Name, Notes, Waypoint};
+use crate::error::join;
+use crate::model::rust::doc_comment;
+
+/// Lists and chains are broken once they are this long.
+const WIDTH: usize = 88;
+
+impl Display for Draft {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.lines("pub ").join("\n"))
+    }
+}
+
+impl Draft {
+    fn lines(&self, visibility: &str) -> Vec<String> {
+        let mut body = Vec::new();
+        for (i, declaration) in self.declarations.iter().enumerate() {
+            let before = self.declarations[..i].last();
+            declaration.print(before, &mut body);
+        }
+        body.push(String::new());
+        for (i, edge) in self.edges.iter().enumerate() {
+            edge.print(self.edges[..i].last().filter(|_| self.kind == Kind::Activity), &mut body);
+        }
+        let mut lines = self.notes.lines();
+        lines.push(format!("{visibility}{} {} {{", self.kind, self.name));
+        lines.extend(body.into_iter().map(|line| if line.is_empty() { line } else { format!("    {line}") }));
+        lines.push("}".to_owned());
+        lines
+    }
+}
+
+impl Declaration {
+    fn print(&self, before: Option<&Self>, lines: &mut Vec<String>) {
+        let (name, keyword) = (&self.name, self.what.keyword());
+        let rest = match &self.what {
+            Declared::Activity(inner) => return lines.extend(inner.lines("")),
+            Declared::Call(target) => format!(": {target}"),
+            Declared::Variable(domain, None) => format!(": {domain}"),
+            Declared::Variable(domain, Some(first)) => format!(": {domain} = {first}"),
+            Declared::Constant(value) => format!(" = {value}"),
+            Declared::Pin(waypoints) => format!(": {}", join(waypoints, ", ")),
+            _ => String::new(),
+        };
+        let notes = self.notes.lines();
+        let listed = rest.is_empty()
+            && notes.is_empty()
+            && before
+                .is_some_and(|before| before.what.keyword() == keyword && before.notes.lines().is_empty());
+        if !(listed && extend(lines, &format!(", {name};"))) {
+            lines.extend(notes);
+            lines.push(format!("{keyword} {name}{rest};"));
+        }
+    }
+}
+
+impl Edge {
+    fn print(&self, before: Option<&Self>, lines: &mut Vec<String>) {
+        let label = self.label.iter().map(Name::to_string).chain(self.rule());
+        let arrow = match join(label, " ").as_str() {
+            "" => format!(" -> {};", self.to),
+            inside => format!(" -[{inside}]-> {};", self.to),
+        };
+        let (from, notes) = (join(&self.from, " | "), self.notes.lines());
+        let chained = self.label.is_none()
+            && notes.is_empty()
+            && before.is_some_and(|before| before.to.text == from && before.notes.lines().is_empty());
+        if !(chained && extend(lines, &arrow)) {
+            lines.extend(notes);
+            lines.push(from + &arrow);
+        }
+    }
+
+    /// The guard and the effects, if there are any: `if n < 3 => n += 1`.
+    pub(crate) fn rule(&self) -> Option<String> {
+        let guard = match &self.guard {
+            Guard::Always => None,
+            Guard::If(condition) => Some(format!("if {condition}")),
+            Guard::Else(_) => Some("else".to_owned()),
+        };
+        let effects = (!self.effects.is_empty()).then(|| format!("=> {}", join(&self.effects, ", ")));
+        guard.into_iter().chain(effects).reduce(|guard, effects| format!("{guard} {effects}"))
+    }
+}
+
+/// Continues the last statement with `more`, if its line has room.
+fn extend(lines: &mut [String], more: &str) -> bool {
+    let line = lines.last_mut().filter(|line| line.len() + more.len() <= WIDTH);
+    line.map(|line| line.replace_range(line.len() - 1.., more)).is_some()
+}
+
+impl Notes {
+    fn lines(&self) -> Vec<String> {
+        let mut lines = self.doc.as_deref().map_or_else(Vec::new, doc_comment);
+        match (&self.p, &self.damage) {
+            (Some(p), Some(damage)) => lines.push(format!("#[risk(p = {p}, damage = {damage})]")),
+            (None, Some(risk)) => lines.push(format!("#[risk({risk})]")),
+            (_, None) => {}
+        }
+        lines.extend(self.cost.iter().map(|cost| format!("#[cost({cost})]")));
+        if !self.covers.is_empty() {
+            let requirements = self.covers.iter().map(|requirement| format!("{:?}", requirement.text));
+            lines.push(format!("#[covers({})]", join(requirements, ", ")));
+        }
+        lines.extend(self.output.iter().map(|output| format!("#[output({:?})]", output.text)));
+        lines
+    }
+}
+
+impl Display for Kind {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        f.write_str(if *self == Self::Lts { "lts" } else { "activity" })
+    }
+}
+
+impl Display for Name {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.text)
+    }
+}
+
+impl Display for Domain {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Bool => f.write_str("bool"),
+            Self::Range(low, high) => write!(f, "{low}..={high}"),
+            Self::Values(values) => write!(f, "{{ {} }}", join(values, ", ")),
+        }
+    }
+}
+
+impl Display for Waypoint {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        f.write_str(&join([&self.name].into_iter().chain(&self.label), "."))
+    }
+}

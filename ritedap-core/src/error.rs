@@ -1,0 +1,147 @@
+//! What goes wrong, where, and how to mend it.
+
+use std::fmt;
+
+/// Why a model was not checked or not planned: one or more [`Diagnostic`]s of one [`ErrorKind`].
+#[derive(Clone, PartialEq, Eq)]
+pub struct Error {
+    kind: ErrorKind,
+    diagnostics: Vec<Diagnostic>,
+}
+
+/// What an [`Error`] blames.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum ErrorKind {
+    /// The model is faulty.
+    Model,
+    /// The options are malformed, or do not fit the model.
+    Options,
+    /// The work is past one of the [`Limits`](crate::Limits).
+    Limit,
+    /// The plan leaves goals uncovered that `require` demands.
+    Require,
+}
+
+/// One fault, with its place and its cure.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub struct Diagnostic {
+    /// The guilty token.
+    pub place: Place,
+    /// What is wrong.
+    pub message: String,
+    /// The shortest path that shows a fault of behaviour.
+    pub path: Option<String>,
+    /// How to mend it.
+    pub help: String,
+}
+
+/// A place in some source. Whoever reads the source chooses the numbers and maps them back.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Place(pub Option<usize>);
+
+impl Error {
+    /// An error of these diagnostics, in the order of their places and each of them once.
+    pub fn new(kind: ErrorKind, diagnostics: impl IntoIterator<Item = Diagnostic>) -> Self {
+        let mut diagnostics = Vec::from_iter(crate::Set::from_iter(diagnostics));
+        diagnostics.sort_by_key(|diagnostic| diagnostic.place);
+        Self { kind, diagnostics }
+    }
+
+    pub(crate) fn options(place: Place, message: impl Into<String>, help: impl Into<String>) -> Self {
+        Self::new(ErrorKind::Options, [Diagnostic::new(place, message, help)])
+    }
+
+    pub(crate) fn limit(message: impl Into<String>, help: impl Into<String>) -> Self {
+        Self::new(ErrorKind::Limit, [Diagnostic::new(Place::default(), message, help)])
+    }
+
+    /// Gives `place` to the diagnostics that have none.
+    #[must_use]
+    pub fn or_at(mut self, place: Place) -> Self {
+        for diagnostic in &mut self.diagnostics {
+            diagnostic.place = Place(diagnostic.place.0.or(place.0));
+        }
+        self
+    }
+
+    /// What is to blame.
+    pub fn kind(&self) -> ErrorKind {
+        self.kind
+    }
+
+    /// Every fault that was found.
+    pub fn diagnostics(&self) -> &[Diagnostic] {
+        &self.diagnostics
+    }
+}
+
+impl Diagnostic {
+    /// A fault at `place`.
+    pub fn new(place: Place, message: impl Into<String>, help: impl Into<String>) -> Self {
+        Self { place, message: message.into(), path: None, help: help.into() }
+    }
+}
+
+impl fmt::Display for Diagnostic {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.message)?;
+        if let Some(path) = &self.path {
+            write!(f, "\npath: {path}")?;
+        }
+        write!(f, "\nhelp: {}", self.help)
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&join(&self.diagnostics, "\n\n"))
+    }
+}
+
+// `unwrap` and `?` in a test show `Debug`, where the messages are what the reader needs.
+impl fmt::Debug for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{:?} error: {self}", self.kind)
+    }
+}
+
+impl std::error::Error for Error {}
+
+/// The candidate that `name` is most likely a misspelling of.
+pub fn nearest<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    let name = name.to_lowercase();
+    let reach = (name.chars().count() + 1) / 3;
+    candidates
+        .into_iter()
+        .filter(|candidate| candidate.len().abs_diff(name.len()) <= 4 * reach && candidate.len() <= 256)
+        .map(|candidate| (strsim::osa_distance(&name, &candidate.to_lowercase()), candidate))
+        .filter(|&(distance, _)| distance <= reach)
+        .min()
+        .map(|(_, candidate)| candidate)
+}
+
+/// Help for an unknown name: the nearest candidate, or else the candidates.
+pub fn suggest<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str>) -> String {
+    let candidates = Vec::from_iter(crate::Set::from_iter(candidates));
+    match nearest(name, candidates.iter().copied()) {
+        Some(near) => format!("did you mean `{near}`?"),
+        None if candidates.is_empty() => "remove it: there is nothing that it could name".to_owned(),
+        None => format!("use one of {}", some_of(candidates.iter().map(|name| format!("`{name}`")), 12)),
+    }
+}
+
+/// The first `most` items, and a count of the rest.
+pub fn some_of(items: impl IntoIterator<Item: fmt::Display>, most: usize) -> String {
+    let mut items = items.into_iter();
+    let shown = join(items.by_ref().take(most), ", ");
+    match items.count() {
+        0 => shown,
+        rest => format!("{shown} and {rest} more"),
+    }
+}
+
+pub(crate) fn join(items: impl IntoIterator<Item: fmt::Display>, separator: &str) -> String {
+    items.into_iter().map(|item| item.to_string()).collect::<Vec<_>>().join(separator)
+}

@@ -1,0 +1,81 @@
+//! Any two concurrent actions in both orders.
+//!
+//! No single edge meets such a goal. A scenario raises a flag when it runs an action in a fork's branch, and
+//! lowers the fork's flags when it enters the fork anew. An action comes after each flag of another branch.
+
+use fixedbitset::FixedBitSet;
+
+use super::{Goal, GoalId};
+use crate::model::NodeKind;
+use crate::{Map, Model, Set};
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Races {
+    flags: usize,
+    by_site: Vec<Option<Racer>>,
+}
+
+/// What leaving one site does to the flags.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Racer {
+    pub raises: Vec<usize>,
+    pub lowers: Vec<usize>,
+    rivals: Vec<(usize, GoalId)>,
+}
+
+impl Races {
+    pub fn new(model: &Model, mut intern: impl FnMut(Goal) -> GoalId) -> Self {
+        let sites = &model.explored.sites;
+        let mut flags = Set::default();
+        let mut runs = Vec::new();
+        for (id, site) in sites.iter().enumerate() {
+            let NodeKind::Action(action) = model[site.node].kind else { continue };
+            for (fork, branch) in std::iter::successors(site.branch, |&(fork, _)| sites[fork].branch) {
+                runs.push((id, flags.insert_full((fork, branch, action)).0));
+            }
+        }
+        if flags.is_empty() {
+            return Self::default();
+        }
+        let mut by_site = vec![None::<Racer>; sites.len()];
+        let mut of_fork = Map::<usize, Vec<usize>>::default();
+        for (flag, &(fork, ..)) in flags.iter().enumerate() {
+            of_fork.entry(fork).or_default().push(flag);
+        }
+        for (&fork, flags) in &of_fork {
+            for &entry in &sites[fork].onward {
+                by_site[entry].get_or_insert_default().lowers.clone_from(flags);
+            }
+        }
+        for (site, flag) in runs {
+            let (fork, branch, action) = flags[flag];
+            let rivals =
+                of_fork[&fork].iter().filter(|&&rival| flags[rival].1 != branch && flags[rival].2 != action);
+            let racer = by_site[site].get_or_insert_default();
+            racer.raises.push(flag);
+            racer.rivals.extend(rivals.map(|&rival| (rival, intern(Goal::Before(flags[rival].2, action)))));
+        }
+        Self { flags: flags.len(), by_site }
+    }
+
+    pub fn no_flags(&self) -> FixedBitSet {
+        FixedBitSet::with_capacity(self.flags)
+    }
+
+    #[inline(always)]
+    pub fn at(&self, site: u32) -> Option<&Racer> {
+        if self.flags == 0 { None } else { self.by_site[site as usize].as_ref() }
+    }
+}
+
+impl Racer {
+    /// The goals that running here meets, each with the flag that makes it so.
+    pub fn won(&self, flags: &FixedBitSet) -> impl Iterator<Item = (usize, GoalId)> {
+        self.rivals.iter().copied().filter(|&(flag, _)| flags.contains(flag))
+    }
+
+    pub fn pass(&self, flags: &mut FixedBitSet) {
+        self.lowers.iter().for_each(|&flag| flags.remove(flag));
+        self.raises.iter().for_each(|&flag| flags.insert(flag));
+    }
+}

@@ -1,0 +1,73 @@
+//! The sizes past which work is refused. A limit never changes a plan: it only decides whether there is one.
+
+use std::cell::Cell;
+
+use crate::Error;
+
+/// How deep guards, activities, forks and loops may nest.
+pub const MAX_DEPTH: usize = 128;
+
+/// The sizes past which checking and planning stop with an error.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Limits {
+    /// States of the explored graph, and of each graph that is derived from it.
+    pub states: usize,
+    /// Scenarios that are listed in order to select among them or to order them.
+    pub listed: usize,
+    /// Scenarios in one plan.
+    pub planned: usize,
+    /// Elementary steps of searching, for one plan.
+    pub work: u64,
+}
+
+impl Limits {
+    /// The limits of the library and the command line.
+    pub const DEFAULT: Self =
+        Self { states: 1_000_000, listed: 1 << 20, planned: 1 << 20, work: 400_000_000 };
+
+    /// The limits inside a macro, which runs unoptimised on every build.
+    pub const MACRO: Self = Self { states: 50_000, listed: 1 << 15, planned: 4096, work: 20_000_000 };
+
+    /// Edges of one graph.
+    pub(crate) fn edges(&self) -> usize {
+        self.states.saturating_mul(4)
+    }
+
+    /// Edges of all listed scenarios together.
+    pub(crate) fn listed_edges(&self) -> usize {
+        self.listed.saturating_mul(64)
+    }
+}
+
+impl Default for Limits {
+    fn default() -> Self {
+        Self::DEFAULT
+    }
+}
+
+/// Counts work where its amount cannot be known beforehand. It counts steps, not time, so that a model
+/// which plans on one machine plans on all.
+#[derive(Debug)]
+pub(crate) struct Meter {
+    limit: u64,
+    spent: Cell<u64>,
+}
+
+impl Meter {
+    pub fn new(limits: &Limits) -> Self {
+        Self { limit: limits.work, spent: Cell::new(0) }
+    }
+
+    /// Spends `steps` on `task`, and fails with `help` once the limit is passed.
+    pub fn spend(&self, steps: usize, task: &str, help: &str) -> Result<(), Error> {
+        self.spent.set(self.spent.get().saturating_add(steps as u64));
+        if self.spent.get() > self.limit {
+            return Err(Error::limit(
+                format!("{task} takes more than the limit of {} steps", self.limit),
+                help,
+            ));
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,340 @@
+//! A checked model. Everything in it is sorted by name, so nothing depends on the order of statements.
+
+pub mod rust;
+mod term;
+mod waypoint;
+
+pub(crate) use term::{Condition, Term, Test};
+pub(crate) use waypoint::Stop;
+
+use std::fmt;
+use std::ops::{Deref, Index};
+
+use crate::draft::Kind;
+use crate::explore::Explored;
+use crate::{Cost, Limits, Place, Risk};
+
+/// A model that has passed every check. It dereferences to its [`Outline`].
+///
+/// ```
+/// # use ritedap_core::{Model, Options};
+/// let model: Model = "lts door {
+///     action open, close;
+///     state shut, ajar;
+///     start -> shut -[open]-> ajar -[close]-> shut;
+/// }".parse()?;
+///
+/// let plan = model.plan(&Options::default())?;
+/// assert!(plan.scenarios()[0].steps().eq(["open", "close"]));
+/// # Ok::<(), ritedap_core::Error>(())
+/// ```
+pub struct Model {
+    pub(crate) outline: Outline,
+    pub(crate) explored: Explored,
+    pub(crate) limits: Limits,
+}
+
+/// The parts of a model. Index it with their ids.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Outline {
+    /// The model's name.
+    pub name: String,
+    /// Which kind of model it is.
+    pub kind: Kind,
+    /// Its doc comment.
+    pub doc: Option<String>,
+    /// The cost of setting up each scenario.
+    pub setup: Cost,
+    /// The actions.
+    pub actions: Vec<Action>,
+    /// The nodes of all activities, or the states.
+    pub nodes: Vec<Node>,
+    /// The transitions, sorted by source and then by label.
+    pub transitions: Vec<Transition>,
+    /// The variables.
+    pub variables: Vec<Variable>,
+    /// The constants.
+    pub constants: Vec<(String, i64)>,
+    /// Every requirement that something covers.
+    pub requirements: Vec<String>,
+    /// The model itself, and then the activities nested in it.
+    pub activities: Vec<Activity>,
+    pub(crate) pins: Vec<Pin>,
+    /// The risk of each action, and then of each transition that has its own.
+    pub(crate) risks: Vec<Risk>,
+    pub(crate) place: Place,
+}
+
+/// Something a test does.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Action {
+    /// Its name.
+    pub name: String,
+    /// Its doc comment.
+    pub doc: Option<String>,
+    /// The probability of a fault times its damage.
+    pub risk: Risk,
+    /// The loss from a fault.
+    pub damage: Risk,
+    /// The time to run it.
+    pub cost: Cost,
+    /// The requirements that running it covers.
+    pub covers: Vec<RequirementId>,
+}
+
+/// A node of an activity, or a state.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Node {
+    /// Its name. Those of a nested activity's ends are `pay.start` and `pay.end`.
+    pub name: String,
+    /// Its doc comment.
+    pub doc: Option<String>,
+    /// What it is.
+    pub kind: NodeKind,
+    /// The activity that it stands in.
+    pub activity: ActivityId,
+    /// The requirements that arriving here covers.
+    pub covers: Vec<RequirementId>,
+    /// The transitions out of it.
+    pub exits: Vec<TransitionId>,
+    /// The innermost fork around it, and the position of its branch among the fork's exits.
+    pub(crate) branch: Option<(NodeId, usize)>,
+    pub(crate) place: Place,
+}
+
+/// What a [`Node`] is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum NodeKind {
+    /// Where an activity begins.
+    Start,
+    /// Where an activity ends, with all its branches.
+    End,
+    /// Runs an action.
+    Action(ActionId),
+    /// A branch.
+    Decision,
+    /// Starts concurrent branches.
+    Fork,
+    /// Waits for the branches of this fork.
+    Join(Option<NodeId>),
+    /// Runs a nested activity.
+    Call(ActivityId),
+    /// A state of an LTS.
+    State {
+        /// Whether it is marked with `-> end`.
+        is_final: bool,
+    },
+}
+
+/// An edge of either kind of model.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Transition {
+    /// Its source.
+    pub from: NodeId,
+    /// Its target.
+    pub to: NodeId,
+    /// Its outcome, or in an LTS its action.
+    pub label: Option<String>,
+    /// What runs as it is taken: its own action in an LTS, and that of its source in an activity.
+    pub action: Option<ActionId>,
+    /// Its guard and effects as text: `if n < 3 => n += 1`.
+    pub rule: Option<String>,
+    /// Its doc comment.
+    pub doc: Option<String>,
+    /// Its own risk, or else its action's.
+    pub risk: Risk,
+    /// Its own damage, or else its action's.
+    pub damage: Risk,
+    /// Its own cost, or else its action's.
+    pub cost: Cost,
+    /// The requirements that taking it covers.
+    pub covers: Vec<RequirementId>,
+    /// What the system must answer.
+    pub output: Option<String>,
+    pub(crate) guard: Gate,
+    pub(crate) effects: Vec<Assignment>,
+    pub(crate) scorer: Option<ScorerId>,
+    pub(crate) place: Place,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Gate {
+    Always,
+    If(Condition, Vec<Test>),
+    Else,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Assignment {
+    pub variable: VariableId,
+    pub value: Term,
+    pub text: String,
+    pub place: Place,
+}
+
+/// A finite variable. Its values are integers: `false` is 0, and named values count from 0.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Variable {
+    /// Its name.
+    pub name: String,
+    /// Its doc comment.
+    pub doc: Option<String>,
+    /// What its integers stand for.
+    pub ty: Type,
+    /// Its least value.
+    pub low: i64,
+    /// Its greatest value.
+    pub high: i64,
+    /// Its first value. With none, it is an input.
+    pub first: Option<i64>,
+    pub(crate) place: Place,
+}
+
+/// The type of a [`Variable`].
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Type {
+    /// `false` or `true`.
+    Bool,
+    /// An integer.
+    Integer,
+    /// One of these names.
+    Values(Vec<String>),
+}
+
+/// The model itself, or an activity nested in it.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Activity {
+    /// Its name.
+    pub name: String,
+    /// Its doc comment.
+    pub doc: Option<String>,
+    /// Its `start`, or the initial state of an LTS.
+    pub start: NodeId,
+}
+
+#[derive(Debug)]
+pub(crate) struct Pin {
+    pub name: String,
+    pub doc: Option<String>,
+    pub stops: Vec<(Stop, Place)>,
+    pub place: Place,
+}
+
+macro_rules! ids {
+    ($($vis:vis $id:ident => $field:ident: $type:ty,)*) => {$(
+        #[doc = concat!("A position in an outline's `", stringify!($field), "`.")]
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        $vis struct $id(u32);
+
+        impl $id {
+            /// The id of the part at `index`.
+            $vis fn new(index: usize) -> Self {
+                Self(index as u32)
+            }
+
+            /// The position.
+            #[inline(always)]
+            $vis fn index(self) -> usize {
+                self.0 as usize
+            }
+        }
+
+        impl Index<$id> for Outline {
+            type Output = $type;
+            fn index(&self, id: $id) -> &$type {
+                &self.$field[id.index()]
+            }
+        }
+    )*};
+}
+
+ids! {
+    pub ActionId => actions: Action,
+    pub NodeId => nodes: Node,
+    pub TransitionId => transitions: Transition,
+    pub VariableId => variables: Variable,
+    pub RequirementId => requirements: String,
+    pub ActivityId => activities: Activity,
+    pub(crate) ScorerId => risks: Risk,
+}
+
+impl Outline {
+    /// The id of the action with this name.
+    pub fn action(&self, name: &str) -> Option<ActionId> {
+        self.actions.binary_search_by_key(&name, |action| &action.name).ok().map(ActionId::new)
+    }
+
+    /// The id of the variable with this name.
+    pub fn variable(&self, name: &str) -> Option<VariableId> {
+        self.variables.binary_search_by_key(&name, |variable| &variable.name).ok().map(VariableId::new)
+    }
+
+    /// The ids of all nodes.
+    pub fn node_ids(&self) -> impl Iterator<Item = NodeId> + use<> {
+        (0..self.nodes.len()).map(NodeId::new)
+    }
+
+    /// Whether any state is marked as final.
+    pub fn has_final_states(&self) -> bool {
+        self.nodes.iter().any(|node| node.kind == NodeKind::State { is_final: true })
+    }
+
+    /// A transition as a model writes it. Its rule is shown only where it takes that to tell it from another.
+    pub fn arrow(&self, id: TransitionId) -> String {
+        let transition = &self[id];
+        let neighbours =
+            [id.index().wrapping_sub(1), id.index() + 1].map(|index| self.transitions.get(index));
+        let has_twin = neighbours.into_iter().flatten().any(|other| other.is_twin_of(transition));
+        let inside = transition.label.iter().chain(transition.rule.iter().filter(|_| has_twin));
+        let (from, to) = (&self[transition.from].name, &self[transition.to].name);
+        match crate::error::join(inside, " ").as_str() {
+            "" => format!("{from} -> {to}"),
+            inside => format!("{from} -[{inside}]-> {to}"),
+        }
+    }
+}
+
+impl Transition {
+    /// Whether only their rules tell the two apart.
+    pub(crate) fn is_twin_of(&self, other: &Self) -> bool {
+        self.to == other.to && self.from == other.from && self.label == other.label
+    }
+}
+
+impl Variable {
+    /// One of its values, as a model writes it.
+    pub fn show(&self, value: i64) -> String {
+        match &self.ty {
+            Type::Bool => (value != 0).to_string(),
+            Type::Integer => value.to_string(),
+            Type::Values(names) => names[value as usize].clone(),
+        }
+    }
+}
+
+impl Model {
+    /// How many combinations of place and values the model can reach.
+    pub fn explored_states(&self) -> usize {
+        self.explored.graph.len() - 1
+    }
+}
+
+impl Deref for Model {
+    type Target = Outline;
+
+    fn deref(&self) -> &Outline {
+        &self.outline
+    }
+}
+
+impl fmt::Debug for Model {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.outline.fmt(f)
+    }
+}

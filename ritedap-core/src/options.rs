@@ -1,0 +1,328 @@
+//! The options of planning, the same for the attribute, the command line and the library.
+
+use std::collections::BTreeMap;
+use std::fmt;
+
+use num_bigint::BigUint;
+
+use crate::draft::{Kind, Waypoint};
+use crate::error::join;
+use crate::quantity::{ONE, decimal};
+use crate::{Cost, Error, Place, Risk};
+
+pub(crate) const REPEATS: u32 = 2;
+pub(crate) const MAX_STEPS: u32 = 50;
+
+/// How to plan. Set the fields, or parse the attribute's own syntax.
+///
+/// ```
+/// # use ritedap_core::{Options, options::Order};
+/// let options: Options = "order = total_risk, budget = 10min".parse()?;
+/// assert_eq!(options.order, Order::TotalRisk);
+/// # Ok::<(), ritedap_core::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Options {
+    /// Which scenarios exist. By default, that depends on the kind of model.
+    pub derive: Option<Derive>,
+    /// How often a boundary-interior scenario may repeat a loop in one stay. Default 2.
+    pub repeats: Option<u32>,
+    /// How long a tour may be. Default 50, and raised where a goal needs it.
+    pub max_steps: Option<u32>,
+    /// What no scenario passes.
+    pub avoid: Vec<Waypoint>,
+    /// What every scenario passes.
+    pub through: Vec<Waypoint>,
+    /// Which scenarios to drop as redundant.
+    pub select: Option<Select>,
+    /// Which scenario comes next.
+    pub order: Order,
+    /// Where the plan ends. By default it holds every scenario, except that [`Order::RiskPerCost`] on an
+    /// unselected boundary-interior space stops when its goals are met.
+    pub budget: Option<Budget>,
+    /// The kinds of goal that must all be covered.
+    pub require: Vec<Require>,
+    /// Whether a test's name starts with its rank. Default `true`.
+    pub rank: bool,
+    pub(crate) places: BTreeMap<String, Place>,
+}
+
+macro_rules! named {
+    ($(#[$doc:meta])* $type:ident { $($(#[$variant_doc:meta])* $variant:ident $name:literal,)* }) => {
+        $(#[$doc])*
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+        #[non_exhaustive]
+        pub enum $type {
+            $($(#[$variant_doc])* $variant,)*
+        }
+
+        impl $type {
+            /// Every value.
+            pub const ALL: [Self; [$($name),*].len()] = [$(Self::$variant),*];
+
+            /// How the value is written.
+            pub fn name(self) -> &'static str {
+                match self { $(Self::$variant => $name),* }
+            }
+        }
+    };
+}
+
+named! {
+    /// Which scenarios exist.
+    Derive {
+        /// Every walk through an activity that repeats no loop more than `repeats` times in one stay.
+        BoundaryInterior "boundary_interior",
+        /// Every path through an LTS up to a dead end, or to a state that it has passed.
+        UntilRevisit "until_revisit",
+        /// Tours of an LTS that meet every goal at the least cost found.
+        Transitions "transitions",
+        /// Tours that also take every two transitions that can follow each other.
+        TransitionPairs "transition_pairs",
+    }
+}
+
+named! {
+    /// How a [`Select`] chooses what to drop.
+    Rule {
+        /// The shorter of a most similar pair, as published.
+        Similarity "similarity",
+        /// The same, but sparing the last scenario through a transition while another can go.
+        Diverse "diverse",
+        /// Any scenario.
+        Random "random",
+    }
+}
+
+named! {
+    /// A kind of goal that a plan can be required to cover.
+    Require {
+        /// Every action.
+        Actions "actions",
+        /// Every transition.
+        Transitions "transitions",
+        /// Every requirement.
+        Requirements "requirements",
+    }
+}
+
+/// Which scenarios to drop as redundant.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Select {
+    /// What goes first.
+    pub rule: Rule,
+    /// How many stay.
+    pub keep: Amount,
+    /// Decides where the rule leaves a choice.
+    pub seed: u64,
+}
+
+/// Which scenario comes next. Once an order has nothing to add, the rest follow by total risk.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Order {
+    /// One that covers much new value for its cost.
+    #[default]
+    RiskPerCost,
+    /// The riskiest: RiteDAP's TRSP.
+    TotalRisk,
+    /// The one with the most risk in actions that have not run: ARSP.
+    AdditionalRisk,
+    /// The one with the most steps: TACP.
+    TotalCoverage,
+    /// The one with the most steps of actions that have not run: AACP.
+    AdditionalCoverage,
+    /// Any, uniformly: RP.
+    Random {
+        /// The same seed gives the same order.
+        seed: u64,
+    },
+}
+
+/// Where a plan ends: after the longest start of the order that fits.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Budget {
+    /// At the end of the space.
+    All,
+    /// After so many scenarios.
+    Scenarios(Amount),
+    /// When the time is spent.
+    Cost(Cost),
+}
+
+/// A number of scenarios.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Amount {
+    /// So many.
+    Count(u64),
+    /// A share of all, rounded up.
+    Share(Percent),
+}
+
+/// An exact percentage from 0 to 100.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Percent(u128);
+
+impl Percent {
+    /// Reads a decimal such as `12.5`, if it lies between 0 and 100.
+    pub fn parse(text: &str) -> Option<Self> {
+        decimal(text).ok().filter(|&units| units <= 100 * ONE).map(Self)
+    }
+}
+
+impl Amount {
+    pub(crate) fn of(self, all: &BigUint) -> BigUint {
+        match self {
+            Self::Count(count) => count.into(),
+            Self::Share(Percent(units)) => (all * units + (100 * ONE - 1)) / (100 * ONE),
+        }
+    }
+}
+
+impl Order {
+    /// Every order; the random one with seed 0.
+    pub const ALL: [Self; 6] = [
+        Self::RiskPerCost,
+        Self::TotalRisk,
+        Self::AdditionalRisk,
+        Self::TotalCoverage,
+        Self::AdditionalCoverage,
+        Self::Random { seed: 0 },
+    ];
+
+    /// How the order is written, without its seed.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::RiskPerCost => "risk_per_cost",
+            Self::TotalRisk => "total_risk",
+            Self::AdditionalRisk => "additional_risk",
+            Self::TotalCoverage => "total_coverage",
+            Self::AdditionalCoverage => "additional_coverage",
+            Self::Random { .. } => "random",
+        }
+    }
+}
+
+impl Derive {
+    pub(crate) fn makes_tours(self) -> bool {
+        matches!(self, Self::Transitions | Self::TransitionPairs)
+    }
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self {
+            derive: None,
+            repeats: None,
+            max_steps: None,
+            avoid: Vec::new(),
+            through: Vec::new(),
+            select: None,
+            order: Order::default(),
+            budget: None,
+            require: Vec::new(),
+            rank: true,
+            places: BTreeMap::new(),
+        }
+    }
+}
+
+impl Options {
+    /// Each option that is not at its default, with its value as it is written.
+    pub fn settings(&self) -> Vec<(&'static str, String)> {
+        self.settings_where(self.order != Order::default())
+    }
+
+    pub(crate) fn settings_where(&self, with_order: bool) -> Vec<(&'static str, String)> {
+        let list = |items: Vec<String>| (!items.is_empty()).then(|| format!("[{}]", join(items, ", ")));
+        let settings = [
+            ("derive", self.derive.map(|derive| derive.name().to_owned())),
+            ("repeats", self.repeats.map(|repeats| repeats.to_string())),
+            ("max_steps", self.max_steps.map(|steps| steps.to_string())),
+            ("avoid", list(self.avoid.iter().map(Waypoint::to_string).collect())),
+            ("through", list(self.through.iter().map(Waypoint::to_string).collect())),
+            ("select", self.select.map(|select| select.to_string())),
+            ("order", with_order.then(|| self.order.to_string())),
+            ("budget", self.budget.map(|budget| budget.to_string())),
+            ("require", list(self.require.iter().map(|require| require.name().to_owned()).collect())),
+            ("rank", (!self.rank).then(|| "false".to_owned())),
+        ];
+        settings.into_iter().filter_map(|(key, value)| Some((key, value?))).collect()
+    }
+
+    /// Where the option `key` was written.
+    pub(crate) fn place(&self, key: &str) -> Place {
+        self.places.get(key).copied().unwrap_or_default()
+    }
+
+    /// The derivation for this kind of model, once every option is known to apply to it.
+    pub(crate) fn derivation(&self, kind: Kind) -> Result<Derive, Error> {
+        let is_lts = kind == Kind::Lts;
+        let derive =
+            self.derive.unwrap_or(if is_lts { Derive::Transitions } else { Derive::BoundaryInterior });
+        let name = derive.name();
+        let misfit = |key, message: String, help| Err(Error::options(self.place(key), message, help));
+        if is_lts == (derive == Derive::BoundaryInterior) {
+            let help = match kind {
+                Kind::Lts => "use `transitions`, `transition_pairs` or `until_revisit`",
+                Kind::Activity => "use `boundary_interior`, which is the default",
+            };
+            return misfit("derive", format!("`{name}` does not apply to an {kind}"), help);
+        }
+        if self.repeats.is_some() && is_lts {
+            let message = format!("`repeats` does not apply to `{name}`");
+            return misfit("repeats", message, "remove it: it bounds the loops of an activity");
+        }
+        if self.max_steps.is_some() && !derive.makes_tours() {
+            let message = format!("`max_steps` does not apply to `{name}`");
+            return misfit("max_steps", message, "remove it: it bounds the tours of an lts");
+        }
+        if self.max_steps == Some(0) {
+            return misfit("max_steps", "a tour has at least one step".to_owned(), "raise `max_steps`");
+        }
+        if self.select.is_some() && derive.makes_tours() {
+            let message = "tours have nothing redundant for `select` to drop".to_owned();
+            return misfit("select", message, "add `derive = until_revisit`, or use `budget`");
+        }
+        Ok(derive)
+    }
+}
+
+impl fmt::Display for Amount {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match *self {
+            Self::Count(count) => write!(f, "{count}"),
+            Self::Share(Percent(units)) => write!(f, "{}%", Risk(units)),
+        }
+    }
+}
+
+impl fmt::Display for Select {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.seed {
+            0 => write!(f, "{}({})", self.rule.name(), self.keep),
+            seed => write!(f, "{}({}, seed = {seed})", self.rule.name(), self.keep),
+        }
+    }
+}
+
+impl fmt::Display for Order {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Random { seed } => write!(f, "random(seed = {seed})"),
+            order => f.write_str(order.name()),
+        }
+    }
+}
+
+impl fmt::Display for Budget {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::All => f.write_str("all"),
+            Self::Scenarios(amount) => amount.fmt(f),
+            Self::Cost(cost) => cost.fmt(f),
+        }
+    }
+}

@@ -1,0 +1,87 @@
+//! The orders over a list of scenarios, exactly as they are defined. Ties go to the earlier in the list.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+use super::value::Value;
+use crate::graph::Path;
+use crate::limits::Meter;
+use crate::{Error, Risk, Scenario, Space};
+
+fn score(scenario: &Scenario<'_>, scores: &[Risk]) -> Risk {
+    scenario.scorers().map(|scorer| scores[scorer.index()]).sum()
+}
+
+/// TRSP and TACP.
+pub(super) fn ranked<'s>(list: &'s [Scenario<'_>], scores: &[Risk]) -> impl Iterator<Item = Path> + use<'s> {
+    let mut paths =
+        Vec::from_iter(list.iter().map(|scenario| (Reverse(score(scenario, scores)), &scenario.path)));
+    paths.sort_by_key(|(score, _)| *score);
+    paths.into_iter().map(|(_, path)| path.clone())
+}
+
+/// ARSP and AACP.
+pub(super) fn additional<'s>(
+    space: &Space<'_>,
+    list: &'s [Scenario<'s>],
+    scores: Vec<Risk>,
+) -> super::Lead<'s> {
+    let adds = |scores: &mut Vec<Risk>, scenario: &Scenario<'_>| {
+        Some(score(scenario, scores)).filter(|&score| score > Risk::ZERO)
+    };
+    Box::new(greedy(Meter::new(&space.model.limits), list, scores, adds, |scores, scenario| {
+        scenario.scorers().for_each(|scorer| scores[scorer.index()] = Risk::ZERO);
+    }))
+}
+
+/// Of the scenarios that meet a new goal, the most new value for the cost, and then the most new goals.
+pub(super) fn risk_per_cost<'s>(
+    space: &Space<'_>,
+    list: &'s [Scenario<'s>],
+    value: Value<'s>,
+) -> super::Lead<'s> {
+    let adds = |value: &mut Value<'_>, scenario: &Scenario<'_>| {
+        let ((gain, goals), cost) = (value.gain(&scenario.path), scenario.cost().0 as f64);
+        // The bits of floats that are not negative sort as the floats do.
+        let ratios =
+            [gain as f64 / cost.max(1.0), goals as f64 / cost.max(value.least_cost)].map(f64::to_bits);
+        (gain > 0 || goals > 0).then_some((goals > 0, ratios, goals))
+    };
+    Box::new(greedy(Meter::new(&space.model.limits), list, value, adds, |value, scenario| {
+        value.cover(&scenario.path)
+    }))
+}
+
+/// Takes the scenario that adds most until none adds anything. What a scenario adds can only fall, so an
+/// old figure is an upper bound, and few need to be looked at again (Minoux's lazy greedy).
+fn greedy<'s, S, K: Ord>(
+    meter: Meter,
+    list: &'s [Scenario<'s>],
+    mut state: S,
+    adds: impl Fn(&mut S, &Scenario<'_>) -> Option<K>,
+    cover: impl Fn(&mut S, &Scenario<'_>),
+) -> impl Iterator<Item = Result<Path, Error>> {
+    let first = list
+        .iter()
+        .enumerate()
+        .filter_map(|(index, scenario)| Some((adds(&mut state, scenario)?, Reverse(index))));
+    let mut queue = BinaryHeap::from_iter(first);
+    std::iter::from_fn(move || {
+        loop {
+            let (bound, Reverse(index)) = queue.pop()?;
+            let scenario = &list[index];
+            if let Err(error) =
+                meter.spend(scenario.path.len() / 4, "ordering", "use `order = total_risk`, or a `budget`")
+            {
+                return Some(Err(error));
+            }
+            match adds(&mut state, scenario) {
+                Some(now) if now == bound => {
+                    cover(&mut state, scenario);
+                    return Some(Ok(scenario.path.clone()));
+                }
+                now => queue.extend(now.map(|now| (now, Reverse(index)))),
+            }
+        }
+    })
+}

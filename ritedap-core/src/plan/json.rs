@@ -1,0 +1,175 @@
+//! A plan as `cargo ritedap plan --json` writes it.
+
+use std::collections::BTreeMap;
+
+use serde::{Serialize, Serializer};
+
+use super::{Plan, Planned};
+use crate::model::{Outline, TransitionId, Type};
+use crate::{Cost, Goal, Risk};
+
+#[derive(Serialize)]
+struct Json<'p> {
+    format: u32,
+    model: &'p str,
+    kind: String,
+    options: BTreeMap<&'static str, String>,
+    space: String,
+    titles: BTreeMap<&'p str, &'p str>,
+    uncovered: Uncovered<'p>,
+    #[serde(serialize_with = "scenarios")]
+    scenarios: &'p Plan<'p>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    dropped: Option<Vec<Dropped>>,
+}
+
+#[derive(Default, Serialize)]
+struct Uncovered<'p> {
+    actions: Vec<&'p str>,
+    transitions: Vec<Edge<'p>>,
+    requirements: Vec<&'p str>,
+    other: Vec<String>,
+}
+
+#[derive(Serialize)]
+struct Scenario<'p> {
+    id: &'p str,
+    name: &'p str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pin: Option<&'p str>,
+    risk: Risk,
+    cost: Cost,
+    inputs: BTreeMap<&'p str, Value>,
+    steps: Vec<&'p str>,
+    path: Vec<Edge<'p>>,
+    adds: Vec<String>,
+}
+
+#[derive(Serialize)]
+#[serde(untagged)]
+enum Value {
+    Bool(bool),
+    Integer(i64),
+    Name(String),
+}
+
+#[derive(Serialize)]
+struct Edge<'p> {
+    from: &'p str,
+    label: Option<&'p str>,
+    to: &'p str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    rule: Option<&'p str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    output: Option<&'p str>,
+}
+
+#[derive(Serialize)]
+struct Dropped {
+    id: String,
+    like: Option<String>,
+    similarity: Option<f64>,
+}
+
+fn edge(model: &Outline, id: TransitionId) -> Edge<'_> {
+    let transition = &model[id];
+    let [label, rule, output] =
+        [&transition.label, &transition.rule, &transition.output].map(Option::as_deref);
+    Edge { from: &model[transition.from].name, label, to: &model[transition.to].name, rule, output }
+}
+
+/// One at a time, because a plan can hold a million.
+fn scenarios<S: Serializer>(plan: &Plan<'_>, serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_seq(plan.scenarios.iter().map(|planned| scenario(plan.model, planned)))
+}
+
+fn scenario<'p>(model: &'p Outline, planned: &'p Planned<'_>) -> Scenario<'p> {
+    let inputs = planned.inputs().map(|(input, value)| {
+        let value = match input.ty {
+            Type::Bool => Value::Bool(value != 0),
+            Type::Integer => Value::Integer(value),
+            Type::Values(_) => Value::Name(input.show(value)),
+        };
+        (input.name.as_str(), value)
+    });
+    Scenario {
+        id: &planned.id,
+        name: &planned.name,
+        pin: planned.pin,
+        risk: planned.risk(),
+        cost: planned.cost(),
+        inputs: inputs.collect(),
+        steps: planned.steps().collect(),
+        path: planned.transitions().map(|id| edge(model, id)).collect(),
+        adds: planned.adds.iter().map(|goal| goal.describe(model)).collect(),
+    }
+}
+
+impl Plan<'_> {
+    /// The plan with what `select` dropped and why, as `plan --json --explain` writes it.
+    pub fn explained(&self) -> impl Serialize {
+        let short = self.short_ids();
+        let dropped = self.dropped.iter().map(|dropped| Dropped {
+            id: short[&dropped.scenario.id()].clone(),
+            like: dropped.like.map(|(id, _)| short[&id].clone()),
+            similarity: dropped.like.map(|(_, similarity)| similarity),
+        });
+        Json { dropped: Some(dropped.collect()), ..self.json() }
+    }
+
+    fn json(&self) -> Json<'_> {
+        let model = self.model;
+        let mut uncovered = Uncovered::default();
+        for goal in self.uncovered() {
+            match goal {
+                Goal::Action(id) => uncovered.actions.push(&model[id].name),
+                Goal::Transition(id) => uncovered.transitions.push(edge(model, id)),
+                Goal::Requirement(id) => uncovered.requirements.push(&model[id]),
+                other => uncovered.other.push(other.describe(model)),
+            }
+        }
+        let titles = (model.activities.iter().map(|each| (&each.name, &each.doc)))
+            .chain(model.actions.iter().map(|each| (&each.name, &each.doc)))
+            .chain(model.nodes.iter().map(|each| (&each.name, &each.doc)))
+            .chain(model.variables.iter().map(|each| (&each.name, &each.doc)))
+            .chain(model.pins.iter().map(|each| (&each.name, &each.doc)));
+        Json {
+            format: 1,
+            model: &model.name,
+            kind: model.kind.to_string(),
+            options: self.settings().into_iter().collect(),
+            space: self.space(),
+            titles: titles.filter_map(|(name, doc)| Some((name.as_str(), doc.as_deref()?))).collect(),
+            uncovered,
+            scenarios: self,
+            dropped: None,
+        }
+    }
+}
+
+impl Serialize for Plan<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        self.json().serialize(serializer)
+    }
+}
+
+fn number<S: Serializer>(value: f64, serializer: S) -> Result<S::Ok, S::Error> {
+    if value.fract() == 0.0 && value < 1e18 {
+        serializer.serialize_u64(value as u64)
+    } else {
+        serializer.serialize_f64(value)
+    }
+}
+
+impl Serialize for Risk {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        number(self.to_f64(), serializer)
+    }
+}
+
+/// In seconds.
+impl Serialize for Cost {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        number(self.seconds(), serializer)
+    }
+}

@@ -1,0 +1,298 @@
+//! The ordered scenarios within a budget, and what they leave uncovered.
+
+#[cfg(feature = "serde")]
+mod json;
+mod names;
+mod text;
+
+use std::collections::BTreeMap;
+
+use num_bigint::BigUint;
+
+use crate::derive::Scenarios;
+use crate::error::some_of;
+use crate::options::{Budget, Order, Require};
+use crate::{
+    Cost, Diagnostic, Dropped, Error, ErrorKind, Goal, Model, Options, Risk, Scenario, ScenarioId, Space,
+};
+
+/// The ordered scenarios, and what they leave uncovered. It depends on the model and the options alone.
+///
+/// `Display` writes the text of its snapshot. With the `serde` feature it serializes as `cargo ritedap plan --json`.
+#[derive(Debug)]
+pub struct Plan<'m> {
+    model: &'m Model,
+    options: Options,
+    derived: BigUint,
+    raised: Option<u32>,
+    scenarios: Vec<Planned<'m>>,
+    /// Every goal, and whether it is covered.
+    goals: BTreeMap<Goal, bool>,
+    dropped: Vec<Dropped<'m>>,
+}
+
+/// A scenario in a plan. It dereferences to the [`Scenario`].
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Planned<'m> {
+    /// The scenario.
+    pub scenario: Scenario<'m>,
+    /// Its id as six hex digits, or more where two clash.
+    pub id: String,
+    /// The name of its test.
+    pub name: String,
+    /// The name of its pin, if it is one.
+    pub pin: Option<&'m str>,
+    /// The goals that no scenario before it meets.
+    pub adds: Vec<Goal>,
+}
+
+/// How many goals of one kind a plan covers.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Coverage {
+    /// The kind, in the plural: `actions`.
+    pub kind: &'static str,
+    /// How many are covered.
+    pub covered: usize,
+    /// How many there are.
+    pub total: usize,
+}
+
+impl Model {
+    /// Derives, selects, orders, and cuts to the budget.
+    ///
+    /// # Errors
+    /// If an option does not apply to this model, the plan would be empty or break `require`, or the work is
+    /// past a limit.
+    pub fn plan(&self, options: &Options) -> Result<Plan<'_>, Error> {
+        self.space(options)?.plan(options)
+    }
+}
+
+impl<'m> Space<'m> {
+    /// Plans these scenarios. Of the options, only `order`, `budget`, `require` and `rank` act here.
+    ///
+    /// # Errors
+    /// If the plan would be empty or break `require`, or the work is past a limit.
+    pub fn plan(self, options: &Options) -> Result<Plan<'m>, Error> {
+        let (model, goals) = (self.model, &self.goals);
+        let budget = Fit::new(&self, options)?;
+        let pins = self.pins(options)?;
+        let until_goals = options.budget.is_none()
+            && options.order == Order::RiskPerCost
+            && matches!(self.scenarios, Scenarios::Paths(_));
+
+        let (mut open, mut left) = (goals.wanted.clone(), goals.possible.count_ones(..));
+        let (mut scenarios, mut cost, mut edges) = (Vec::new(), Cost::ZERO, 0);
+        let mut order = pins.iter().cloned().map(Ok).chain(self.order_after(options.order, &pins));
+        while scenarios.len() < pins.len() || !(budget.is_full(scenarios.len()) || (until_goals && left == 0))
+        {
+            let Some(scenario) = order.next().transpose()? else { break };
+            let pin = model.pins.get(scenarios.len()).map(|pin| pin.name.as_str());
+            (cost, edges) = (cost + scenario.cost(), edges + scenario.len());
+            if budget.is_full(scenarios.len()) || budget.cost.is_some_and(|budget| cost > budget) {
+                if pin.is_none() && !scenarios.is_empty() {
+                    break;
+                }
+                return Err(too_small(options, pin, cost));
+            }
+            if scenarios.len() >= model.limits.planned || edges > model.limits.listed_edges() {
+                return Err(too_many(model, options, &format!("more than {}", scenarios.len())));
+            }
+            let mut adds = Vec::new();
+            if left > 0 || pin.is_some() {
+                goals.met(model, &scenario.path, |goal| {
+                    if open.contains(goal) {
+                        open.remove(goal);
+                        left -= usize::from(goals.possible.contains(goal));
+                        adds.push(goals.table[goal]);
+                    }
+                });
+            }
+            scenarios.push(Planned { scenario, id: String::new(), name: String::new(), pin, adds });
+        }
+        drop(order);
+        if scenarios.is_empty() {
+            return Err(too_small(options, None, cost));
+        }
+        if scenarios.iter().all(|planned| planned.steps().next().is_none()) {
+            let key = options.settings().last().map_or("budget", |(key, _)| key);
+            return Err(Error::options(
+                options.place(key),
+                "no scenario of the plan runs an action",
+                "raise the budget, or rule out less",
+            ));
+        }
+        self.require(options, &open)?;
+        names::name(model, &mut scenarios, options.rank);
+        let goals = goals.wanted.ones().map(|goal| (goals.table[goal], !open.contains(goal))).collect();
+        Ok(Plan {
+            model,
+            options: options.clone(),
+            derived: self.derived,
+            raised: self.raised,
+            scenarios,
+            goals,
+            dropped: self.dropped,
+        })
+    }
+
+    fn require(&self, options: &Options, open: &fixedbitset::FixedBitSet) -> Result<(), Error> {
+        if options.require.is_empty() {
+            return Ok(());
+        }
+        let allowed = self.goals.set(self.allowed.marks());
+        let missed = Vec::from_iter(open.intersection(&allowed).map(|goal| self.goals.table[goal]));
+        let faults = Vec::from_iter(options.require.iter().filter_map(|kind: &Require| {
+            let missed =
+                missed.iter().filter(|goal| goal.kind() == kind.name()).map(|goal| goal.describe(self.model));
+            let list = Some(some_of(missed, 20)).filter(|list| !list.is_empty())?;
+            let message = format!("the plan must cover all {}, but leaves out: {list}", kind.name());
+            Some(Diagnostic::new(
+                options.place("require"),
+                message,
+                "raise the budget, select more, or rule them out with `avoid`",
+            ))
+        }));
+        if faults.is_empty() { Ok(()) } else { Err(Error::new(ErrorKind::Require, faults)) }
+    }
+}
+
+/// A budget in absolute terms.
+struct Fit {
+    count: Option<usize>,
+    cost: Option<Cost>,
+}
+
+impl Fit {
+    /// Refuses at once a plan that is known to be too large.
+    fn new(space: &Space<'_>, options: &Options) -> Result<Self, Error> {
+        let (size, limits) = (space.size(), &space.model.limits);
+        let dag = if let Scenarios::Paths(dag) = &space.scenarios { Some(dag) } else { None };
+        let count = match options.budget {
+            Some(Budget::Cost(cost)) => return Ok(Self { count: None, cost: Some(cost) }),
+            None if options.order == Order::RiskPerCost && dag.is_some() => {
+                return Ok(Self { count: None, cost: None });
+            }
+            Some(Budget::Scenarios(amount)) => Some(amount.of(&size)),
+            Some(Budget::All) | None => None,
+        };
+        let planned = count.as_ref().map_or(&size, |count| count.min(&size));
+        let is_too_long = |dag: &crate::derive::Dag| {
+            *planned > 4096u32.into() && planned * dag.mean_length() > limits.listed_edges().into()
+        };
+        if *planned > limits.planned.into() || dag.is_some_and(is_too_long) {
+            return Err(too_many(space.model, options, &planned.to_string()));
+        }
+        Ok(Self { count: count.map(|count| usize::try_from(count).unwrap_or(usize::MAX)), cost: None })
+    }
+
+    fn is_full(&self, scenarios: usize) -> bool {
+        self.count.is_some_and(|count| scenarios >= count)
+    }
+}
+
+fn too_many(model: &Model, options: &Options, count: &str) -> Error {
+    let limits = &model.limits;
+    let message = format!(
+        "a plan of {count} scenarios is past the limit of {}, or of {} transitions in all",
+        limits.planned,
+        limits.listed_edges()
+    );
+    let help = if options.budget.is_some() {
+        "lower the `budget`"
+    } else {
+        "set a `budget`, such as `budget = 100`"
+    };
+    Error::limit(message, help).or_at(options.place("budget")).or_at(options.place("order"))
+}
+
+fn too_small(options: &Options, pin: Option<&str>, cost: Cost) -> Error {
+    let budget = options.budget.unwrap_or(Budget::All);
+    let message = match pin {
+        Some(pin) => format!("pin `{pin}` does not fit in `budget = {budget}`, and a pin is never dropped"),
+        None => format!("no scenario fits in `budget = {budget}`, so the plan would be empty"),
+    };
+    let help = if let Budget::Cost(_) = budget {
+        format!("raise it to at least {cost}")
+    } else {
+        "raise it".to_owned()
+    };
+    Error::options(options.place("budget"), message, help)
+}
+
+impl<'m> Plan<'m> {
+    /// The model.
+    pub fn model(&self) -> &'m Model {
+        self.model
+    }
+
+    /// The options that it was planned with.
+    pub fn options(&self) -> &Options {
+        &self.options
+    }
+
+    /// The exact number of derived scenarios, as text.
+    pub fn space(&self) -> String {
+        self.derived.to_string()
+    }
+
+    /// The scenarios: pins first, and then the most valuable. Never empty.
+    pub fn scenarios(&self) -> &[Planned<'m>] {
+        &self.scenarios
+    }
+
+    /// The goals that no scenario of the plan meets.
+    pub fn uncovered(&self) -> impl Iterator<Item = Goal> {
+        self.goals.iter().filter(|(_, covered)| !**covered).map(|(goal, _)| *goal)
+    }
+
+    /// How much is covered of each kind of goal that the model has.
+    pub fn coverage(&self) -> Vec<Coverage> {
+        let goals = Vec::from_iter(self.goals.iter().map(|(goal, covered)| (goal.kind(), *covered)));
+        let kinds = goals.chunk_by(|a, b| a.0 == b.0);
+        kinds
+            .map(|goals| Coverage {
+                kind: goals[0].0,
+                covered: goals.iter().filter(|goal| goal.1).count(),
+                total: goals.len(),
+            })
+            .collect()
+    }
+
+    /// The risk that it covers, out of [`Model::total_risk`].
+    pub fn risk(&self) -> Risk {
+        self.model.risk_of(self.scenarios.iter().flat_map(|planned| planned.transitions()))
+    }
+
+    /// The time to run it all.
+    pub fn cost(&self) -> Cost {
+        self.scenarios.iter().map(|planned| planned.cost()).sum()
+    }
+
+    /// What `select` dropped, in the order of dropping.
+    pub fn dropped(&self) -> &[Dropped<'m>] {
+        &self.dropped
+    }
+
+    /// How to show the id of any scenario that is planned or dropped.
+    pub fn short_ids(&self) -> BTreeMap<ScenarioId, String> {
+        let dropped = self
+            .dropped
+            .iter()
+            .flat_map(|dropped| [dropped.scenario.id()].into_iter().chain(dropped.like.map(|like| like.0)));
+        let ids = Vec::from_iter(self.scenarios.iter().map(|planned| planned.scenario.id()).chain(dropped));
+        let mut short = BTreeMap::from_iter(ids.iter().copied().zip(names::short_ids(&ids)));
+        short.extend(self.scenarios.iter().map(|planned| (planned.scenario.id(), planned.id.clone())));
+        short
+    }
+}
+
+impl<'m> std::ops::Deref for Planned<'m> {
+    type Target = Scenario<'m>;
+
+    fn deref(&self) -> &Scenario<'m> {
+        &self.scenario
+    }
+}

@@ -1,0 +1,78 @@
+//! The text of a plan's snapshot. One fact a line, scenarios sorted by id, and their order last: a small
+//! change of the model is a small diff.
+
+use std::fmt;
+
+use super::Plan;
+use crate::draft::Kind;
+use crate::options::Derive;
+
+impl Plan<'_> {
+    /// Every option that shaped the plan, defaults included, with its value as it is written.
+    pub fn settings(&self) -> Vec<(&'static str, String)> {
+        let mut options = self.options.clone();
+        let derive = options.derivation(self.model.kind).ok();
+        options.derive = derive;
+        options.repeats =
+            options.repeats.or((derive == Some(Derive::BoundaryInterior)).then_some(crate::options::REPEATS));
+        options.max_steps = options
+            .max_steps
+            .or(derive.is_some_and(Derive::makes_tours).then_some(crate::options::MAX_STEPS));
+        let mut settings = options.settings_where(true);
+        for (key, value) in &mut settings {
+            match (*key, self.raised) {
+                ("repeats", Some(bound)) => {
+                    *value += &format!(" (raised to {bound} in loops that write variables)")
+                }
+                ("max_steps", Some(bound)) => *value += &format!(" (raised to {bound})"),
+                _ => {}
+            }
+        }
+        settings
+    }
+}
+
+impl fmt::Display for Plan<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let model = self.model;
+        writeln!(f, "{} {}", model.kind, model.name)?;
+        for (key, value) in self.settings() {
+            writeln!(f, "  {key} = {value}")?;
+        }
+        writeln!(f, "\ncovered\n  scenarios: {} of {}", self.scenarios.len(), self.derived)?;
+        for coverage in self.coverage() {
+            writeln!(f, "  {}: {} of {}", coverage.kind, coverage.covered, coverage.total)?;
+        }
+        for (index, goal) in self.uncovered().enumerate() {
+            writeln!(f, "{}  {}", if index == 0 { "\nuncovered\n" } else { "" }, goal.describe(model))?;
+        }
+
+        let mut by_id = Vec::from_iter(&self.scenarios);
+        by_id.sort_by_key(|planned| &planned.id);
+        for planned in by_id {
+            writeln!(f, "\nscenario {}", planned.id)?;
+            if let Some(pin) = planned.pin {
+                writeln!(f, "  pin: {pin}")?;
+            }
+            writeln!(f, "  risk: {}\n  cost: {}", planned.risk(), planned.cost())?;
+            for (input, value) in planned.inputs() {
+                writeln!(f, "  input: {} = {}", input.name, input.show(value))?;
+            }
+            let mut outputs = planned
+                .transitions()
+                .map(|id| model[id].output.as_deref().filter(|_| model.kind == Kind::Lts));
+            for line in planned.story() {
+                match outputs.next().flatten() {
+                    Some(output) => writeln!(
+                        f,
+                        "  - {line}, output \"{}\"",
+                        output.replace('\\', "\\\\").replace('\n', "\\n").replace('\r', "\\r")
+                    )?,
+                    None => writeln!(f, "  - {line}")?,
+                }
+            }
+        }
+        writeln!(f, "\norder")?;
+        self.scenarios.iter().try_for_each(|planned| writeln!(f, "  {}", planned.id))
+    }
+}

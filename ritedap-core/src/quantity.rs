@@ -1,0 +1,152 @@
+//! Risk and cost, as exact decimals.
+
+use std::fmt;
+use std::iter::Sum;
+use std::ops::{Add, AddAssign};
+use std::time::Duration;
+
+use num_bigint::BigUint;
+
+/// A risk or a damage, exact to 15 decimal places: 0.1 + 0.2 equals 0.3.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Risk(pub(crate) u128);
+
+/// A time to run, exact to the microsecond.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Cost(pub(crate) u64);
+
+const PLACES: u32 = 15;
+pub(crate) const ONE: u128 = 10u128.pow(PLACES);
+
+impl Risk {
+    /// No risk.
+    pub const ZERO: Self = Self(0);
+    pub(crate) const ONE: Self = Self(ONE);
+
+    /// The nearest float.
+    pub fn to_f64(self) -> f64 {
+        self.to_string().parse().expect("a decimal is a float")
+    }
+
+    /// The product, if it is exact.
+    pub(crate) fn times(self, other: Self) -> Option<Self> {
+        let product = BigUint::from(self.0) * other.0;
+        (&product % ONE == BigUint::ZERO).then(|| u128::try_from(product / ONE).ok().map(Self))?
+    }
+}
+
+impl Cost {
+    /// No time.
+    pub const ZERO: Self = Self(0);
+    pub(crate) const SECOND: Self = Self(1_000_000);
+    pub(crate) const HOUR: Self = Self(3600 * Self::SECOND.0);
+
+    /// The cost in seconds.
+    pub fn seconds(self) -> f64 {
+        self.0 as f64 / Self::SECOND.0 as f64
+    }
+
+    /// Reads a number with its unit, such as `1.5min`.
+    pub(crate) fn parse(text: &str) -> Result<Self, &'static str> {
+        let units = [("ms", 1000), ("s", Self::SECOND.0), ("min", 60 * Self::SECOND.0), ("h", Self::HOUR.0)];
+        let (number, unit) = units
+            .into_iter()
+            .find_map(|(name, unit)| Some((text.strip_suffix(name)?, u128::from(unit))))
+            .ok_or("has no unit of time")?;
+        let scaled = decimal(number)?.checked_mul(unit).ok_or("is too large")?;
+        if scaled % ONE != 0 {
+            return Err("is finer than a microsecond");
+        }
+        u64::try_from(scaled / ONE).map(Self).map_err(|_| "is too large")
+    }
+}
+
+/// Reads a decimal up to 10^15 in units of 10^-15, or says what is wrong with it.
+pub(crate) fn decimal(text: &str) -> Result<u128, &'static str> {
+    let text = text.replace('_', "").to_lowercase();
+    if text.starts_with('-') {
+        return Err("is negative");
+    }
+    let (digits, exponent) = text.split_once('e').unwrap_or((&text, "0"));
+    let (whole, fraction) = digits.split_once('.').unwrap_or((digits, ""));
+    let digits = format!("{whole}{fraction}");
+    let exponent: i32 = exponent.parse().map_err(|_| "is not a number")?;
+    if digits.is_empty() || !digits.bytes().all(|byte| byte.is_ascii_digit()) {
+        return Err("is not a number");
+    }
+    let significant = digits.trim_end_matches('0');
+    if significant.is_empty() {
+        return Ok(0);
+    }
+    let shift = i64::from(PLACES) + i64::from(exponent) + whole.len() as i64 - significant.len() as i64;
+    let shift = u32::try_from(shift).map_err(|_| "has more than 15 decimal places")?;
+    let value = significant.parse::<u128>().ok().and_then(|n| n.checked_mul(10u128.checked_pow(shift)?));
+    value.filter(|&value| value <= ONE * ONE).ok_or("is larger than 1e15")
+}
+
+/// Writes `units / 10^places` with no trailing zeros.
+pub(crate) fn fixed(units: u128, places: u32) -> String {
+    let scale = 10u128.pow(places);
+    let text = format!("{}.{:0width$}", units / scale, units % scale, width = places as usize);
+    text.trim_end_matches('0').trim_end_matches('.').to_owned()
+}
+
+impl fmt::Display for Risk {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(&fixed(self.0, PLACES))
+    }
+}
+
+impl fmt::Display for Cost {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let whole = |unit: u64| self.0 >= unit && self.0 % unit == 0;
+        f.pad(&match self.0 {
+            micros if whole(Self::HOUR.0) => format!("{}h", micros / Self::HOUR.0),
+            micros if whole(60 * Self::SECOND.0) => format!("{}min", micros / (60 * Self::SECOND.0)),
+            micros @ 1..1_000_000 => format!("{}ms", fixed(micros.into(), 3)),
+            micros => format!("{}s", fixed(micros.into(), 6)),
+        })
+    }
+}
+
+impl From<Duration> for Cost {
+    fn from(duration: Duration) -> Self {
+        Self(u64::try_from(duration.as_micros()).unwrap_or(u64::MAX))
+    }
+}
+
+impl From<Cost> for Duration {
+    fn from(cost: Cost) -> Self {
+        Self::from_micros(cost.0)
+    }
+}
+
+macro_rules! quantity {
+    ($($name:ident),*) => {$(
+        impl Add for $name {
+            type Output = Self;
+            fn add(self, other: Self) -> Self {
+                Self(self.0.saturating_add(other.0))
+            }
+        }
+
+        impl AddAssign for $name {
+            fn add_assign(&mut self, other: Self) {
+                *self = *self + other;
+            }
+        }
+
+        impl Sum for $name {
+            fn sum<I: Iterator<Item = Self>>(items: I) -> Self {
+                items.fold(Self::ZERO, Add::add)
+            }
+        }
+
+        impl fmt::Debug for $name {
+            fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                fmt::Display::fmt(self, f)
+            }
+        }
+    )*};
+}
+quantity!(Risk, Cost);

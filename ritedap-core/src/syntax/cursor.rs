@@ -1,0 +1,160 @@
+//! A position in a flat list of tokens.
+
+use proc_macro2::{Delimiter, Spacing, Span, TokenStream, TokenTree};
+
+use super::{Parse, Parser};
+use crate::draft::Name;
+use crate::{Diagnostic, Place};
+
+pub(super) struct Cursor<'p> {
+    parser: &'p Parser,
+    tokens: Vec<TokenTree>,
+    pub position: usize,
+    /// What to blame when the tokens run out.
+    end: Span,
+}
+
+impl<'p> Cursor<'p> {
+    pub fn new(parser: &'p Parser, stream: TokenStream, end: Span) -> Self {
+        // `macro_rules!` wraps what it substitutes in invisible groups.
+        let (mut tokens, mut open) = (Vec::new(), vec![stream.into_iter()]);
+        while let Some(stream) = open.last_mut() {
+            match stream.next() {
+                Some(TokenTree::Group(group)) if group.delimiter() == Delimiter::None => {
+                    open.push(group.stream().into_iter());
+                }
+                Some(token) => tokens.push(token),
+                None => drop(open.pop()),
+            }
+        }
+        Self { parser, end: tokens.last().map_or(end, TokenTree::span), tokens, position: 0 }
+    }
+
+    pub fn peek(&self, ahead: usize) -> Option<&TokenTree> {
+        self.tokens.get(self.position + ahead)
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.position >= self.tokens.len()
+    }
+
+    /// The tokens from `start` up to here.
+    pub fn since(&self, start: usize) -> &[TokenTree] {
+        &self.tokens[start..self.position]
+    }
+
+    pub fn place(&self) -> Place {
+        self.parser.place(self.peek(0).map_or(self.end, TokenTree::span))
+    }
+
+    pub fn expected(&self, what: &str, help: &str) -> Diagnostic {
+        let found = match self.peek(0) {
+            None => String::new(),
+            Some(TokenTree::Group(_)) => ", found a bracket".to_owned(),
+            Some(token) => format!(", found `{token}`"),
+        };
+        Diagnostic::new(self.place(), format!("expected {what}{found}"), help)
+    }
+
+    /// Applies `rule`, which must use up the tokens.
+    pub fn whole<T>(&mut self, rule: impl FnOnce(&mut Self) -> Parse<T>) -> Parse<T> {
+        let value = rule(self)?;
+        match self.is_empty() {
+            true => Ok(value),
+            false => Err(self.expected("nothing more", "remove it, or add what is missing before it")),
+        }
+    }
+
+    /// Whether the punctuation `symbol` comes next.
+    pub fn sees(&self, symbol: &str) -> bool {
+        let symbol = symbol.as_bytes();
+        (0..symbol.len()).all(|i| {
+            matches!(self.peek(i), Some(TokenTree::Punct(punct)) if punct.as_char() == char::from(symbol[i])
+                && (i + 1 == symbol.len() || punct.spacing() == Spacing::Joint))
+        })
+    }
+
+    pub fn eat(&mut self, symbol: &str) -> bool {
+        let seen = self.sees(symbol);
+        self.position += if seen { symbol.len() } else { 0 };
+        seen
+    }
+
+    pub fn expect(&mut self, symbol: &str, help: &str) -> Parse<()> {
+        if self.eat(symbol) { Ok(()) } else { Err(self.expected(&format!("`{symbol}`"), help)) }
+    }
+
+    pub fn word(&self, ahead: usize) -> Option<String> {
+        match self.peek(ahead)? {
+            TokenTree::Ident(ident) => Some(ident.to_string()),
+            _ => None,
+        }
+    }
+
+    pub fn eat_word(&mut self, word: &str) -> bool {
+        let seen = self.word(0).is_some_and(|next| next == word);
+        self.position += usize::from(seen);
+        seen
+    }
+
+    /// Moves past the next token, which `text` stands for.
+    fn take(&mut self, text: String) -> Name {
+        let name = Name::at(text, self.place());
+        self.position += 1;
+        name
+    }
+
+    pub fn name(&mut self, help: &str) -> Parse<Name> {
+        let word = self.word(0).ok_or_else(|| self.expected("a name", help))?;
+        Ok(self.take(word.strip_prefix("r#").map(str::to_owned).unwrap_or(word)))
+    }
+
+    /// A literal as it is written, with its sign and suffix.
+    pub fn number(&mut self, help: &str) -> Parse<Name> {
+        let sign = if self.eat("-") { "-" } else { "" };
+        match self.peek(0) {
+            Some(TokenTree::Literal(literal)) => Ok(self.take(format!("{sign}{literal}"))),
+            _ => Err(self.expected("a number", help)),
+        }
+    }
+
+    pub fn literal(&self) -> Option<syn::Lit> {
+        match self.peek(0)? {
+            TokenTree::Literal(literal) => Some(syn::Lit::new(literal.clone())),
+            _ => None,
+        }
+    }
+
+    pub fn string(&mut self, help: &str) -> Parse<Name> {
+        match self.literal() {
+            Some(syn::Lit::Str(text)) => Ok(self.take(text.value())),
+            _ => Err(self.expected("text in double quotes", help)),
+        }
+    }
+
+    /// The inside of the next token, if it is such a group.
+    pub fn group(&mut self, delimiter: Delimiter) -> Option<Self> {
+        let inside = match self.peek(0)? {
+            TokenTree::Group(group) if group.delimiter() == delimiter => {
+                Self::new(self.parser, group.stream(), group.span())
+            }
+            _ => return None,
+        };
+        self.position += 1;
+        Some(inside)
+    }
+
+    /// The inside of the parentheses that must come next, parsed with `rule`.
+    pub fn arguments<T>(&mut self, help: &str, rule: impl FnOnce(&mut Self) -> Parse<T>) -> Parse<T> {
+        self.group(Delimiter::Parenthesis).ok_or_else(|| self.expected("`(`", help))?.whole(rule)
+    }
+
+    /// One or more items with commas between them, and perhaps one after them.
+    pub fn commas<T>(&mut self, mut item: impl FnMut(&mut Self) -> Parse<T>) -> Parse<Vec<T>> {
+        let mut items = vec![item(self)?];
+        while self.eat(",") && !self.is_empty() && !self.sees(";") {
+            items.push(item(self)?);
+        }
+        Ok(items)
+    }
+}

@@ -1,0 +1,139 @@
+//! The parser of the model language and of options, shared by the macros, the library and the command line.
+//!
+//! It reads tokens by hand, because `syn::Expr` rejects `50%` and `n<-1` and has no limit on depth.
+
+mod cursor;
+mod expr;
+mod model;
+mod options;
+
+pub use options::Attribute;
+
+use std::str::FromStr;
+
+use proc_macro2::{Span, TokenStream};
+
+use crate::draft::{Draft, Expr};
+use crate::{Diagnostic, Error, ErrorKind, Model, Options, Place};
+use cursor::Cursor;
+
+/// Parses tokens, and remembers the span behind each [`Place`] that it hands out.
+#[derive(Debug, Default)]
+pub struct Parser {
+    first: usize,
+    spans: std::cell::RefCell<Vec<Span>>,
+}
+
+/// The contents of one `model!`.
+#[derive(Debug)]
+pub struct Parsed {
+    /// The model. Statements that did not parse are reported when it is checked.
+    pub draft: Draft,
+    /// The visibility of its module.
+    pub visibility: TokenStream,
+}
+
+type Parse<T> = Result<T, Diagnostic>;
+
+impl Parser {
+    /// A parser that numbers its places from `first`, for a reader of several files.
+    pub fn starting_at(first: usize) -> Self {
+        Self { first, ..Self::default() }
+    }
+
+    /// The span of each place that it has handed out, in order.
+    pub fn into_spans(self) -> Vec<Span> {
+        self.spans.into_inner()
+    }
+
+    /// Parses the contents of a `model!`.
+    ///
+    /// # Errors
+    /// If not even the model's kind and name can be read.
+    pub fn model(&self, tokens: TokenStream) -> Result<Parsed, Error> {
+        model::model(&mut Cursor::new(self, tokens, Span::call_site()))
+            .map_err(|error| Error::new(ErrorKind::Model, [error]))
+    }
+
+    /// Parses the arguments of `#[ritedap::tests(..)]`.
+    ///
+    /// # Errors
+    /// With every option that is unknown, repeated or malformed.
+    pub fn attribute(&self, tokens: TokenStream) -> Result<Attribute, Error> {
+        options::attribute(&mut Cursor::new(self, tokens, Span::call_site()))
+    }
+
+    /// The span that a place from this parser stands for.
+    pub fn span(&self, place: Place) -> Option<Span> {
+        self.spans.borrow().get(place.0?.checked_sub(self.first)?).copied()
+    }
+
+    fn place(&self, span: Span) -> Place {
+        let mut spans = self.spans.borrow_mut();
+        spans.push(span);
+        Place(Some(self.first + spans.len() - 1))
+    }
+
+    /// Parses all of `text` with `rule`.
+    fn text<T>(
+        &self,
+        text: &str,
+        kind: ErrorKind,
+        rule: impl FnOnce(&mut Cursor<'_>) -> Parse<T>,
+    ) -> Result<T, Error> {
+        let help = "close every bracket and quote, and use only characters that Rust allows";
+        let tokens =
+            text.parse().map_err(|_| Diagnostic::new(Place(None), "the text is not Rust tokens", help));
+        tokens
+            .and_then(|tokens| Cursor::new(self, tokens, Span::call_site()).whole(rule))
+            .map_err(|error| Error::new(kind, [error]))
+    }
+
+    /// Sets one of the planning options from its text, as in `("order", "random(seed = 7)")`.
+    ///
+    /// # Errors
+    /// If the option is unknown, or the value is not one of its own.
+    pub fn option(&self, options: &mut Options, key: &str, value: &str) -> Result<(), Error> {
+        self.text(value, ErrorKind::Options, |cursor| options::planning(options, &key.into(), cursor))
+    }
+}
+
+/// Parses the contents of a `model!`.
+impl FromStr for Draft {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self, Error> {
+        let draft = Parser::default().text(text, ErrorKind::Model, model::model)?.draft;
+        match draft.syntax_errors.is_empty() {
+            true => Ok(draft),
+            false => Err(Error::new(ErrorKind::Model, draft.syntax_errors)),
+        }
+    }
+}
+
+/// Parses and checks the contents of a `model!`.
+impl FromStr for Model {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self, Error> {
+        Parser::default().text(text, ErrorKind::Model, model::model)?.draft.check()
+    }
+}
+
+/// Parses a guard or a value, such as `n < 3 && vip`.
+impl FromStr for Expr {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self, Error> {
+        Parser::default().text(text, ErrorKind::Model, expr::expr)
+    }
+}
+
+/// Parses options as `#[ritedap::tests]` takes them, such as `order = total_risk, budget = 10min`.
+impl FromStr for Options {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self, Error> {
+        Parser::default().text(text, ErrorKind::Options, options::list)
+    }
+}

@@ -1,0 +1,271 @@
+//! Statements and their attributes. A statement that does not parse is noted and skipped, so that one build
+//! shows every fault.
+
+use proc_macro2::{Delimiter, TokenTree};
+
+use super::expr::{effect, expr};
+use super::{Cursor, Parse, Parsed};
+use crate::Diagnostic;
+use crate::draft::{Declared, Domain, Draft, Edge, Expr, Guard, Kind, Name, Notes, Operator, Waypoint};
+use crate::error::suggest;
+use crate::limits::MAX_DEPTH;
+
+const KEYWORDS: [&str; 10] =
+    ["action", "decision", "state", "fork", "join", "call", "activity", "var", "const", "scenario"];
+
+pub(super) fn model(cursor: &mut Cursor<'_>) -> Parse<Parsed> {
+    let help = "write `activity name { ... }` or `lts name { ... }`";
+    let mut errors = Vec::new();
+    let notes = notes(cursor, &mut errors);
+    let start = cursor.position;
+    if cursor.eat_word("pub") {
+        let _restriction = cursor.group(Delimiter::Parenthesis);
+    }
+    let visibility = cursor.since(start).iter().cloned().collect();
+    let kind = match () {
+        () if cursor.eat_word("activity") => Kind::Activity,
+        () if cursor.eat_word("lts") => Kind::Lts,
+        () => return Err(cursor.expected("`activity` or `lts`", help)),
+    };
+    let mut draft = Draft { notes, ..Draft::new(kind, cursor.name(help)?) };
+    let mut body = cursor.group(Delimiter::Brace).ok_or_else(|| cursor.expected("`{`", help))?;
+    statements(&mut body, &mut draft, 0);
+    cursor.eat(";");
+    if !cursor.is_empty() {
+        errors.push(cursor.expected("nothing after the model", "give each model a `model!` of its own"));
+        while !cursor.is_empty() {
+            cursor.position += 1;
+        }
+    }
+    draft.syntax_errors.append(&mut errors);
+    Ok(Parsed { draft, visibility })
+}
+
+fn statements(cursor: &mut Cursor<'_>, draft: &mut Draft, depth: usize) {
+    while !cursor.is_empty() {
+        if cursor.eat(";") {
+            continue;
+        }
+        let notes = notes(cursor, &mut draft.syntax_errors);
+        let start = cursor.position;
+        if let Err(error) = statement(cursor, draft, notes, depth) {
+            draft.syntax_errors.push(error);
+            while !cursor.is_empty() && !cursor.eat(";") {
+                cursor.position += 1;
+            }
+            note_words(cursor.since(start), &mut draft.garbled);
+        }
+    }
+}
+
+fn note_words(tokens: &[TokenTree], words: &mut Vec<String>) {
+    let mut tokens = tokens.to_vec();
+    while let Some(token) = tokens.pop() {
+        match token {
+            TokenTree::Group(group) => tokens.extend(group.stream()),
+            token => words.push(token.to_string()),
+        }
+    }
+}
+
+fn statement(cursor: &mut Cursor<'_>, draft: &mut Draft, notes: Notes, depth: usize) -> Parse<()> {
+    // Only a declaration opens with two words, which leaves the keywords free as names.
+    if cursor.word(0).is_none() || cursor.word(1).is_none() {
+        edges(cursor, draft, &notes)?;
+        return cursor.expect(";", "end each statement with `;`, and join nodes with `->`");
+    }
+    let keyword = cursor.name("")?;
+    let plain = [Declared::Action, Declared::Decision, Declared::State, Declared::Fork, Declared::Join];
+    if let Some(what) = plain.into_iter().find(|what| what.keyword() == keyword.text) {
+        for name in cursor.commas(|cursor| cursor.name("list names with commas between them"))? {
+            *draft.declare(name, what.clone()) = notes.clone();
+        }
+        return cursor.expect(";", "end each statement with `;`, and put commas between names");
+    }
+    let name = cursor.name("")?;
+    let what = match keyword.text.as_str() {
+        "activity" => {
+            let help = "write `activity name { ... }`";
+            let mut body = cursor.group(Delimiter::Brace).ok_or_else(|| cursor.expected("`{`", help))?;
+            if depth >= MAX_DEPTH {
+                return Err(crate::check::too_deep(name.place));
+            }
+            let mut inner = Draft { notes, ..Draft::activity(name.clone()) };
+            statements(&mut body, &mut inner, depth + 1);
+            draft.garbled.append(&mut inner.garbled);
+            draft.syntax_errors.append(&mut inner.syntax_errors);
+            draft.declare(name, Declared::Activity(Box::new(inner)));
+            return Ok(());
+        }
+        "call" => {
+            let help = "write `call node: activity;` or `call node: action;`";
+            cursor.expect(":", help)?;
+            Declared::Call(cursor.name(help)?)
+        }
+        "var" => Declared::Variable(domain(cursor)?, cursor.eat("=").then(|| expr(cursor)).transpose()?),
+        "const" => {
+            cursor.expect("=", "write `const LIMIT = 3;`, with no type")?;
+            Declared::Constant(expr(cursor)?)
+        }
+        "scenario" => {
+            cursor.expect(":", "write `scenario name: action, decision.outcome;`")?;
+            Declared::Pin(cursor.commas(waypoint)?)
+        }
+        word => {
+            let help = format!("{} (an edge needs `->` between its nodes)", suggest(word, KEYWORDS));
+            return Err(Diagnostic::new(keyword.place, format!("unknown statement `{word}`"), help));
+        }
+    };
+    *draft.declare(name, what) = notes;
+    cursor.expect(";", "end each statement with `;`")
+}
+
+fn domain(cursor: &mut Cursor<'_>) -> Parse<Domain> {
+    let help = "give a variable its values: `var n: 0..=3`, `var vip: bool` or `var tier: { basic, gold }`";
+    cursor.expect(":", help)?;
+    if cursor.eat_word("bool") {
+        return Ok(Domain::Bool);
+    }
+    if let Some(mut values) = cursor.group(Delimiter::Brace) {
+        return values.whole(|values| values.commas(|values| values.name(help))).map(Domain::Values);
+    }
+    let low = expr(cursor)?;
+    if cursor.eat("..=") {
+        return Ok(Domain::Range(low, expr(cursor)?));
+    }
+    if cursor.eat("..") {
+        return Ok(Domain::Range(low, expr(cursor)?.binary(Operator::Subtract, Expr::from(1))));
+    }
+    Err(cursor.expected("`..=`", help))
+}
+
+pub(super) fn waypoint(cursor: &mut Cursor<'_>) -> Parse<Waypoint> {
+    let help = "name an action, a node, `decision.outcome` or `state.action`";
+    Ok(Waypoint { name: cursor.name(help)?, label: cursor.eat(".").then(|| cursor.name(help)).transpose()? })
+}
+
+fn edges(cursor: &mut Cursor<'_>, draft: &mut Draft, notes: &Notes) -> Parse<()> {
+    let help = "write a declaration such as `action a;`, or an edge such as `a -> b;` or `a -[label]-> b;`";
+    let mut from = vec![cursor.name(help)?];
+    while cursor.eat("|") {
+        from.push(cursor.name(help)?);
+    }
+    loop {
+        let mut edge = Edge { from, notes: notes.clone(), ..Edge::default() };
+        if !cursor.eat("->") {
+            if !cursor.eat("-") {
+                return Err(cursor.expected("`->`", help));
+            }
+            let mut inside =
+                cursor.group(Delimiter::Bracket).ok_or_else(|| cursor.expected("`[` or `>`", help))?;
+            inside.whole(|inside| label(inside, &mut edge))?;
+            cursor.expect("->", help)?;
+        }
+        edge.to = cursor.name(help)?;
+        from = vec![edge.to.clone()];
+        draft.edges.push(edge);
+        if !cursor.sees("-") {
+            return Ok(());
+        }
+    }
+}
+
+fn label(cursor: &mut Cursor<'_>, edge: &mut Edge) -> Parse<()> {
+    // `if` is a label unless a condition follows it.
+    let guard_first = cursor.word(0).is_some_and(|word| word == "if")
+        && match cursor.peek(1) {
+            Some(TokenTree::Ident(word)) => word != "if" && word != "else",
+            Some(TokenTree::Punct(punct)) => punct.as_char() != '=',
+            other => other.is_some(),
+        };
+    if !guard_first && !cursor.sees("=>") {
+        edge.label = Some(cursor.name("write `-[label if guard => effects]->`, or a plain `->`")?);
+    }
+    let place = cursor.place();
+    if cursor.eat_word("if") {
+        edge.guard = Guard::If(expr(cursor)?);
+    } else if cursor.eat_word("else") {
+        edge.guard = Guard::Else(place);
+    }
+    if cursor.eat("=>") {
+        edge.effects = cursor.commas(effect)?;
+    } else if !cursor.is_empty() {
+        let help = "write `-[label if guard => effects]->`; a guard compares with `==`";
+        return Err(cursor.expected("`if`, `=>` or `]`", help));
+    }
+    Ok(())
+}
+
+fn notes(cursor: &mut Cursor<'_>, errors: &mut Vec<Diagnostic>) -> Notes {
+    let mut notes = Notes::default();
+    while cursor.eat("#") {
+        let inside = cursor.group(Delimiter::Bracket);
+        let inside = inside
+            .ok_or_else(|| cursor.expected("`[`", "write `#[risk(5)]` or `/// text` before a statement"));
+        errors.extend(inside.and_then(|mut inside| inside.whole(|inside| note(inside, &mut notes))).err());
+    }
+    notes.doc = notes.doc.map(|doc| doc.trim().to_owned()).filter(|doc| !doc.is_empty());
+    notes
+}
+
+fn note(cursor: &mut Cursor<'_>, notes: &mut Notes) -> Parse<()> {
+    let key = cursor.name("write `#[risk(..)]`, `#[cost(..)]`, `#[covers(..)]` or `#[output(..)]`")?;
+    let once = |slot: &mut Option<Name>, value| match slot.replace(value) {
+        None => Ok(()),
+        Some(_) => Err(Diagnostic::new(key.place, format!("`{key}` is given twice"), "remove one of them")),
+    };
+    match key.text.as_str() {
+        "doc" => {
+            cursor.expect("=", "write `/// text`")?;
+            let text = cursor.string("write `/// text`")?.text;
+            let doc = notes.doc.get_or_insert_default();
+            for line in text.split('\n') {
+                doc.extend([line.strip_prefix(' ').unwrap_or(line).trim_end(), "\n"]);
+            }
+            Ok(())
+        }
+        "risk" => {
+            let (p, damage) = cursor.arguments(RISK, risk)?;
+            notes.p = p;
+            once(&mut notes.damage, damage)
+        }
+        "cost" => {
+            let help = "write `#[cost(30s)]`, in `ms`, `s`, `min` or `h`";
+            once(&mut notes.cost, cursor.arguments(help, |inside| inside.number(help))?)
+        }
+        "covers" => {
+            let help = r#"write `#[covers("REQ-7", "REQ-9")]`"#;
+            notes
+                .covers
+                .extend(cursor.arguments(help, |inside| inside.commas(|inside| inside.string(help)))?);
+            Ok(())
+        }
+        "output" => {
+            let help = r#"write `#[output("ConnAck")]`"#;
+            once(&mut notes.output, cursor.arguments(help, |inside| inside.string(help))?)
+        }
+        other => {
+            let help = suggest(other, ["risk", "cost", "covers", "output"]);
+            Err(Diagnostic::new(key.place, format!("unknown attribute `{other}`"), help))
+        }
+    }
+}
+
+const RISK: &str = "write `#[risk(p = 0.2, damage = 500)]` or `#[risk(100)]`";
+
+fn risk(cursor: &mut Cursor<'_>) -> Parse<(Option<Name>, Name)> {
+    if cursor.word(0).is_none() {
+        return Ok((None, cursor.number(RISK)?));
+    }
+    let place = cursor.place();
+    let fields = cursor.commas(|cursor| {
+        let key = cursor.name(RISK)?;
+        cursor.expect("=", RISK)?;
+        Ok((key.text, cursor.number(RISK)?))
+    })?;
+    let field = |name| fields.iter().find(|(key, _)| key == name).map(|(_, value)| value.clone());
+    match (field("p"), field("damage"), fields.len()) {
+        (p @ Some(_), Some(damage), 2) => Ok((p, damage)),
+        _ => Err(Diagnostic::new(place, "a risk takes one `p` and one `damage`", RISK)),
+    }
+}

@@ -1,0 +1,241 @@
+//! Options, as the attribute and the command line spell them.
+
+use proc_macro2::{Delimiter, TokenStream, TokenTree};
+
+use super::expr::integer;
+use super::model::waypoint;
+use super::{Cursor, Parse};
+use crate::draft::Name;
+use crate::error::suggest;
+use crate::options::{Amount, Budget, Derive, Order, Percent, Require, Select};
+use crate::{Cost, Diagnostic, Error, ErrorKind, Options, Set};
+
+/// The arguments of `#[ritedap::tests(..)]`.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Attribute {
+    /// The path of the model.
+    pub path: TokenStream,
+    /// The last name of that path.
+    pub model: Name,
+    /// How to plan.
+    pub options: Options,
+    /// `name = ..`
+    pub name: Option<Name>,
+    /// `for = ..`
+    pub target: Option<TokenStream>,
+    /// `test = ..`
+    pub test: Option<TokenStream>,
+    /// `attrs = [..]`
+    pub attrs: Vec<TokenStream>,
+    /// The word `snapshot`, if it is there.
+    pub snapshot: Option<Name>,
+}
+
+impl Attribute {
+    /// The name of the module that holds the tests.
+    pub fn module(&self) -> String {
+        self.name.as_ref().map_or_else(|| format!("{}_tests", self.model), Name::to_string)
+    }
+}
+
+const PLANNING: [&str; 10] =
+    ["derive", "repeats", "max_steps", "avoid", "through", "select", "order", "budget", "require", "rank"];
+const GENERATING: [&str; 5] = ["name", "for", "test", "attrs", "snapshot"];
+
+pub(super) fn attribute(cursor: &mut Cursor<'_>) -> Result<Attribute, Error> {
+    let mut attribute = Attribute::default();
+    path(cursor, &mut attribute).map_err(|error| Error::new(ErrorKind::Options, [error]))?;
+    let (mut seen, mut errors) = (Set::default(), Vec::new());
+    while cursor.eat(",") && !cursor.is_empty() {
+        let parsed = key(cursor, &mut seen).and_then(|key| option(&mut attribute, key, cursor));
+        if let Err(error) = parsed.and_then(|()| comma(cursor)) {
+            errors.push(error);
+            until_comma(cursor);
+        }
+    }
+    if errors.is_empty() { Ok(attribute) } else { Err(Error::new(ErrorKind::Options, errors)) }
+}
+
+pub(super) fn list(cursor: &mut Cursor<'_>) -> Parse<Options> {
+    let (mut options, mut seen) = (Options::default(), Set::default());
+    if !cursor.is_empty() {
+        cursor.commas(|cursor| planning(&mut options, &key(cursor, &mut seen)?, cursor))?;
+    }
+    Ok(options)
+}
+
+fn path(cursor: &mut Cursor<'_>, attribute: &mut Attribute) -> Parse<()> {
+    let help = "name the model first: `#[ritedap::tests(checkout, order = total_risk)]`";
+    cursor.eat("::");
+    loop {
+        attribute.model = cursor.name(help)?;
+        if !cursor.eat("::") {
+            attribute.path = cursor.since(0).iter().cloned().collect();
+            return comma(cursor).map_err(|error| Diagnostic { help: help.to_owned(), ..error });
+        }
+    }
+}
+
+fn comma(cursor: &Cursor<'_>) -> Parse<()> {
+    if cursor.is_empty() || cursor.sees(",") {
+        Ok(())
+    } else {
+        Err(cursor.expected("`,`", "put commas between options"))
+    }
+}
+
+/// A known option's name, and the `=` after it.
+fn key(cursor: &mut Cursor<'_>, seen: &mut Set<String>) -> Parse<Name> {
+    let key = cursor.name("write options as `order = total_risk, budget = 20`")?;
+    let known = || PLANNING.into_iter().chain(GENERATING);
+    if !known().any(|known| known == key.text) {
+        return Err(Diagnostic::new(
+            key.place,
+            format!("unknown option `{key}`"),
+            suggest(&key.text, known()),
+        ));
+    }
+    if !seen.insert(key.text.clone()) {
+        return Err(Diagnostic::new(key.place, format!("`{key}` is given twice"), "remove one of them"));
+    }
+    if key.text != "snapshot" {
+        cursor.expect("=", &format!("give `{key}` a value"))?;
+    }
+    Ok(key)
+}
+
+fn option(attribute: &mut Attribute, key: Name, cursor: &mut Cursor<'_>) -> Parse<()> {
+    let tokens = |cursor: &mut Cursor<'_>| match until_comma(cursor) {
+        tokens if tokens.is_empty() => Err(cursor.expected("a value", &format!("give `{key}` a value"))),
+        tokens => Ok(tokens),
+    };
+    match key.text.as_str() {
+        "name" => attribute.name = Some(cursor.name("name the tests' module: `name = smoke`")?),
+        "for" => attribute.target = Some(tokens(cursor)?),
+        "test" => attribute.test = Some(tokens(cursor)?),
+        "attrs" => attribute.attrs = bracketed(cursor, tokens)?,
+        "snapshot" => attribute.snapshot = Some(key),
+        _ => planning(&mut attribute.options, &key, cursor)?,
+    }
+    Ok(())
+}
+
+/// The tokens up to the next comma that is not between a type's angle brackets.
+fn until_comma(cursor: &mut Cursor<'_>) -> TokenStream {
+    let (start, mut depth) = (cursor.position, 0usize);
+    while !cursor.is_empty() && (depth > 0 || !cursor.sees(",")) {
+        if !cursor.eat("->") {
+            depth = (depth + usize::from(cursor.sees("<"))).saturating_sub(usize::from(cursor.sees(">")));
+            cursor.position += 1;
+        }
+    }
+    cursor.since(start).iter().cloned().collect::<Vec<TokenTree>>().into_iter().collect()
+}
+
+pub(super) fn planning(options: &mut Options, key: &Name, cursor: &mut Cursor<'_>) -> Parse<()> {
+    let place = cursor.place();
+    match key.text.as_str() {
+        "derive" => options.derive = Some(choice(cursor, "derivation", Derive::ALL, Derive::name)?),
+        "repeats" => options.repeats = Some(integer(cursor, "write `repeats = 2`")?),
+        "max_steps" => options.max_steps = Some(integer(cursor, "write `max_steps = 50`")?),
+        "avoid" => options.avoid = bracketed(cursor, waypoint)?,
+        "through" => options.through = bracketed(cursor, waypoint)?,
+        "select" => options.select = Some(select(cursor)?),
+        "order" => options.order = order(cursor)?,
+        "budget" => options.budget = Some(budget(cursor)?),
+        "require" => {
+            options.require =
+                bracketed(cursor, |cursor| choice(cursor, "kind of goal", Require::ALL, Require::name))?;
+        }
+        "rank" => {
+            options.rank = choice(cursor, "value", [true, false], |rank| if rank { "true" } else { "false" })?
+        }
+        other => {
+            return Err(Diagnostic::new(
+                key.place,
+                format!("`{other}` is no option of planning"),
+                suggest(other, PLANNING),
+            ));
+        }
+    }
+    options.places.insert(key.text.clone(), place);
+    Ok(())
+}
+
+/// `[a, b]`, or a single item without the brackets.
+fn bracketed<T>(cursor: &mut Cursor<'_>, mut item: impl FnMut(&mut Cursor<'_>) -> Parse<T>) -> Parse<Vec<T>> {
+    match cursor.group(Delimiter::Bracket) {
+        Some(inside) if inside.is_empty() => Ok(Vec::new()),
+        Some(mut inside) => inside.whole(|inside| inside.commas(|inside| item(inside))),
+        None => Ok(vec![item(cursor)?]),
+    }
+}
+
+fn choice<T: Copy, const N: usize>(
+    cursor: &mut Cursor<'_>,
+    what: &str,
+    choices: [T; N],
+    name: impl Fn(T) -> &'static str,
+) -> Parse<T> {
+    let word = cursor.name(&suggest("", choices.map(&name)))?;
+    choices.into_iter().find(|&choice| name(choice) == word.text).ok_or_else(|| {
+        Diagnostic::new(
+            word.place,
+            format!("unknown {what} `{word}`"),
+            suggest(&word.text, choices.map(name)),
+        )
+    })
+}
+
+fn seed(cursor: &mut Cursor<'_>) -> Parse<u64> {
+    let help = "write `seed = 7`";
+    if !cursor.eat_word("seed") {
+        return Err(cursor.expected("`seed`", help));
+    }
+    cursor.expect("=", help)?;
+    integer(cursor, help)
+}
+
+fn order(cursor: &mut Cursor<'_>) -> Parse<Order> {
+    Ok(match choice(cursor, "order", Order::ALL, Order::name)? {
+        Order::Random { .. } if matches!(cursor.peek(0), Some(TokenTree::Group(_))) => {
+            Order::Random { seed: cursor.arguments("write `random(seed = 7)`", seed)? }
+        }
+        order => order,
+    })
+}
+
+fn select(cursor: &mut Cursor<'_>) -> Parse<Select> {
+    let help = "say how many to keep: `similarity(50%)`, `diverse(40)` or `random(50%, seed = 7)`";
+    let rule = choice(cursor, "selection", crate::options::Rule::ALL, crate::options::Rule::name)?;
+    cursor.arguments(help, |inside| {
+        let keep = amount(inside, help)?;
+        Ok(Select { rule, keep, seed: if inside.eat(",") { seed(inside)? } else { 0 } })
+    })
+}
+
+fn amount(cursor: &mut Cursor<'_>, help: &str) -> Parse<Amount> {
+    if !matches!(cursor.peek(1), Some(TokenTree::Punct(punct)) if punct.as_char() == '%') {
+        return integer(cursor, help).map(Amount::Count);
+    }
+    let number = cursor.number(help)?;
+    cursor.eat("%");
+    let wrong = || Diagnostic::new(number.place, format!("`{number}%` is not between 0% and 100%"), help);
+    Percent::parse(&number.text).map(Amount::Share).ok_or_else(wrong)
+}
+
+fn budget(cursor: &mut Cursor<'_>) -> Parse<Budget> {
+    let help =
+        "write a budget as `20` (scenarios), `10min` (cost, in `ms`, `s`, `min` or `h`), `25%` or `all`";
+    if cursor.eat_word("all") {
+        return Ok(Budget::All);
+    }
+    if cursor.literal().is_none_or(|literal| literal.suffix().is_empty()) {
+        return amount(cursor, help).map(Budget::Scenarios);
+    }
+    let time = cursor.number(help)?;
+    Cost::parse(&time.text)
+        .map(Budget::Cost)
+        .map_err(|why| Diagnostic::new(time.place, format!("`{time}` {why}"), help))
+}

@@ -1,0 +1,120 @@
+//! `model!`: the module that a model becomes. A faulty model still gets one, so that its users show no echoes.
+
+use std::collections::BTreeSet;
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use proc_macro2::{Span, TokenStream};
+use quote::{format_ident, quote};
+use ritedap_core::draft::{Declared, Draft, Name};
+use ritedap_core::harness::enums;
+use ritedap_core::model::rust::{identifier, is_name, type_name};
+use ritedap_core::syntax::{Parsed, Parser};
+use ritedap_core::{Limits, Model};
+
+use crate::{compile_error, ident, span};
+
+pub(crate) fn expand(input: TokenStream) -> TokenStream {
+    let mut input = input.into_iter();
+    let (ritedap, tokens) = (input.next(), TokenStream::from_iter(input));
+    let parser = Parser::default();
+    let Parsed { draft, visibility } = match parser.model(tokens.clone()) {
+        Ok(parsed) => parsed,
+        Err(error) => return compile_error(&parser, &error).into_compile_error(),
+    };
+    let checked = draft.check_within(Limits::MACRO);
+    let errors = checked.as_ref().err().map(|error| compile_error(&parser, error).into_compile_error());
+    if !is_name(&draft.name.text) {
+        return errors.unwrap_or_default();
+    }
+
+    // Carriers are exported at the crate's root, so each needs a name of its own.
+    static CARRIERS: AtomicUsize = AtomicUsize::new(0);
+    let text = tokens.to_string();
+    let hash = BuildHasherDefault::<DefaultHasher>::default().hash_one(&text);
+    let carrier = format_ident!("__ritedap_{hash:x}_{}", CARRIERS.fetch_add(1, Ordering::Relaxed));
+    let carried =
+        checked.is_ok().then(|| quote!(#ritedap::__private::generate! { #ritedap { #tokens } $($tests)* }));
+
+    let name = ident(&identifier(&draft.name.text), span(&parser, draft.name.place));
+    let doc = doc(draft.notes.doc.as_deref(), "model", &draft.name);
+    let (enums, constants) =
+        (expand_enums(&parser, &draft), constants(&parser, &draft, checked.as_ref().ok()));
+    quote! {
+        #doc
+        #[allow(dead_code, unreachable_pub, nonstandard_style, clippy::all, clippy::pedantic, clippy::nursery)]
+        #visibility mod #name {
+            #errors
+            #enums
+            #constants
+
+            /// The model as a value.
+            pub fn model() -> &'static #ritedap::Model {
+                static SOURCE: #ritedap::__private::Source = #ritedap::__private::Source::new(#text);
+                SOURCE.model()
+            }
+
+            #[doc(hidden)]
+            #[macro_export]
+            #[allow(non_local_definitions)]
+            macro_rules! #carrier {
+                ($($tests:tt)*) => { #carried };
+            }
+            #[doc(hidden)]
+            #[allow(unused_imports)]
+            pub use #carrier as ritedap_model;
+        }
+    }
+}
+
+fn doc(text: Option<&str>, what: &str, name: &Name) -> TokenStream {
+    let text = text.map_or_else(|| format!("The {what} `{name}`."), str::to_owned);
+    quote!(#[doc = #text])
+}
+
+/// The identifier for `name`, unless it can have none or it is taken. The checker has reported either.
+fn fresh(
+    taken: &mut BTreeSet<String>,
+    name: &Name,
+    spell: fn(&str) -> String,
+    span: Span,
+) -> Option<syn::Ident> {
+    let spelling = spell(&name.text);
+    (is_name(&name.text) && taken.insert(spelling.clone())).then(|| ident(&spelling, span))
+}
+
+fn expand_enums(parser: &Parser, draft: &Draft) -> TokenStream {
+    let mut types = BTreeSet::new();
+    let enums = enums(draft).into_iter().filter_map(|each| {
+        let name = fresh(&mut types, &each.name, type_name, span(parser, each.name.place))?;
+        let mut taken = BTreeSet::new();
+        let variants = each.variants.iter().filter_map(|(variant, text)| {
+            let name = fresh(&mut taken, variant, type_name, span(parser, variant.place))?;
+            let doc = doc(text.as_deref(), "case", variant);
+            Some(quote!(#doc #name))
+        });
+        let doc = doc(each.doc.as_deref(), "cases of", &each.name);
+        Some(quote! {
+            #doc
+            #[derive(::core::clone::Clone, ::core::marker::Copy, ::core::fmt::Debug, ::core::hash::Hash)]
+            #[derive(::core::cmp::PartialEq, ::core::cmp::Eq, ::core::cmp::PartialOrd, ::core::cmp::Ord)]
+            pub enum #name { #(#variants),* }
+        })
+    });
+    enums.collect()
+}
+
+fn constants(parser: &Parser, draft: &Draft, model: Option<&Model>) -> TokenStream {
+    let mut taken = BTreeSet::from(["model".to_owned()]);
+    let declarations = draft.scopes().into_iter().flat_map(|scope| &scope.declarations);
+    let constants =
+        declarations.filter(|each| matches!(each.what, Declared::Constant(_))).filter_map(|each| {
+            let name = fresh(&mut taken, &each.name, identifier, span(parser, each.name.place))?;
+            let known =
+                model.and_then(|model| model.constants.iter().find(|(name, _)| *name == each.name.text));
+            let (doc, value) =
+                (doc(each.notes.doc.as_deref(), "constant", &each.name), known.map_or(0, |known| known.1));
+            Some(quote!(#doc pub const #name: ::core::primitive::i64 = #value;))
+        });
+    constants.collect()
+}

@@ -1,0 +1,274 @@
+//! Matches each method to its moment in the model, and each parameter to what fills it.
+
+use std::collections::BTreeMap;
+
+use proc_macro2::TokenStream;
+use quote::ToTokens;
+use ritedap_core::draft::Kind;
+use ritedap_core::harness::{Hook, Moment};
+use ritedap_core::model::rust::{identifier, type_name};
+use ritedap_core::model::{NodeId, NodeKind, VariableId};
+use ritedap_core::syntax::{Attribute, Parser};
+use ritedap_core::{Model, nearest, suggest};
+use syn::ext::IdentExt;
+use syn::{FnArg, Ident, Pat, PatType, ReceiverKind, Signature, Type};
+
+use super::ast::Impl;
+use crate::{combine, span};
+
+pub(super) struct Bound<'i> {
+    /// The type to run.
+    pub ty: TokenStream,
+    pub methods: Vec<Method<'i>>,
+}
+
+pub(super) struct Method<'i> {
+    pub moment: Moment,
+    pub signature: &'i Signature,
+    pub parameters: Vec<(Argument, &'i PatType)>,
+}
+
+/// What fills a parameter.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Argument {
+    Variable(VariableId),
+    State,
+    NextState,
+    Step,
+    /// The outcome that the scenario takes there next, and whether it may take none.
+    Decision(NodeId, bool),
+    Fixture,
+}
+
+struct Binder<'m> {
+    model: &'m Model,
+    attribute: &'m Attribute,
+    /// Parameters by their spelling in Rust. Whether a decision is optional is settled for each method.
+    arguments: BTreeMap<String, Argument>,
+    errors: Vec<syn::Error>,
+}
+
+fn spelling(name: &str) -> String {
+    identifier(name).trim_start_matches("r#").to_owned()
+}
+
+pub(super) fn bind<'i>(
+    model: &Model,
+    item: &'i Impl,
+    attribute: &Attribute,
+    parser: &Parser,
+) -> syn::Result<Bound<'i>> {
+    let mut binder = Binder { model, attribute, arguments: arguments(model), errors: Vec::new() };
+    if attribute.target.is_none() && !item.generics.params.is_empty() {
+        binder.error(
+            &item.generics,
+            "a generic impl must be told which type to run",
+            "add an option such as `for = Shop<Postgres>`",
+        );
+    }
+    if let Some(name) = attribute.name.as_ref().filter(|name| name.text == "_") {
+        binder.errors.push(syn::Error::new(
+            span(parser, name.place),
+            "`_` cannot name a module\nhelp: write `name = smoke`",
+        ));
+    }
+    let moments =
+        BTreeMap::from_iter(model.moments().into_iter().map(|(name, moment)| (spelling(name), moment)));
+    let names = Vec::from_iter(item.methods.iter().map(|method| method.signature.ident.unraw().to_string()));
+    let unclaimed = Vec::from_iter(moments.keys().filter(|name| !names.contains(name)).map(String::as_str));
+    let (mut missing, mut methods) = (Vec::from_iter(model.required_moments()), Vec::new());
+    let choices = model.open_choices();
+    for (method, name) in item.methods.iter().zip(&names) {
+        let signature = &method.signature;
+        let meant = if moments.contains_key(name) {
+            Some(name.as_str())
+        } else {
+            nearest(name, unclaimed.iter().copied())
+        };
+        let moment = meant.map(|meant| moments[meant]);
+        let is_required = moment.is_some_and(|moment| missing.contains(&moment));
+        missing.retain(|&other| Some(other) != moment);
+        match moment.filter(|_| meant == Some(name)) {
+            Some(Moment::Hook(Hook::Output)) if !is_required => {
+                binder.error(
+                    &signature.ident,
+                    "`output` would never run: no transition has an `#[output]`",
+                    "add one to the model, or remove the method",
+                );
+            }
+            Some(moment) => methods.push(binder.method(moment, signature, &choices)),
+            None => {
+                let near =
+                    meant.map(|meant| format!("did you mean `{}`? If it is a helper, m", identifier(meant)));
+                let help = format!(
+                    "{}ove it to a second impl, without the attribute",
+                    near.as_deref().unwrap_or("if it is a helper, m")
+                );
+                binder.error(
+                    &signature.ident,
+                    &format!("`{name}` names no action, decision or state of `{}`", model.name),
+                    &help,
+                );
+            }
+        }
+    }
+    if !missing.is_empty() {
+        let path = attribute.path.to_string().replace(' ', "");
+        let (count, stubs) = (missing.len(), model.stubs(&path, missing).join("\n\n"));
+        let (some, them) =
+            if count == 1 { ("a method".to_owned(), "it") } else { (format!("{count} methods"), "them") };
+        binder.error(
+            &item.ty,
+            &format!("`{}` needs {some} that this impl lacks", model.name),
+            &format!("add {them}:\n\n{stubs}\n"),
+        );
+    }
+    match combine(binder.errors) {
+        Some(errors) => Err(errors),
+        None => {
+            Ok(Bound { ty: attribute.target.clone().unwrap_or_else(|| item.ty.to_token_stream()), methods })
+        }
+    }
+}
+
+fn arguments(model: &Model) -> BTreeMap<String, Argument> {
+    let states = [("state", Argument::State), ("next_state", Argument::NextState)]
+        .into_iter()
+        .filter(|_| model.kind == Kind::Lts);
+    let variables = model
+        .variables
+        .iter()
+        .enumerate()
+        .map(|(id, each)| (&*each.name, Argument::Variable(VariableId::new(id))));
+    let decisions = model
+        .node_ids()
+        .filter(|&id| model[id].kind == NodeKind::Decision)
+        .map(|id| (&*model[id].name, Argument::Decision(id, false)));
+    let all = states.chain(variables).chain(decisions).chain([("step", Argument::Step)]);
+    all.map(|(name, argument)| (spelling(name), argument)).collect()
+}
+
+pub(super) fn is_fixture_mark(attribute: &syn::Attribute) -> bool {
+    attribute.path().is_ident("fixture")
+}
+
+pub(super) fn parameter_name(parameter: &PatType) -> Option<&Ident> {
+    if let Pat::Ident(pattern) = &*parameter.pat { Some(&pattern.ident) } else { None }
+}
+
+impl Binder<'_> {
+    fn error(&mut self, guilty: impl ToTokens, message: &str, help: &str) {
+        self.errors.push(syn::Error::new_spanned(guilty, format!("{message}\nhelp: {help}")));
+    }
+
+    fn method<'i>(
+        &mut self,
+        moment: Moment,
+        signature: &'i Signature,
+        choices: &[Option<NodeId>],
+    ) -> Method<'i> {
+        let (errors, mut parameters) = (self.errors.len(), Vec::new());
+        for input in &signature.inputs {
+            match input {
+                FnArg::Typed(parameter) => {
+                    parameters.extend(self.parameter(moment, parameter).map(|argument| (argument, parameter)))
+                }
+                FnArg::Receiver(receiver) if moment == Moment::Hook(Hook::Start) => {
+                    self.error(
+                        receiver,
+                        "`start` builds the value, so it has no `self`",
+                        "write `fn start() -> Self`",
+                    );
+                }
+                FnArg::Receiver(receiver)
+                    if matches!(receiver.kind, ReceiverKind::Value)
+                        && moment != Moment::Hook(Hook::Teardown) =>
+                {
+                    self.error(receiver, "only `teardown` can take `self` by value", "write `&mut self`");
+                }
+                FnArg::Receiver(_) => {}
+            }
+        }
+        if let Moment::Action(action) = moment
+            && let Some(state) = choices[action.index()].filter(|_| self.errors.len() == errors)
+            && !parameters
+                .iter()
+                .any(|(argument, _)| matches!(argument, Argument::NextState | Argument::Step))
+        {
+            let message = format!(
+                "`{}` has two targets from `{}`, and the test must make the choice",
+                self.model[action].name, self.model[state].name
+            );
+            let path = self.attribute.path.to_string().replace(' ', "");
+            self.error(
+                &signature.ident,
+                &message,
+                &format!("take `next_state: {path}::State`, or `step: &ritedap::Step`"),
+            );
+        }
+        Method { moment, signature, parameters }
+    }
+
+    fn parameter(&mut self, moment: Moment, parameter: &PatType) -> Option<Argument> {
+        let Some(ident) = parameter_name(parameter) else {
+            self.error(
+                &parameter.pat,
+                "parameters are filled by name, and this one has none",
+                "name it, with a `_` in front if it is unused",
+            );
+            return None;
+        };
+        let name = ident.unraw().to_string();
+        let found = self
+            .arguments
+            .get(&name)
+            .or_else(|| self.arguments.get(&spelling(name.strip_prefix('_')?)))
+            .copied();
+        let is_start = moment == Moment::Hook(Hook::Start);
+        let (message, help) = match found {
+            _ if parameter.attrs.iter().any(is_fixture_mark) => match (is_start, &self.attribute.test) {
+                (true, Some(_)) => return Some(Argument::Fixture),
+                (true, None) => (
+                    "a plain `#[test]` has no fixtures".to_owned(),
+                    "add an option such as `test = sqlx::test` or `test = rstest`".to_owned(),
+                ),
+                (false, _) => (
+                    "only `start` takes fixtures".to_owned(),
+                    "take it there, and keep it in `self`".to_owned(),
+                ),
+            },
+            None => {
+                let help = suggest(name.trim_start_matches('_'), self.arguments.keys().map(String::as_str));
+                let fixture =
+                    if is_start { " (a parameter for the test itself is marked `#[fixture]`)" } else { "" };
+                (format!("`{name}` names no variable or decision of `{}`", self.model.name), help + fixture)
+            }
+            Some(Argument::NextState) if !matches!(moment, Moment::Action(_)) => {
+                ("only an action has a `next_state`".to_owned(), "take `state`".to_owned())
+            }
+            Some(Argument::Decision(..)) if matches!(moment, Moment::Hook(_)) && !is_start => (
+                "only `start`, actions and decisions are told an outcome".to_owned(),
+                "take it in one of those, and keep it in `self`".to_owned(),
+            ),
+            Some(Argument::Decision(decision, _)) => {
+                let (optional, ty) =
+                    (self.model.may_skip(moment, decision), type_name(&self.model[decision].name));
+                let is_bare = matches!(&*parameter.ty, Type::Path(written) if written.path.segments.last().is_some_and(|last| last.ident == ty && last.arguments.is_none()));
+                if !(optional && is_bare) {
+                    return Some(Argument::Decision(decision, optional));
+                }
+                let written = parameter.ty.to_token_stream().to_string().replace(' ', "");
+                (
+                    format!(
+                        "a scenario may not come to `{}` before this runs again or it ends",
+                        self.model[decision].name
+                    ),
+                    format!("take `Option<{written}>`"),
+                )
+            }
+            found => return found,
+        };
+        self.error(ident, &message, &help);
+        None
+    }
+}

@@ -1,0 +1,199 @@
+//! What the runner does for each scenario: a list of calls, each with its arguments. Equal calls are stored once.
+
+use std::collections::HashMap;
+
+use ritedap_core::draft::Kind;
+use ritedap_core::harness::{Hook, Moment};
+use ritedap_core::model::{NodeId, NodeKind};
+use ritedap_core::{Model, Move, Scenario};
+
+use super::bind::{Argument, Bound};
+
+/// Mirrors `ritedap::__private::Call`.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub(super) struct Call<'m> {
+    /// A position among the bound methods; past them, `Default::default`; `None` for a line of the story alone.
+    pub method: Option<usize>,
+    pub role: Role,
+    pub text: String,
+    pub source: &'m str,
+    pub target: &'m str,
+    pub arguments: Vec<i64>,
+    /// The arguments of `teardown`, should the scenario stop here.
+    pub leftovers: Vec<i64>,
+    pub output: &'m str,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) enum Role {
+    Step,
+    Check,
+    Outcome,
+}
+
+pub(super) struct Script<'m> {
+    model: &'m Model,
+    bound: &'m Bound<'m>,
+    methods: HashMap<Moment, usize>,
+    pub calls: Vec<Call<'m>>,
+    known: HashMap<Call<'m>, u32>,
+}
+
+/// Where a scenario stands when a method is called.
+#[derive(Clone, Copy)]
+struct Point<'s> {
+    values: &'s [i64],
+    state: NodeId,
+    /// The transition being taken, or the last one.
+    way: (NodeId, NodeId),
+    /// The moves that are still to come.
+    ahead: &'s [Move<'s>],
+}
+
+impl<'m> Script<'m> {
+    pub fn new(model: &'m Model, bound: &'m Bound<'m>) -> Self {
+        let methods =
+            bound.methods.iter().enumerate().map(|(index, method)| (method.moment, index)).collect();
+        Self { model, bound, methods, calls: Vec::new(), known: HashMap::new() }
+    }
+
+    /// The positions in `calls` of a scenario's calls.
+    pub fn of(&mut self, scenario: &Scenario<'_>) -> Vec<u32> {
+        let (model, moves) = (self.model, Vec::from_iter(scenario.moves()));
+        let (is_lts, first) = (model.kind == Kind::Lts, model.activities[0].start);
+        let mut point =
+            Point { values: scenario.first_values(), state: first, way: (first, first), ahead: &moves };
+        let mut calls = Vec::new();
+        let start = self.call(Moment::Hook(Hook::Start), Role::Check, "start".to_owned(), point);
+        calls.push(Call { method: start.method.or(Some(self.bound.methods.len())), ..start });
+        calls.extend(self.check(Moment::Hook(Hook::Invariant), point));
+        calls.extend(self.check(Moment::Node(first), point));
+
+        let mut invariant_at = None;
+        for (index, step) in moves.iter().enumerate() {
+            let transition = &model[step.transition];
+            let (from, to) = (transition.from, transition.to);
+            point = Point { values: step.before, state: from, way: (from, to), ahead: &moves[index..] };
+            if let Some(action) = transition.action {
+                let (name, [from, to]) = (&model[action].name, [from, to].map(|node| &model[node].name));
+                let text = if is_lts { format!("{name} ({from} -> {to})") } else { name.clone() };
+                calls.push(self.call(
+                    Moment::Action(action),
+                    Role::Step,
+                    text,
+                    Point { ahead: &moves[index + 1..], ..point },
+                ));
+                // The effects on the edges up to the next action are this action's too.
+                let following =
+                    moves[index + 1..].iter().take_while(|next| model[next.transition].action.is_none());
+                invariant_at = Some(
+                    following
+                        .zip(index + 1..)
+                        .filter(|(next, _)| next.before != next.after)
+                        .last()
+                        .map_or(index, |(_, at)| at),
+                );
+            } else if let Some(outcome) = &transition.label {
+                calls.extend(self.check(Moment::Node(from), point));
+                calls.push(Call {
+                    method: None,
+                    ..self.call(
+                        Moment::Hook(Hook::Output),
+                        Role::Outcome,
+                        format!("{}.{outcome}", model[from].name),
+                        point,
+                    )
+                });
+            }
+            point = Point { values: step.after, state: to, ahead: &moves[index + 1..], ..point };
+            if let Some(output) = &transition.output {
+                calls.extend(
+                    self.check(Moment::Hook(Hook::Output), point).map(|call| Call { output, ..call }),
+                );
+            }
+            if invariant_at == Some(index) {
+                calls.extend(self.check(Moment::Hook(Hook::Invariant), point));
+            }
+            if is_lts {
+                calls.extend(self.check(Moment::Node(to), point));
+            }
+        }
+        if model[point.state].kind != (NodeKind::State { is_final: false }) || !model.has_final_states() {
+            calls.extend(self.check(Moment::Hook(Hook::End), point));
+        }
+        let mut positions = Vec::from_iter(calls.into_iter().map(|call| self.store(call)));
+        // The last entry holds no call: it is where a scenario that passes leaves things for `teardown`.
+        let finish = Call {
+            method: None,
+            arguments: Vec::new(),
+            ..self.call(Moment::Hook(Hook::End), Role::Check, String::new(), point)
+        };
+        positions.push(self.store(finish));
+        positions
+    }
+
+    fn store(&mut self, call: Call<'m>) -> u32 {
+        *self.known.entry(call).or_insert_with_key(|call| {
+            self.calls.push(call.clone());
+            self.calls.len() as u32 - 1
+        })
+    }
+
+    /// The call of an optional method, if the impl has it.
+    fn check(&self, moment: Moment, point: Point<'_>) -> Option<Call<'m>> {
+        let method = &self.bound.methods[*self.methods.get(&moment)?];
+        Some(self.call(
+            moment,
+            Role::Check,
+            syn::ext::IdentExt::unraw(&method.signature.ident).to_string(),
+            point,
+        ))
+    }
+
+    fn call(&self, moment: Moment, role: Role, text: String, point: Point<'_>) -> Call<'m> {
+        let [own, teardown] = [moment, Moment::Hook(Hook::Teardown)].map(|moment| self.parameters(moment));
+        let fill = |parameters: &[(Argument, _)]| {
+            parameters.iter().map(|(argument, _)| self.argument(*argument, moment, point)).collect()
+        };
+        // Left out where nobody asks, so that more calls are equal.
+        let is_asked = own.iter().chain(teardown).any(|(argument, _)| *argument == Argument::Step);
+        let [source, target] =
+            [point.way.0, point.way.1].map(|node| if is_asked { self.model[node].name.as_str() } else { "" });
+        Call {
+            method: self.methods.get(&moment).copied(),
+            role,
+            text,
+            source,
+            target,
+            arguments: fill(own),
+            leftovers: fill(teardown),
+            output: "",
+        }
+    }
+
+    fn parameters(&self, moment: Moment) -> &'m [(Argument, &'m syn::PatType)] {
+        self.methods.get(&moment).map_or(&[], |&index| &self.bound.methods[index].parameters)
+    }
+
+    /// A variable's value, or the position of a state or an outcome, or -1 for none.
+    fn argument(&self, argument: Argument, moment: Moment, point: Point<'_>) -> i64 {
+        let model = self.model;
+        match argument {
+            Argument::Variable(variable) => point.values[variable.index()],
+            Argument::State => point.state.index() as i64,
+            Argument::NextState => point.way.1.index() as i64,
+            Argument::Step | Argument::Fixture => 0,
+            Argument::Decision(decision, _) => {
+                // A decision's own move is still ahead of it, and is not its next.
+                let own = usize::from(matches!(moment, Moment::Node(node) if node != decision));
+                let mut ahead = point.ahead[own..].iter().map(|step| step.transition);
+                let next = ahead.find(|&id| model[id].from == decision || moment.comes_with(&model[id]));
+                model[decision]
+                    .exits
+                    .iter()
+                    .position(|&exit| Some(exit) == next)
+                    .map_or(-1, |outcome| outcome as i64)
+            }
+        }
+    }
+}

@@ -1,0 +1,127 @@
+//! What methods may return. Types decide, not spelling, so an alias of `Result` is checked like any other.
+//!
+//! An `Err` panics with the caller's location, which generated code sets to the user's method.
+
+use std::fmt::{Debug, Display};
+
+/// What a method returned.
+pub struct Returned<R>(pub R);
+
+#[diagnostic::on_unimplemented(
+    message = "nothing would check the `{Self}` that this method returns",
+    label = "returns `{Self}`",
+    note = "return `()` and use `assert!`, or return `Result<(), E>` where `E: Debug`"
+)]
+pub trait Checked {
+    fn into_result(self) -> Result<(), impl Debug>;
+}
+
+#[diagnostic::do_not_recommend]
+impl Checked for () {
+    fn into_result(self) -> Result<(), impl Debug> {
+        Ok::<(), ()>(())
+    }
+}
+
+#[diagnostic::do_not_recommend]
+impl<E: Debug> Checked for Result<(), E> {
+    fn into_result(self) -> Result<(), impl Debug> {
+        self
+    }
+}
+
+#[diagnostic::on_unimplemented(
+    message = "`start` must build a `{T}`, but returns `{Self}`",
+    label = "returns `{Self}`",
+    note = "return `Self`, or `Result<Self, E>` where `E: Debug`"
+)]
+pub trait Started<T> {
+    fn into_result(self) -> Result<T, impl Debug>;
+}
+
+impl<T> Started<T> for T {
+    fn into_result(self) -> Result<T, impl Debug> {
+        Ok::<T, ()>(self)
+    }
+}
+
+impl<T, E: Debug> Started<T> for Result<T, E> {
+    fn into_result(self) -> Result<T, impl Debug> {
+        self
+    }
+}
+
+#[diagnostic::on_unimplemented(
+    message = "the tests have no way to build a `{Self}`",
+    label = "has neither `start` nor `Default`",
+    note = "add `fn start() -> Self` to this impl, or `#[derive(Default)]` to the type"
+)]
+pub trait Fresh {
+    fn fresh() -> Self;
+}
+
+#[diagnostic::do_not_recommend]
+impl<T: Default> Fresh for T {
+    fn fresh() -> Self {
+        Self::default()
+    }
+}
+
+/// The value for an impl that has no `start`.
+pub fn fresh<T: Fresh>() -> T {
+    T::fresh()
+}
+
+#[track_caller]
+fn succeed<T>(result: Result<T, impl Debug>) -> T {
+    match result {
+        Ok(value) => value,
+        Err(error) => panic!("returned Err({error:?})"),
+    }
+}
+
+impl<R> Returned<R> {
+    /// Fails on an `Err`.
+    #[track_caller]
+    pub fn checked(self)
+    where
+        R: Checked,
+    {
+        succeed(self.0.into_result());
+    }
+
+    /// What `start` built.
+    #[track_caller]
+    pub fn started<T>(self) -> T
+    where
+        R: Started<T>,
+    {
+        succeed(self.0.into_result())
+    }
+}
+
+// An inherent method wins over a trait's, so `shown` takes both `T` and `Result<T, E>`.
+impl<T: Display, E: Debug> Returned<Result<T, E>> {
+    /// What `output` returned, as text.
+    #[track_caller]
+    pub fn shown(self) -> String {
+        succeed(self.0).to_string()
+    }
+}
+
+/// The other half of [`Returned::shown`].
+pub trait Shown<T> {
+    /// What `output` returned, as text.
+    fn shown(self) -> String
+    where
+        T: Display;
+}
+
+impl<T> Shown<T> for Returned<T> {
+    fn shown(self) -> String
+    where
+        T: Display,
+    {
+        self.0.to_string()
+    }
+}

@@ -1,0 +1,165 @@
+//! The tables that the macros generate. Their rows are tuples, because a plan has thousands and rustc pays
+//! for every token.
+
+use std::sync::OnceLock;
+
+use super::Step;
+use crate::Model;
+
+/// The tests of one attribute.
+pub struct Suite {
+    /// The model's name.
+    pub model: &'static str,
+    /// The name of the tests' module.
+    pub module: &'static str,
+    /// The user's package, for the command that reruns a test.
+    pub package: Option<&'static str>,
+    /// The method that tears down, or -1.
+    pub teardown: i32,
+    /// Every distinct call.
+    pub calls: &'static [Call],
+}
+
+/// A scenario's id, the filter that reruns it, its inputs, and its positions in [`Suite::calls`].
+#[derive(Clone, Copy)]
+pub struct Scenario(pub &'static str, pub &'static str, pub &'static str, pub &'static [u32]);
+
+/// A method (or -1), its role, its text, the transition's source and target, the method's arguments, those of
+/// `teardown` if the scenario stops here, and the expected output.
+#[derive(Clone, Copy)]
+pub struct Call(
+    pub i32,
+    pub Role,
+    pub &'static str,
+    pub &'static str,
+    pub &'static str,
+    pub &'static [i64],
+    pub &'static [i64],
+    pub &'static str,
+);
+
+/// What a call is to a reader.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Role {
+    /// A run of an action.
+    Step,
+    /// Any other method.
+    Check,
+    /// The way that a decision goes.
+    Outcome,
+}
+
+impl Scenario {
+    pub(super) fn id(self) -> &'static str {
+        self.0
+    }
+
+    pub(super) fn filter(self) -> &'static str {
+        self.1
+    }
+
+    pub(super) fn inputs(self) -> &'static str {
+        self.2
+    }
+
+    pub(super) fn calls(self) -> &'static [u32] {
+        self.3
+    }
+}
+
+impl Call {
+    /// Which method to call.
+    pub fn method(&self) -> i32 {
+        self.0
+    }
+
+    pub(super) fn role(&self) -> Role {
+        self.1
+    }
+
+    pub(super) fn text(&self) -> &'static str {
+        self.2
+    }
+
+    pub(super) fn step(&self, scenario: &'static str, position: usize) -> Step {
+        Step { scenario, position, source: self.3, target: self.4 }
+    }
+
+    pub(super) fn teardown(&self, suite: &Suite) -> Option<Self> {
+        (suite.teardown >= 0).then_some(Self(
+            suite.teardown,
+            Role::Check,
+            "teardown",
+            self.3,
+            self.4,
+            self.6,
+            &[],
+            "",
+        ))
+    }
+
+    /// An argument as a `bool`.
+    pub fn flag(&self, position: usize) -> bool {
+        self.5[position] != 0
+    }
+
+    /// An argument as an integer.
+    pub fn integer<T: TryFrom<i64>>(&self, position: usize) -> T {
+        T::try_from(self.5[position]).ok().expect("`holds` checked the range")
+    }
+
+    /// An argument as one of `variants`, or as none.
+    pub fn choice<T: Copy>(&self, position: usize, variants: &[T]) -> Option<T> {
+        usize::try_from(self.5[position]).ok().map(|index| variants[index])
+    }
+
+    /// Fails unless the system answered as the model says.
+    #[track_caller]
+    pub fn compare(&self, answer: &str) {
+        assert!(
+            answer == self.7,
+            "wrong output\n  the model says: {:?}\n the system gave: {answer:?}",
+            self.7
+        );
+    }
+}
+
+#[diagnostic::on_unimplemented(
+    message = "this variable is an integer, but `{Self}` is not",
+    label = "use a type such as `u8` or `i64`"
+)]
+pub trait Integer {
+    const LOW: i128;
+    const HIGH: u128;
+}
+
+macro_rules! integers {
+    ($($ty:ty)*) => {$(
+        #[diagnostic::do_not_recommend]
+        impl Integer for $ty {
+            const LOW: i128 = <$ty>::MIN as i128;
+            const HIGH: u128 = <$ty>::MAX as u128;
+        }
+    )*};
+}
+integers!(u8 u16 u32 u64 u128 usize i8 i16 i32 i64 i128 isize);
+
+/// Whether `T` has every value of `low..=high`.
+pub const fn holds<T: Integer>(low: i64, high: i64) -> bool {
+    T::LOW <= low as i128 && (high < 0 || high as u128 <= T::HIGH)
+}
+
+/// The text of a `model!`, parsed when it is first asked for.
+pub struct Source(&'static str, OnceLock<Model>);
+
+impl Source {
+    /// A model that the macro has checked.
+    pub const fn new(text: &'static str) -> Self {
+        Self(text, OnceLock::new())
+    }
+
+    /// The model as a value.
+    pub fn model(&self) -> &Model {
+        self.1.get_or_init(|| self.0.parse().expect("the macro checked this model"))
+    }
+}
