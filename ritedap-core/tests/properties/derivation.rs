@@ -1,0 +1,173 @@
+//! Spaces and plans against the naive interpreter.
+
+use std::collections::BTreeSet;
+
+use ritedap_core::{Model, Plan, Scenario};
+
+use crate::interpreter::{Interpreter, Run, goals};
+use crate::{few, for_models, generate, options};
+
+fn input(scenario: &Scenario<'_>) -> Option<bool> {
+    scenario.inputs().next().map(|(_, value)| value == 1)
+}
+
+fn stories<'a>(scenarios: impl IntoIterator<Item = &'a Scenario<'a>>) -> Vec<(Option<bool>, Vec<String>)> {
+    sorted(scenarios.into_iter().map(|scenario| (input(scenario), scenario.story().collect())))
+}
+
+fn sorted<T: Ord>(items: impl IntoIterator<Item = T>) -> Vec<T> {
+    let mut items = Vec::from_iter(items);
+    items.sort();
+    items
+}
+
+/// Every finished run within the bounds of the loops that write variables, and of the others.
+fn all_runs(interpreter: &Interpreter, bounds: [u32; 2]) -> Vec<Run> {
+    let (mut open, mut runs) = (interpreter.starts(), Vec::new());
+    while let Some(run) = open.pop() {
+        if run.most_repeats[0] <= bounds[0] && run.most_repeats[1] <= bounds[1] {
+            open.extend(interpreter.next(&run));
+            runs.extend(interpreter.can_stop(&run).then_some(run));
+        }
+    }
+    runs
+}
+
+fn raised(plan: &Plan<'_>) -> Option<u32> {
+    plan.settings()
+        .iter()
+        .find_map(|(_, value)| value.split_once("raised to ")?.1.split([' ', ')']).next()?.parse().ok())
+}
+
+/// Replays each scenario, and checks that it is legal and adds just the goals that the plan says.
+pub fn replay(
+    plan: &Plan<'_>,
+    interpreter: &Interpreter,
+    guards: &BTreeSet<(String, i64)>,
+) -> Vec<BTreeSet<String>> {
+    let mut covered = BTreeSet::new();
+    let met = plan.scenarios().iter().map(|planned| {
+        let run = interpreter.replay(input(planned), planned.story()).expect("the scenario is a legal run");
+        assert!(interpreter.can_stop(&run));
+        let met = goals(&run, guards);
+        let claimed = planned
+            .adds
+            .iter()
+            .map(|goal| goal.describe(plan.model()))
+            .filter(|goal| !goal.starts_with("pair"));
+        assert_eq!(BTreeSet::from_iter(claimed), &met - &covered);
+        covered.extend(met.clone());
+        met
+    });
+    met.collect()
+}
+
+#[test]
+fn boundary_interior_is_every_bounded_run_and_the_plan_meets_all_their_goals() {
+    for_models(160, generate::activity, |model, text| {
+        let repeats = if text.len() % 3 == 0 { 1 } else { 2 };
+        let options = options(&format!("repeats = {repeats}"));
+        let Some(listed) = few(model, &options, 150) else { return false };
+        let (interpreter, plan) = (Interpreter::new(text), model.plan(&options).unwrap());
+        let bound = raised(&plan).unwrap_or(repeats);
+        let runs = all_runs(&interpreter, [bound, repeats]);
+        assert_eq!(stories(&listed), sorted(runs.iter().map(|run| (run.input, run.story.clone()))));
+        assert_eq!(plan.space(), runs.len().to_string());
+
+        let guards = runs.iter().flat_map(|run| run.guards.clone()).collect();
+        let all_goals = |runs: &[Run]| BTreeSet::from_iter(runs.iter().flat_map(|run| goals(run, &guards)));
+        let met = replay(&plan, &interpreter, &guards);
+        assert_eq!(BTreeSet::from_iter(met.into_iter().flatten()), all_goals(&runs));
+        assert!(plan.scenarios().iter().all(|planned| !planned.adds.is_empty()));
+        assert_eq!(plan.uncovered().count(), 0);
+        if bound > repeats {
+            let is_own = |goal: &&String| !goal.starts_with("loop") && !goal.starts_with("order");
+            let lower = all_goals(&all_runs(&interpreter, [bound - 1, repeats]));
+            assert!(
+                all_goals(&runs).iter().filter(is_own).any(|goal| !lower.contains(goal)),
+                "a lower bound would do"
+            );
+        }
+        true
+    });
+}
+
+#[test]
+fn plans_of_spaces_too_large_to_list_are_legal_runs() {
+    for_models(
+        60,
+        |seed| generate::activity(6 * seed),
+        |model, text| {
+            let (interpreter, plan) = (Interpreter::new(text), model.plan(&options("")).unwrap());
+            for planned in plan.scenarios() {
+                let run =
+                    interpreter.replay(input(planned), planned.story()).expect("the scenario is a legal run");
+                let met = goals(&run, &BTreeSet::new());
+                assert!(
+                    interpreter.can_stop(&run)
+                        && planned.adds.iter().all(|goal| met.contains(&goal.describe(model)))
+                );
+            }
+            plan.uncovered().count() == 0
+        },
+    );
+}
+
+#[test]
+fn until_revisit_is_every_path_up_to_a_dead_end_or_a_revisit() {
+    for_models(200, generate::lts, |model, text| {
+        let Some(listed) = few(model, &options("derive = until_revisit"), 500) else { return false };
+        let interpreter = Interpreter::new(text);
+        let (mut open, mut paths) =
+            (Vec::from_iter(interpreter.starts().into_iter().map(|run| (run, Vec::new()))), Vec::new());
+        while let Some((run, mut seen)) = open.pop() {
+            let next = if seen.contains(&run.state()) { Vec::new() } else { interpreter.next(&run) };
+            seen.push(run.state());
+            paths.extend((next.is_empty() && !run.story.is_empty()).then_some((run.input, run.story)));
+            open.extend(next.into_iter().map(|next| (next, seen.clone())));
+        }
+        assert_eq!(stories(&listed), sorted(paths));
+        true
+    });
+}
+
+fn two_actions<'m>(model: &'m Model, text: &str) -> [&'m str; 2] {
+    [text.len(), text.len() / 7].map(|pick| model.actions[pick % model.actions.len()].name.as_str())
+}
+
+#[test]
+fn avoid_and_through_filter_the_space() {
+    for_models(
+        80,
+        |seed| generate::activity(2 * seed + 1),
+        |model, text| {
+            let Some(mut expected) = few(model, &options(""), 2000) else { return false };
+            let [avoid, through] = two_actions(model, text);
+            expected.retain(|scenario| {
+                scenario.steps().all(|step| step != avoid) && scenario.steps().any(|step| step == through)
+            });
+            let found = few(model, &options(&format!("avoid = [{avoid}], through = [{through}]")), 2000);
+            assert_eq!(stories(&found.unwrap_or_default()), stories(&expected));
+            true
+        },
+    );
+}
+
+#[test]
+fn a_pin_is_the_cheapest_scenario_through_its_stops() {
+    for_models(
+        80,
+        |seed| generate::activity(2 * seed + 1),
+        |model, text| {
+            let Some(all) = few(model, &options(""), 2000) else { return false };
+            let stops = two_actions(model, text);
+            let passes = |scenario: &&Scenario<'_>| {
+                scenario.steps().skip_while(|step| *step != stops[0]).skip(1).any(|step| step == stops[1])
+            };
+            let pin = model.scenario(stops).ok();
+            assert!(pin.iter().all(|pin| passes(&pin)));
+            assert_eq!(pin.map(|pin| pin.cost()), all.iter().filter(passes).map(Scenario::cost).min());
+            true
+        },
+    );
+}

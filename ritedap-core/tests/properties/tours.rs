@@ -1,0 +1,91 @@
+//! Tours against the naive interpreter, and against the least cost by brute force.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use ritedap_core::Model;
+use ritedap_core::model::{NodeId, NodeKind};
+
+use crate::derivation::replay;
+use crate::interpreter::{Interpreter, goals};
+use crate::{for_models, generate, options};
+
+#[test]
+fn tours_meet_every_goal_and_each_meets_one_alone() {
+    for_models(300, generate::lts, |model, text| {
+        let interpreter = Interpreter::new(text);
+        let (mut open, mut seen, mut runs, mut pairs) =
+            (interpreter.starts(), BTreeSet::new(), Vec::new(), BTreeSet::new());
+        while let Some(run) = open.pop() {
+            if seen.insert((run.state(), run.story.last().cloned())) {
+                open.extend(interpreter.next(&run));
+            }
+            pairs.extend(run.story.last_chunk::<2>().cloned());
+            runs.extend((!run.story.is_empty()).then_some(run));
+        }
+        let guards = runs.iter().flat_map(|run| run.guards.clone()).collect();
+        let all = BTreeSet::from_iter(runs.iter().flat_map(|run| goals(run, &guards)));
+        if interpreter.starts().iter().any(|start| interpreter.next(start).is_empty()) {
+            return false;
+        }
+
+        for (derive, max_steps) in [("transitions", 50), ("transitions", 3), ("transition_pairs", 6)] {
+            let plan = model.plan(&options(&format!("derive = {derive}, max_steps = {max_steps}"))).unwrap();
+            let mut met = replay(&plan, &interpreter, &guards);
+            assert_eq!(BTreeSet::from_iter(met.iter().flatten().cloned()), all);
+            assert_eq!(plan.uncovered().count(), 0);
+            let stories =
+                Vec::from_iter(plan.scenarios().iter().map(|planned| Vec::from_iter(planned.story())));
+            if derive == "transition_pairs" {
+                assert!(
+                    pairs.iter().all(|pair| stories
+                        .iter()
+                        .any(|story| story.windows(2).any(|window| window == pair)))
+                );
+                met.iter_mut()
+                    .zip(&stories)
+                    .for_each(|(met, story)| met.extend(story.windows(2).map(|pair| pair.concat())));
+            }
+            let is_alone = |goal: &String| met.iter().filter(|other| other.contains(goal)).count() == 1;
+            assert!(met.iter().all(|own| own.iter().any(is_alone)), "a tour is redundant");
+            let is_raised = plan.settings().iter().any(|(_, value)| value.contains("raised"));
+            assert!(stories.iter().all(|story| !story.is_empty() && (story.len() <= max_steps || is_raised)));
+        }
+        true
+    });
+}
+
+/// Dijkstra over the current state, or none between tours, and the set of transitions taken.
+fn least_cost(model: &Model) -> f64 {
+    let may_stop =
+        |node: NodeId| !model.has_final_states() || model[node].kind == NodeKind::State { is_final: true };
+    let (mut queue, mut done) = (BTreeSet::from([(0, None::<NodeId>, 0u32)]), BTreeMap::new());
+    while let Some((cost, node, taken)) = queue.pop_first() {
+        if node.is_none() && taken.count_ones() as usize == model.transitions.len() {
+            return cost as f64;
+        }
+        if done.insert((node, taken), cost).is_some() {
+            continue;
+        }
+        let Some(node) = node else {
+            queue.insert((cost + model.setup.seconds() as u64, Some(model.activities[0].start), taken));
+            continue;
+        };
+        queue.extend(may_stop(node).then_some((cost, None, taken)));
+        queue.extend(model[node].exits.iter().map(|&id| {
+            (cost + model[id].cost.seconds() as u64, Some(model[id].to), taken | 1 << id.index())
+        }));
+    }
+    unreachable!("a sound model has tours")
+}
+
+#[test]
+fn without_variables_tours_cost_the_least() {
+    for_models(
+        300,
+        |seed| generate::lts(2 * seed),
+        |model, _| {
+            assert_eq!(model.plan(&options("")).unwrap().cost().seconds(), least_cost(model));
+            true
+        },
+    );
+}
