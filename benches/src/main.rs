@@ -1,0 +1,71 @@
+//! Runs every benchmark, and prints the tables of docs/performance.md.
+
+mod builds;
+mod faults;
+mod least;
+mod models;
+mod planning;
+mod timing;
+
+use std::fmt::Display;
+
+use anyhow::Result;
+use clap::{Parser, ValueEnum};
+use xshell::Shell;
+
+/// Prints the tables of docs/performance.md. Build it with `--release`.
+#[derive(Parser)]
+struct Args {
+    /// Which tables to print [default: all]
+    sections: Vec<Section>,
+    /// The first seed of the workflows. Tune with one below 1000, so that the default stays unseen
+    #[arg(long, default_value_t = 1000)]
+    seed: u64,
+    /// Plan the model on standard input with these options, and print the time and memory
+    #[arg(long, hide = true)]
+    child: Option<String>,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Section {
+    Faults,
+    Planning,
+    Xstate,
+    Builds,
+    Shapes,
+    Refusals,
+}
+
+fn main() -> Result<()> {
+    let args = Args::parse();
+    if let Some(options) = &args.child {
+        return timing::child(options);
+    }
+    let shell = Shell::new()?;
+    shell.change_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/.."));
+    for section in if args.sections.is_empty() { Section::value_variants() } else { &args.sections } {
+        match section {
+            Section::Faults => faults::run(args.seed)?,
+            Section::Planning => planning::run(&shell, args.seed)?,
+            Section::Xstate => planning::xstate(&shell)?,
+            Section::Builds => builds::run(&shell, args.seed)?,
+            Section::Shapes => builds::shapes(&shell, args.seed)?,
+            Section::Refusals => planning::refusals(&shell)?,
+        }
+    }
+    Ok(())
+}
+
+/// A Markdown table, printed row by row as the figures come in.
+struct Table;
+
+impl Table {
+    fn new(title: &str, columns: &[&str]) -> Self {
+        println!("\n## {title}\n\n| {} |\n{}|", columns.join(" | "), "|---".repeat(columns.len()));
+        Self
+    }
+
+    fn row(&self, cells: &[&dyn Display]) {
+        println!("| {} |", Vec::from_iter(cells.iter().map(ToString::to_string)).join(" | "));
+    }
+}
