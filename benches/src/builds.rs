@@ -14,7 +14,9 @@ const SCRATCH: &str = "target/benches/user";
 /// A crate whose only dependency is ritedap, with cargo's default profile.
 fn scratch(shell: &Shell) -> Result<()> {
     let root = shell.current_dir();
-    let manifest = format!("[package]\nname = \"user\"\nedition = \"2024\"\n[workspace]\n[dev-dependencies]\nritedap.path = {root:?}\n");
+    let manifest = format!(
+        "[package]\nname = \"user\"\nedition = \"2024\"\n[workspace]\n[dev-dependencies]\nritedap.path = {root:?}\n"
+    );
     shell.write_file(format!("{SCRATCH}/Cargo.toml"), manifest)?;
     shell.write_file(format!("{SCRATCH}/src/lib.rs"), "")?;
     Ok(shell.copy_file("Cargo.lock", SCRATCH)?)
@@ -23,7 +25,9 @@ fn scratch(shell: &Shell) -> Result<()> {
 /// The time to rebuild the tests after one step has been edited, with the macros or with one plain test.
 fn rebuild(shell: &Shell, text: &str, with_macros: bool) -> Result<Option<f64>> {
     let model: Model = text.parse()?;
-    let methods = String::from_iter(model.actions.iter().map(|action| format!("fn {}(&mut self) {{ self.0 += 1; }}\n", action.name)));
+    let methods = String::from_iter(
+        model.actions.iter().map(|action| format!("fn {}(&mut self) {{ self.0 += 1; }}\n", action.name)),
+    );
     let calls = String::from_iter(model.actions.iter().map(|action| format!("steps.{}();", action.name)));
     let head = match with_macros {
         true => format!("ritedap::model! {{ {text} }}\n#[ritedap::tests(bench)]"),
@@ -32,7 +36,12 @@ fn rebuild(shell: &Shell, text: &str, with_macros: bool) -> Result<Option<f64>> 
     let (_inside, mut edits) = (shell.push_dir(SCRATCH), 1..);
     let mut build = || {
         let methods = methods.replacen("+= 1", &format!("+= {}", edits.next().unwrap_or(0)), 1);
-        shell.write_file("src/lib.rs", format!("#![cfg(test)]\n#[derive(Default)] struct Steps(u64);\n{head}\nimpl Steps {{\n{methods}}}"))?;
+        shell.write_file(
+            "src/lib.rs",
+            format!(
+                "#![cfg(test)]\n#[derive(Default)] struct Steps(u64);\n{head}\nimpl Steps {{\n{methods}}}"
+            ),
+        )?;
         Ok(cmd!(shell, "cargo test --lib --no-run --target-dir target").quiet().ignore_stderr().run()?)
     };
     build().ok().map(|()| wall(build)).transpose()
@@ -70,7 +79,8 @@ pub fn shapes(shell: &Shell, seed: u64) -> Result<()> {
     scratch(shell)?;
     cmd!(shell, "cargo build --quiet --release -p cargo-ritedap").quiet().run()?;
     let command = std::env::current_exe()?.with_file_name("cargo-ritedap");
-    let table = Table::new("Other shapes", &["shape", "result", "library", "command line", "added to a rebuild"]);
+    let table =
+        Table::new("Other shapes", &["shape", "result", "library", "command line", "added to a rebuild"]);
     let workflow = models::workflow(seed, 200, false);
     for (shape, model) in [
         ("one loop around 200 actions", models::one_loop(200)),
@@ -83,8 +93,15 @@ pub fn shapes(shell: &Shell, seed: u64) -> Result<()> {
     ] {
         let (timed, file) = (library(shell, &model, "")?, format!("{SCRATCH}/shape.rs"));
         shell.write_file(&file, format!("ritedap::model! {{ {model} }}"))?;
-        let command_line = wall(|| Ok(cmd!(shell, "{command} plan --json {file}").quiet().ignore_stdout().run()?))?;
-        table.row(&[&shape, &timed.result, &seconds(timed.seconds), &seconds(command_line), &added(shell, &model)?]);
+        let command_line =
+            wall(|| Ok(cmd!(shell, "{command} plan --json {file}").quiet().ignore_stdout().run()?))?;
+        table.row(&[
+            &shape,
+            &timed.result,
+            &seconds(timed.seconds),
+            &seconds(command_line),
+            &added(shell, &model)?,
+        ]);
     }
     Ok(())
 }

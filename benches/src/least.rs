@@ -9,7 +9,10 @@ use ritedap_core::Model;
 /// In seconds.
 pub fn cost(model: &Model) -> f64 {
     let (nodes, start) = (model.nodes.len(), model.activities[0].start.index());
-    let required = model.transitions.iter().map(|each| (each.from.index(), each.to.index(), (each.cost.seconds() * 1e3) as i64));
+    let required = model
+        .transitions
+        .iter()
+        .map(|each| (each.from.index(), each.to.index(), (each.cost.seconds() * 1e3) as i64));
     let (mut surplus, mut total) = (vec![0; nodes], 0);
     for (from, to, cost) in required.clone() {
         (surplus[from], total) = (surplus[from] - 1, total + cost);
@@ -23,7 +26,8 @@ pub fn cost(model: &Model) -> f64 {
         arcs.extend([(to, cost, i32::MAX), (from, -cost, 0)]);
     }
     while let Some(source) = surplus.iter().position(|&surplus| surplus > 0) {
-        let (mut distance, mut via, mut queue) = (vec![i64::MAX; nodes], vec![0; nodes], VecDeque::from([source]));
+        let (mut distance, mut via, mut queue) =
+            (vec![i64::MAX; nodes], vec![0; nodes], VecDeque::from([source]));
         distance[source] = 0;
         while let Some(node) = queue.pop_front() {
             for &arc in &exits[node] {
@@ -34,8 +38,12 @@ pub fn cost(model: &Model) -> f64 {
                 }
             }
         }
-        let mut node = (0..nodes).filter(|&node| surplus[node] < 0).min_by_key(|&node| distance[node]).expect("surpluses sum to zero");
-        (surplus[source], surplus[node], total) = (surplus[source] - 1, surplus[node] + 1, total + distance[node]);
+        let mut node = (0..nodes)
+            .filter(|&node| surplus[node] < 0)
+            .min_by_key(|&node| distance[node])
+            .expect("surpluses sum to zero");
+        (surplus[source], surplus[node], total) =
+            (surplus[source] - 1, surplus[node] + 1, total + distance[node]);
         while node != source {
             arcs[via[node]].2 -= 1;
             arcs[via[node] ^ 1].2 += 1;

@@ -7,7 +7,10 @@ fn action(rng: &mut Rng, name: &str, equal_costs: bool) -> String {
     let p = ["0.01", "0.02", "0.05", "0.1", "0.2", "0.3"][rng.usize(..6)];
     let damage = [0, 10, 20, 50, 100, 300, 1000, 5000][rng.usize(..8)];
     let cost = [1, 1, 1, 2, 3, 5, 10, 30][rng.usize(..8)];
-    format!("#[risk(p = {p}, damage = {damage})] #[cost({}s)] action {name};\n", if equal_costs { 1 } else { cost })
+    format!(
+        "#[risk(p = {p}, damage = {damage})] #[cost({}s)] action {name};\n",
+        if equal_costs { 1 } else { cost }
+    )
 }
 
 struct Workflow {
@@ -51,19 +54,25 @@ impl Workflow {
         let decision = format!("d{}", self.decisions);
         let (targets, used) = match roll {
             // A choice, an optional step, a loop, a retry, an early exit.
-            ..55 if size > 1 => (vec![self.body(size / 2, next, depth), self.body(size - size / 2, next, depth)], size),
+            ..55 if size > 1 => {
+                (vec![self.body(size / 2, next, depth), self.body(size - size / 2, next, depth)], size)
+            }
             ..70 => (vec![self.body(size, next, depth), next.to_owned()], size),
             ..90 => (vec![self.body(size, &decision, depth), next.to_owned()], size),
             _ => (vec![self.step("end"), next.to_owned()], 1),
         };
-        self.text += &format!("decision {decision}; {decision} -[yes]-> {}; {decision} -[no]-> {};\n", targets[0], targets[1]);
+        self.text += &format!(
+            "decision {decision}; {decision} -[yes]-> {}; {decision} -[no]-> {};\n",
+            targets[0], targets[1]
+        );
         (if (80..90).contains(&roll) { targets[0].clone() } else { decision }, used)
     }
 }
 
 /// Choices, optional steps, loops, retries and early exits, nested up to three deep.
 pub fn workflow(seed: u64, actions: usize, equal_costs: bool) -> String {
-    let mut workflow = Workflow { rng: Rng::with_seed(seed), text: String::new(), actions: 0, decisions: 0, equal_costs };
+    let mut workflow =
+        Workflow { rng: Rng::with_seed(seed), text: String::new(), actions: 0, decisions: 0, equal_costs };
     let rest = workflow.sequence(actions - 1, "end".to_owned(), 0);
     let first = workflow.step(&rest);
     activity(&format!("start -> {first};\n{}", workflow.text))
@@ -95,11 +104,17 @@ pub fn chain(decisions: usize) -> String {
 /// A workflow that can start over from each of its ends.
 pub fn one_loop(actions: usize) -> String {
     let inner = workflow(77, actions, false).replace("-> end;", "-> over;").replacen("start ->", "top ->", 1);
-    inner.replacen('{', "{ action top; decision over; start -> top; over -[again]-> top; over -[done]-> end;", 1)
+    inner.replacen(
+        '{',
+        "{ action top; decision over; start -> top; over -[again]-> top; over -[done]-> end;",
+        1,
+    )
 }
 
 pub fn menu(items: usize) -> String {
-    let items = each(items, |i, rng| action(rng, &format!("item{i}"), false) + &format!("menu -[pick{i}]-> item{i} -> menu;\n"));
+    let items = each(items, |i, rng| {
+        action(rng, &format!("item{i}"), false) + &format!("menu -[pick{i}]-> item{i} -> menu;\n")
+    });
     activity(&format!("decision menu; start -> menu; menu -[quit]-> end;\n{items}"))
 }
 
@@ -108,21 +123,26 @@ pub fn nested_loops(depth: usize) -> String {
         let inner = if i + 1 == depth { format!("out{i}") } else { format!("in{}", i + 1) };
         let outer = i.checked_sub(1).map_or("end".to_owned(), |outer| format!("out{outer}"));
         let actions = action(rng, &format!("in{i}"), false) + &action(rng, &format!("out{i}"), false);
-        format!("{actions} decision d{i}; in{i} -> {inner}; out{i} -> d{i} -[again]-> in{i}; d{i} -[done]-> {outer};\n")
+        format!(
+            "{actions} decision d{i}; in{i} -> {inner}; out{i} -> d{i} -[again]-> in{i}; d{i} -[done]-> {outer};\n"
+        )
     });
     activity(&format!("start -> in0;\n{loops}"))
 }
 
 /// The model with the same `risk` attribute, or none, on every action.
 pub fn with_risk(model: &str, risk: &str) -> String {
-    let lines = model.lines().map(|line| line.split_once("#[cost").map_or(line.to_owned(), |(_, rest)| format!("{risk} #[cost{rest}")));
+    let lines = model.lines().map(|line| {
+        line.split_once("#[cost").map_or(line.to_owned(), |(_, rest)| format!("{risk} #[cost{rest}"))
+    });
     Vec::from_iter(lines).join("\n")
 }
 
 pub fn fork(branches: usize, actions: usize) -> String {
     let branches = each(branches, |branch, rng| {
         let names = Vec::from_iter((0..actions).map(|i| format!("b{branch}_{i}")));
-        String::from_iter(names.iter().map(|name| action(rng, name, false))) + &format!("split -> {} -> merge;\n", names.join(" -> "))
+        String::from_iter(names.iter().map(|name| action(rng, name, false)))
+            + &format!("split -> {} -> merge;\n", names.join(" -> "))
     });
     activity(&format!("fork split; join merge; start -> split; merge -> end;\n{branches}"))
 }
@@ -130,8 +150,11 @@ pub fn fork(branches: usize, actions: usize) -> String {
 /// An LTS of three counters that go up and down, with `values`³ explored states.
 pub fn counters(values: usize) -> String {
     let counters = each(3, |i, rng| {
-        let (actions, top) = (action(rng, &format!("up{i}"), false) + &action(rng, &format!("down{i}"), false), values - 1);
-        format!("{actions} var n{i}: 0..={top} = 0; on -[up{i} if n{i} < {top} => n{i} += 1]-> on -[down{i} if n{i} > 0 => n{i} -= 1]-> on;\n")
+        let (actions, top) =
+            (action(rng, &format!("up{i}"), false) + &action(rng, &format!("down{i}"), false), values - 1);
+        format!(
+            "{actions} var n{i}: 0..={top} = 0; on -[up{i} if n{i} < {top} => n{i} += 1]-> on -[down{i} if n{i} > 0 => n{i} -= 1]-> on;\n"
+        )
     });
     lts(&format!("state on; start -> on;\n{counters}"))
 }
@@ -140,7 +163,10 @@ pub fn counters(values: usize) -> String {
 pub fn counting_menu(values: usize) -> String {
     let counters = each(3, |i, rng| {
         let top = values - 1;
-        action(rng, &format!("up{i}"), false) + &format!("var n{i}: 0..={top} = 0; menu -[pick{i} if n{i} < {top}]-> up{i} -[=> n{i} += 1]-> menu;\n")
+        action(rng, &format!("up{i}"), false)
+            + &format!(
+                "var n{i}: 0..={top} = 0; menu -[pick{i} if n{i} < {top}]-> up{i} -[=> n{i} += 1]-> menu;\n"
+            )
     });
     activity(&format!("decision menu; start -> menu; menu -[quit]-> end;\n{counters}"))
 }
@@ -151,8 +177,16 @@ pub fn random_lts(transitions: usize) -> String {
     let actions = String::from_iter((0..50).map(|i| action(&mut rng, &format!("a{i}"), false)));
     let states = each(states, |from, rng| {
         // The first two make a binary tree, so that every state is reached.
-        let mut target = |way: usize| Some(2 * from + way + 1).filter(|&child| way < 2 && child < states).unwrap_or_else(|| rng.usize(..states));
-        format!("state s{from};") + &String::from_iter((0..5).map(|way| format!(" s{from} -[a{}]-> s{};", (from * 5 + way) % 50, target(way)))) + "\n"
+        let mut target = |way: usize| {
+            Some(2 * from + way + 1)
+                .filter(|&child| way < 2 && child < states)
+                .unwrap_or_else(|| rng.usize(..states))
+        };
+        format!("state s{from};")
+            + &String::from_iter(
+                (0..5).map(|way| format!(" s{from} -[a{}]-> s{};", (from * 5 + way) % 50, target(way))),
+            )
+            + "\n"
     });
     lts(&format!("start -> s0;\n{actions}{states}"))
 }

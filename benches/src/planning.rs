@@ -7,7 +7,13 @@ use crate::timing::{Timed, library, seconds};
 use crate::{Table, least, models};
 
 fn row(table: &Table, work: &str, timed: &Timed, target: &str) {
-    table.row(&[&work, &timed.result, &seconds(timed.seconds), &format!("{:.0} MB", timed.megabytes), &target]);
+    table.row(&[
+        &work,
+        &timed.result,
+        &seconds(timed.seconds),
+        &format!("{:.0} MB", timed.megabytes),
+        &target,
+    ]);
 }
 
 const COLUMNS: [&str; 5] = ["work", "result", "time", "peak memory", "target"];
@@ -19,7 +25,12 @@ pub fn run(shell: &Shell, seed: u64) -> Result<()> {
         ("default plan, 200 actions", models::workflow(seed, 200, false), "", "0.1 s"),
         ("default plan, 2,000 actions", models::workflow(seed, 2000, false), "", "10 s, 500 MB"),
         ("`total_risk`, 100 of 2^200", models::chain(200), "order = total_risk, budget = 100", "0.1 s"),
-        ("`additional_risk`, 100 of 2^200", models::chain(200), "order = additional_risk, budget = 100", "0.1 s"),
+        (
+            "`additional_risk`, 100 of 2^200",
+            models::chain(200),
+            "order = additional_risk, budget = 100",
+            "0.1 s",
+        ),
         ("`similarity(50%)` of 32,768", models::chain(15), "select = similarity(50%)", "0.5 s"),
         ("`similarity(50%)` of 262,144", models::chain(18), "select = similarity(50%)", "5 s, 500 MB"),
         ("`diverse(50)` of 262,144", models::chain(18), "select = diverse(50)", ""),
@@ -32,11 +43,17 @@ pub fn run(shell: &Shell, seed: u64) -> Result<()> {
         row(&table, work, &library(shell, &model, options)?, target);
     }
 
-    let table = Table::new("Cost of tours", &["transitions", "least", "`max_steps` lifted", "`max_steps = 50`"]);
+    let table =
+        Table::new("Cost of tours", &["transitions", "least", "`max_steps` lifted", "`max_steps = 50`"]);
     for transitions in [100, 1000, 10_000] {
         let model: ritedap_core::Model = models::random_lts(transitions).parse()?;
         let least = least::cost(&model);
-        let over = |options: &str| Ok::<_, ritedap_core::Error>(format!("{:+.1}%", 100.0 * (model.plan(&options.parse()?)?.cost().seconds() / least - 1.0)));
+        let over = |options: &str| {
+            Ok::<_, ritedap_core::Error>(format!(
+                "{:+.1}%",
+                100.0 * (model.plan(&options.parse()?)?.cost().seconds() / least - 1.0)
+            ))
+        };
         table.row(&[&transitions, &format!("{least} s"), &over(lifted)?, &over("")?]);
     }
     Ok(())
@@ -64,12 +81,29 @@ pub fn refusals(shell: &Shell) -> Result<()> {
 pub fn xstate(shell: &Shell) -> Result<()> {
     let _inside = shell.push_dir("benches/xstate");
     cmd!(shell, "npm ci --omit=dev --silent").quiet().run()?;
-    let table = Table::new("Listing the 2^16 paths of a chain", &["tool", "result", "time", "peak memory", "against xstate"]);
-    let theirs = Timed::of(|| cmd!(shell, "node paths.js 16").read())?;
-    row(&table, "xstate `getSimplePaths`", &theirs, "");
-    for (work, options) in [("`Space::scenarios`", "list"), ("a whole plan by `total_risk`, with ids and names", "order = total_risk")] {
+    let table = Table::new(
+        "Listing the 2^16 paths of a chain",
+        &["tool", "result", "time", "peak memory", "against xstate"],
+    );
+    let same = Timed::of(|| cmd!(shell, "node paths.js 16 actions").read())?;
+    row(&table, "xstate `getSimplePaths`, the same graph", &same, "");
+    let smallest = Timed::of(|| cmd!(shell, "node paths.js 16").read())?;
+    row(&table, "xstate `getSimplePaths`, the decisions alone", &smallest, "");
+    for (work, options) in [
+        ("`Space::scenarios`", "list"),
+        ("a whole plan by `total_risk`, with ids and names", "order = total_risk"),
+    ] {
         let ours = library(shell, &models::chain(16), options)?;
-        row(&table, work, &ours, &format!("{:.0}x faster", theirs.seconds / ours.seconds));
+        row(
+            &table,
+            work,
+            &ours,
+            &format!(
+                "{:.0}x and {:.0}x faster",
+                same.seconds / ours.seconds,
+                smallest.seconds / ours.seconds
+            ),
+        );
     }
     Ok(())
 }

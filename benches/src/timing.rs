@@ -4,7 +4,6 @@ use std::io::Read;
 use std::time::Instant;
 
 use anyhow::{Context, Result};
-use nix::sys::resource::{UsageWho, getrusage};
 use ritedap_core::{Model, Options};
 use xshell::{Shell, cmd};
 
@@ -22,10 +21,17 @@ impl Timed {
     pub fn of(mut run: impl FnMut() -> xshell::Result<String>) -> Result<Self> {
         let mut once = || -> Result<Self> {
             let line = run()?;
-            let [seconds, kilobytes, result] = *Vec::from_iter(line.splitn(3, ' ')).first_chunk().context("a short line")?;
-            Ok(Self { seconds: seconds.parse()?, megabytes: kilobytes.parse::<f64>()? / 1024.0, result: result.to_owned() })
+            let [seconds, kilobytes, result] =
+                *Vec::from_iter(line.splitn(3, ' ')).first_chunk().context("a short line")?;
+            Ok(Self {
+                seconds: seconds.parse()?,
+                megabytes: kilobytes.parse::<f64>()? / 1024.0,
+                result: result.to_owned(),
+            })
         };
-        (1..RUNS).try_fold(once()?, |best, _| Ok(Some(once()?).filter(|next| next.seconds < best.seconds).unwrap_or(best)))
+        (1..RUNS).try_fold(once()?, |best, _| {
+            Ok(Some(once()?).filter(|next| next.seconds < best.seconds).unwrap_or(best))
+        })
     }
 }
 
@@ -46,8 +52,14 @@ pub fn child(options: &str) -> Result<()> {
         let plan = model.plan(&options.parse()?)?;
         Ok(format!("{} states, {} scenarios", model.explored_states(), plan.scenarios().len()))
     });
-    let (seconds, kilobytes) = (start.elapsed().as_secs_f64(), getrusage(UsageWho::RUSAGE_SELF)?.max_rss());
-    println!("{seconds} {kilobytes} {}", result.unwrap_or_else(|error| format!("refused ({:?})", error.kind())));
+    // `getrusage` would count the parent's memory from before the `exec`.
+    let (seconds, status) = (start.elapsed().as_secs_f64(), std::fs::read_to_string("/proc/self/status")?);
+    let kilobytes =
+        status.split_whitespace().skip_while(|word| *word != "VmHWM:").nth(1).context("no peak memory")?;
+    println!(
+        "{seconds} {kilobytes} {}",
+        result.unwrap_or_else(|error| format!("refused ({:?})", error.kind()))
+    );
     Ok(())
 }
 

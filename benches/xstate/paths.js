@@ -5,12 +5,18 @@ import { createMachine } from "xstate";
 import { getSimplePaths } from "xstate/graph";
 
 const decisions = Number(process.argv[2]);
+// With a state for each action it is the graph that ritedap lists; without, the smallest with as many paths.
+const withActions = process.argv[3] === "actions";
 
 /** @type {Record<string, { on: Record<string, string> } | { type: "final" }>} */
 const states = { [`d${decisions}`]: { type: "final" } };
 for (let i = 0; i < decisions; i++) {
-  // One state for each decision and none for its actions: the smallest machine with these paths.
-  states[`d${i}`] = { on: { [`x${i}`]: `d${i + 1}`, [`y${i}`]: `d${i + 1}` } };
+  const [x, y, next] = [`x${i}`, `y${i}`, `d${i + 1}`];
+  states[`d${i}`] = { on: { x: withActions ? x : next, y: withActions ? y : next } };
+  if (withActions) {
+    states[x] = { on: { next } };
+    states[y] = { on: { next } };
+  }
 }
 
 const start = performance.now();

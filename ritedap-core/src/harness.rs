@@ -81,31 +81,29 @@ pub fn enums(draft: &Draft) -> Vec<Enum> {
         variants
     };
     let (mut enums, mut states) = (Vec::new(), Vec::new());
-    for scope in draft.scopes() {
-        let mut outcomes = BTreeMap::<&str, Vec<_>>::new();
-        for edge in &scope.edges {
-            for from in &edge.from {
-                outcomes
-                    .entry(&from.text)
-                    .or_default()
-                    .extend(edge.label.clone().map(|label| (label, edge.notes.doc.clone())));
+    let mut outcomes = BTreeMap::<&str, Vec<_>>::new();
+    for edge in draft.scopes().into_iter().flat_map(|scope| &scope.edges) {
+        for from in &edge.from {
+            outcomes
+                .entry(&from.text)
+                .or_default()
+                .extend(edge.label.clone().map(|label| (label, edge.notes.doc.clone())));
+        }
+    }
+    for declaration in draft.scopes().into_iter().flat_map(|scope| &scope.declarations) {
+        let (name, doc) = (declaration.name.clone(), declaration.notes.doc.clone());
+        let variants = match &declaration.what {
+            Declared::Decision => sorted(outcomes.remove(name.text.as_str()).unwrap_or_default()),
+            Declared::Variable(Domain::Values(values), _) => {
+                values.iter().map(|value| (value.clone(), None)).collect()
             }
-        }
-        for declaration in &scope.declarations {
-            let (name, doc) = (declaration.name.clone(), declaration.notes.doc.clone());
-            let variants = match &declaration.what {
-                Declared::Decision => sorted(outcomes.remove(name.text.as_str()).unwrap_or_default()),
-                Declared::Variable(Domain::Values(values), _) => {
-                    values.iter().map(|value| (value.clone(), None)).collect()
-                }
-                Declared::State => {
-                    states.push((name, doc));
-                    continue;
-                }
-                _ => continue,
-            };
-            enums.push(Enum { name, doc, variants });
-        }
+            Declared::State => {
+                states.push((name, doc));
+                continue;
+            }
+            _ => continue,
+        };
+        enums.push(Enum { name, doc, variants });
     }
     if draft.kind == Kind::Lts {
         enums.push(Enum { name: Name::at("state", draft.name.place), doc: None, variants: sorted(states) });

@@ -27,7 +27,7 @@ impl Limits {
         Self { states: 1_000_000, listed: 1 << 20, planned: 1 << 20, work: 400_000_000 };
 
     /// The limits inside a macro, which runs unoptimised on every build.
-    pub const MACRO: Self = Self { states: 50_000, listed: 1 << 15, planned: 4096, work: 20_000_000 };
+    pub const MACRO: Self = Self { states: 50_000, listed: 1 << 15, planned: 4096, work: 40_000_000 };
 
     /// Edges of one graph.
     pub(crate) fn edges(&self) -> usize {

@@ -16,8 +16,22 @@ impl<'d> Checker<'d> {
             scope.declarations.iter().map(move |declaration| (declaration, ActivityId::new(index)))
         }));
         all.sort_by_key(|(declaration, _)| declaration.name.place);
+        // A node that only one activity's edges name belongs to that activity, wherever it is declared.
+        let mut homes = Map::default();
+        for (index, scope) in self.scopes.iter().enumerate().filter(|_| self.scopes.len() > 1) {
+            let id = Some(ActivityId::new(index));
+            for name in scope.edges.iter().flat_map(|edge| edge.from.iter().chain([&edge.to])) {
+                homes
+                    .entry(name.text.as_str())
+                    .and_modify(|home| *home = id.filter(|_| *home == id))
+                    .or_insert(id);
+            }
+        }
         for (declaration, scope) in all {
-            self.declare(declaration, scope);
+            self.declare(
+                declaration,
+                homes.get(declaration.name.text.as_str()).copied().flatten().unwrap_or(scope),
+            );
         }
 
         let (mut methods, mut constants) = (Vec::new(), Vec::new());

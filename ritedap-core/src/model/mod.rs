@@ -280,6 +280,16 @@ impl Outline {
         (0..self.nodes.len()).map(NodeId::new)
     }
 
+    /// The doc comment of everything that has one, by name.
+    pub fn titles(&self) -> std::collections::BTreeMap<&str, &str> {
+        let docs = (self.activities.iter().map(|each| (&each.name, &each.doc)))
+            .chain(self.actions.iter().map(|each| (&each.name, &each.doc)))
+            .chain(self.nodes.iter().map(|each| (&each.name, &each.doc)))
+            .chain(self.variables.iter().map(|each| (&each.name, &each.doc)))
+            .chain(self.pins.iter().map(|each| (&each.name, &each.doc)));
+        docs.filter_map(|(name, doc)| Some((name.as_str(), doc.as_deref()?))).collect()
+    }
+
     /// Whether any state is marked as final.
     pub fn has_final_states(&self) -> bool {
         self.nodes.iter().any(|node| node.kind == NodeKind::State { is_final: true })

@@ -23,14 +23,18 @@ const EFFORT: usize = 4000;
 const WIDEST: usize = 8;
 const MOST_PASSES: usize = 6;
 
-/// The open goals together count as this share of the open value, which gathers them into fewer scenarios.
-const GOAL_SHARE: f64 = 0.02;
+/// After this much work, each scenario gets one pass, so that a huge model is planned and not refused.
+const THRIFT: usize = 100_000_000;
+
+/// Meeting all open goals raises a path's value by this share, which gathers goals into fewer scenarios.
+const GOAL_BONUS: f64 = 0.1;
 
 pub(super) struct Search<'s> {
     space: &'s Space<'s>,
     dag: &'s Dag,
     value: Value<'s>,
     meter: Meter,
+    work: usize,
     width: usize,
     /// The ratio of the last scenario, from which the next search starts.
     price: f64,
@@ -42,7 +46,9 @@ pub(super) struct Search<'s> {
 struct Aim {
     /// The open risk of each action, and the value of each of its open contexts.
     worth: Vec<(f64, f64)>,
-    per_goal: f64,
+    /// What each new goal multiplies a path's value by, and the trifle that it adds where there is no value.
+    bonus: f64,
+    trifle: f64,
     needs_goal: bool,
     /// One thing that is open but takes two steps. Beams keep a path that has taken the first, so that the
     /// search never comes back empty.
@@ -99,8 +105,9 @@ impl Iterator for Search<'_> {
     fn next(&mut self) -> Option<Self::Item> {
         let aim = self.aim()?;
         let (mut price, mut best) = (self.price * 0.8, None::<(f64, Path)>);
-        for _ in 0..MOST_PASSES {
+        for _ in 0..if self.work < THRIFT { MOST_PASSES } else { 1 } {
             let (found, work) = self.pass(&aim, price);
+            self.work += work;
             if let Err(error) = self.meter.spend(work, "searching for scenarios", HELP) {
                 return Some(Err(error));
             }
@@ -130,6 +137,7 @@ impl<'s> Search<'s> {
             dag,
             value,
             meter,
+            work: 0,
             width,
             price: 0.0,
             beams: vec![Vec::new(); dag.graph.len()],
@@ -138,7 +146,7 @@ impl<'s> Search<'s> {
     }
 
     fn aim(&self) -> Option<Aim> {
-        let (value, total) = (&self.value, self.value.total() as f64);
+        let value = &self.value;
         let goals = value.goals.count_ones(..);
         let first_step = if goals > 0 {
             self.dag
@@ -151,8 +159,11 @@ impl<'s> Search<'s> {
             richest.contexts.minimum().map(FirstStep::Run)
         };
         let worth = value.actions.iter().map(|open| (open.risk as f64, open.share as f64)).collect();
-        let per_goal = if total > 0.0 { GOAL_SHARE * total / goals.max(1) as f64 } else { 1.0 };
-        Some(Aim { worth, per_goal, needs_goal: goals > 0, first_step })
+        let least =
+            value.actions.iter().flat_map(|open| [open.risk, open.share]).filter(|&worth| worth > 0).min();
+        let (bonus, trifle) =
+            (GOAL_BONUS / goals.max(1) as f64, least.map_or(1.0, |least| least as f64 * 1e-9));
+        Some(Aim { worth, bonus, trifle, needs_goal: goals > 0, first_step })
     }
 
     /// The best ratio among the paths that are best at this price, with its path, and the work that it took.
@@ -185,12 +196,13 @@ impl<'s> Search<'s> {
                 for exit in graph.exits(node) {
                     let (to, mut next) =
                         (graph.edges[exit].to as usize, self.extend(aim, &partial, exit, &mut work));
+                    let gain = next.gain * (1.0 + aim.bonus * next.goals);
                     if !graph.nodes[to].can_stop {
-                        next.score = next.gain + aim.per_goal * next.goals - price * next.cost;
+                        next.score = gain + aim.trifle * next.goals - price * next.cost;
                         admit(&mut self.beams[to], next, self.width);
                     } else if next.progress == Progress::Adds {
-                        let ratio = next.gain / next.cost
-                            + aim.per_goal * next.goals / next.cost.max(self.value.least_cost);
+                        let ratio =
+                            gain / next.cost + aim.trifle * next.goals / next.cost.max(self.value.least_cost);
                         if best.is_none_or(|(best, ..)| ratio > best) {
                             best = Some((ratio, next.parent, next.edge));
                         }
@@ -239,7 +251,8 @@ impl<'s> Search<'s> {
     fn extend(&self, aim: &Aim, from: &Partial, exit: usize, work: &mut usize) -> Partial {
         let (edge, memory) = (&self.dag.graph.edges[exit], &*from.memory);
         let mut next = Partial { cost: from.cost + edge.cost.0 as f64, edge: exit as u32, ..from.clone() };
-        *work += 4;
+        // Larger memories take longer to copy.
+        *work += 4 + (memory.met.len() + memory.ran.len()) / 2048;
         let is_new =
             |goal: u32| self.value.goals.contains(goal as usize) && !memory.met.contains(goal as usize);
         for goal in self.dag.graph.goals(edge) {

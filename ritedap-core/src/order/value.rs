@@ -84,11 +84,6 @@ impl<'s> Value<'s> {
         Ok(value)
     }
 
-    /// All the value that is left.
-    pub fn total(&self) -> u128 {
-        self.actions.iter().map(|open| open.risk + open.share * open.contexts.count_ones(..) as u128).sum()
-    }
-
     /// The new value on a path, and the number of its new goals.
     pub fn gain(&self, path: &[u32]) -> (u128, usize) {
         let mut gain = 0;

@@ -128,18 +128,13 @@ impl Plan<'_> {
                 other => uncovered.other.push(other.describe(model)),
             }
         }
-        let titles = (model.activities.iter().map(|each| (&each.name, &each.doc)))
-            .chain(model.actions.iter().map(|each| (&each.name, &each.doc)))
-            .chain(model.nodes.iter().map(|each| (&each.name, &each.doc)))
-            .chain(model.variables.iter().map(|each| (&each.name, &each.doc)))
-            .chain(model.pins.iter().map(|each| (&each.name, &each.doc)));
         Json {
             format: 1,
             model: &model.name,
             kind: model.kind.to_string(),
             options: self.settings().into_iter().collect(),
             space: self.space(),
-            titles: titles.filter_map(|(name, doc)| Some((name.as_str(), doc.as_deref()?))).collect(),
+            titles: model.titles(),
             uncovered,
             scenarios: self,
             dropped: None,
