@@ -104,7 +104,7 @@ impl Call {
     }
 
     /// An argument as an integer.
-    pub fn integer<T: TryFrom<i64>>(&self, position: usize) -> T {
+    pub fn integer<T: Integer>(&self, position: usize) -> T {
         T::try_from(self.5[position]).ok().expect("`holds` checked the range")
     }
 
@@ -128,7 +128,7 @@ impl Call {
     message = "this variable is an integer, but `{Self}` is not",
     label = "use a type such as `u8` or `i64`"
 )]
-pub trait Integer {
+pub trait Integer: TryFrom<i64> {
     const LOW: i128;
     const HIGH: u128;
 }

@@ -30,6 +30,10 @@ impl<'d> Checker<'d> {
                 let to = self.end(&edge.to, scope, &mut nodes, &mut unknown);
                 for from in &edge.from {
                     let key = self.end(from, scope, &mut nodes, &mut unknown);
+                    if key == "end" || to == "start" {
+                        // What is reachable depends on what this edge was meant to be.
+                        self.garbled.insert("end");
+                    }
                     if key == "end" {
                         self.fault(
                             from.place,
@@ -205,6 +209,7 @@ impl<'d> Checker<'d> {
                 self.fault(edge.place(), "in an lts, `start` and `end` only mark states", help);
             }
             if from == "start" && initial.replace(to.clone()).is_some() {
+                self.garbled.insert("start");
                 self.fault(
                     edge.to.place,
                     "an lts has one initial state",

@@ -52,7 +52,7 @@ impl Outline {
                 NodeKind::Action(_) => Target::Take(self[node].exits.clone()),
                 _ => Target::Arrive(node),
             },
-            (Some(label), _, Some(node), _) => {
+            (Some(label), None, Some(node), _) => {
                 let exits = || self[node].exits.iter().copied();
                 let taken =
                     Vec::from_iter(exits().filter(|&exit| self[exit].label.as_ref() == Some(&label.text)));
@@ -73,8 +73,15 @@ impl Outline {
                     _ => format!("unknown action or node `{name}`"),
                 };
                 let actions = self.actions.iter().map(|action| action.name.as_str());
-                let nodes = self.nodes.iter().map(|node| node.name.as_str());
-                return Err(Diagnostic::new(name.place, message, suggest(&name.text, actions.chain(nodes))));
+                let nodes =
+                    self.nodes.iter().filter(|node| !matches!(node.kind, NodeKind::Start | NodeKind::End));
+                let nodes = nodes.map(|node| node.name.as_str());
+                let help = if action.is_some() {
+                    format!("write `{name}`")
+                } else {
+                    suggest(&name.text, actions.chain(nodes))
+                };
+                return Err(Diagnostic::new(name.place, message, help));
             }
         };
         Ok(Stop { text: waypoint.to_string(), target })

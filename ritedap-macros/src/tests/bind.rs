@@ -156,6 +156,10 @@ pub(super) fn parameter_name(parameter: &PatType) -> Option<&Ident> {
     if let Pat::Ident(pattern) = &*parameter.pat { Some(&pattern.ident) } else { None }
 }
 
+pub(super) fn last_segment(ty: &Type) -> Option<&syn::PathSegment> {
+    if let Type::Path(path) = ty { path.path.segments.last() } else { None }
+}
+
 impl Binder<'_> {
     fn error(&mut self, guilty: impl ToTokens, message: &str, help: &str) {
         self.errors.push(syn::Error::new_spanned(guilty, format!("{message}\nhelp: {help}")));
@@ -253,7 +257,8 @@ impl Binder<'_> {
             Some(Argument::Decision(decision, _)) => {
                 let (optional, ty) =
                     (self.model.may_skip(moment, decision), type_name(&self.model[decision].name));
-                let is_bare = matches!(&*parameter.ty, Type::Path(written) if written.path.segments.last().is_some_and(|last| last.ident == ty && last.arguments.is_none()));
+                let is_bare = last_segment(&parameter.ty)
+                    .is_some_and(|last| last.ident == ty && last.arguments.is_none());
                 if !(optional && is_bare) {
                     return Some(Argument::Decision(decision, optional));
                 }

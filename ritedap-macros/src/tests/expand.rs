@@ -14,7 +14,7 @@ use ritedap_core::{Model, Plan, some_of};
 use syn::spanned::Spanned;
 use syn::{PatType, ReceiverKind};
 
-use super::bind::{Argument, Bound, Method, is_fixture_mark, parameter_name};
+use super::bind::{Argument, Bound, Method, is_fixture_mark, last_segment, parameter_name};
 use super::script::{Call, Script};
 use crate::{ident, span};
 
@@ -104,7 +104,7 @@ pub(super) fn expand(
     quote! {
         #[allow(dead_code, unused, non_snake_case, clippy::all, clippy::pedantic, clippy::nursery, clippy::restriction)]
         async fn #run(scenario: #private::Scenario, fixtures: (#(#types,)*)) {
-            use #private::{Call as __Call, Role as __Role, Shown as _};
+            use #private::{Call as __Call, Returned as __Returned, Role as __Role, Shown as _};
             static __SUITE: #private::Suite = #private::Suite {
                 model: #model_name,
                 module: #module_name,
@@ -161,7 +161,7 @@ struct Dispatch<'a> {
 impl Dispatch<'_> {
     /// Calls one method and checks its result. The checks carry the method's span, so that an `Err` points at it.
     fn arm(&mut self, index: usize, Method { moment, signature, parameters }: &Method<'_>) -> TokenStream {
-        let (private, ty, name) = (self.private, self.ty, &signature.ident);
+        let (ty, name) = (self.ty, &signature.ident);
         let mut fixtures = 0..;
         let arguments =
             Vec::from_iter(parameters.iter().enumerate().map(|(position, (argument, parameter))| {
@@ -180,7 +180,7 @@ impl Dispatch<'_> {
         let wait = signature.asyncness.map(|_| quote!(.await));
         let result = quote_spanned!(name.span()=> <#ty>::#name(#receiver #(#arguments),*) #wait);
         let (index, call) = (Literal::usize_unsuffixed(index), quote!(call));
-        let returned = quote!(#private::Returned(#result));
+        let returned = quote_spanned!(name.span()=> __Returned(#result));
         let body = match moment {
             Moment::Hook(Hook::Start) => {
                 let started = quote_spanned!(name.span()=> #returned.started::<#ty>());
@@ -193,8 +193,8 @@ impl Dispatch<'_> {
     }
 
     fn argument(&mut self, position: usize, argument: Argument, parameter: &PatType) -> TokenStream {
-        let (model, private, ty, call) = (self.model, self.private, &parameter.ty, quote!(call));
-        let at = ty.span();
+        let (model, private, ty, at) = (self.model, self.private, &parameter.ty, parameter.ty.span());
+        let call = Ident::new("call", Span::call_site().located_at(at));
         let (variants, optional) = match argument {
             Argument::Step | Argument::Fixture => return quote!(step),
             Argument::State | Argument::NextState => {
@@ -220,14 +220,10 @@ impl Dispatch<'_> {
                 }
             },
         };
-        match (optional, argument) {
-            (true, _) => quote_spanned!(at=> #call.choice(#position, #variants)),
-            // `into` lets a parameter be an `Option` where it need not be.
-            (false, Argument::Decision(..)) => {
-                quote_spanned!(at=> #call.choice(#position, #variants).unwrap().into())
-            }
-            (false, _) => quote_spanned!(at=> #call.choice(#position, #variants).unwrap()),
-        }
+        // A parameter may be an `Option` where it need not be.
+        let unwrap = (!optional && last_segment(ty).is_none_or(|last| last.ident != "Option"))
+            .then(|| quote_spanned!(at=> .unwrap()));
+        quote_spanned!(at=> #call.choice(#position, #variants) #unwrap)
     }
 
     fn variants<'n>(&mut self, owner: &str, names: impl Iterator<Item = &'n String>) -> Ident {

@@ -11,10 +11,10 @@ const LOCAL: (Ipv4Address, u16) = (Ipv4Address::new(192, 0, 2, 1), 80);
 const REMOTE: (Ipv4Address, u16) = (Ipv4Address::new(192, 0, 2, 2), 4000);
 
 /// What a segment from the far end acknowledges.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub enum Acks {
     Nothing,
-    /// Everything but a FIN.
+    /// Everything but a FIN that is still new.
     Data,
     All,
 }
@@ -65,11 +65,10 @@ impl Wire {
 
     /// Hands the socket a segment from the far end.
     pub fn deliver(&mut self, control: TcpControl, acks: Acks, payload: &[u8]) {
-        let ack_number = match acks {
-            Acks::Nothing => None,
-            Acks::Data => Some(self.seen.0),
-            Acks::All => Some(self.seen.1),
-        };
+        if acks == Acks::All {
+            self.seen.0 = self.seen.1;
+        }
+        let ack_number = (acks != Acks::Nothing).then_some(self.seen.0);
         let tcp = TcpRepr {
             src_port: REMOTE.1,
             dst_port: LOCAL.1,

@@ -1,0 +1,7 @@
+ritedap::model! {
+    activity m {
+        start -> end;
+    }
+}
+
+fn main() {}

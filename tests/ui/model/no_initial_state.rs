@@ -1,0 +1,9 @@
+ritedap::model! {
+    lts m {
+        action open;
+        state shut;
+        shut -[open]-> shut;
+    }
+}
+
+fn main() {}

@@ -1,0 +1,8 @@
+ritedap::model! {
+    activity m {
+        action pack;
+        pack -> end;
+    }
+}
+
+fn main() {}

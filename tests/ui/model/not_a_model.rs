@@ -1,0 +1,5 @@
+ritedap::model! {
+    pub diagram m {}
+}
+
+fn main() {}

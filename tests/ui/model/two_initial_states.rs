@@ -1,0 +1,10 @@
+ritedap::model! {
+    lts m {
+        action open;
+        state shut, ajar;
+        start -> shut -[open]-> ajar;
+        start -> ajar;
+    }
+}
+
+fn main() {}

@@ -1,0 +1,9 @@
+ritedap::model! {
+    lts m {
+        action open;
+        state shut, ajar;
+        start -> shut -[opne]-> ajar -[shut]-> shut;
+    }
+}
+
+fn main() {}

@@ -1,0 +1,8 @@
+ritedap::model! {
+    activity m {
+        action pack, ship;
+        start -> pack -> shp -> end;
+    }
+}
+
+fn main() {}

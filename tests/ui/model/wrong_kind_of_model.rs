@@ -1,0 +1,10 @@
+ritedap::model! {
+    lts m {
+        action open;
+        state shut;
+        decision lock;
+        start -> shut -[open]-> lock;
+    }
+}
+
+fn main() {}

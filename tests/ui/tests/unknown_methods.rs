@@ -1,0 +1,26 @@
+ritedap::model! {
+    activity shop {
+        action pay, ship;
+        decision payment, gift;
+        var items: 0..=300 = 1;
+        start -> pay -> payment;
+        payment -[declined]-> end;
+        payment -[approved]-> gift;
+        gift -[yes]-> ship -> end;
+        gift -[no]-> ship;
+    }
+}
+
+#[derive(Default)]
+struct Steps;
+
+#[ritedap::tests(shop)]
+impl Steps {
+    fn pay(&self) {}
+    fn shipp(&self) {}
+    fn invarient(&self) {}
+    fn helper(&self) {}
+    fn output(&self) {}
+}
+
+fn main() {}
