@@ -1,15 +1,48 @@
-//! `export`.
+//! `export`: a model as the source of a picture, and a plan as a sheet.
+
+mod dot;
+mod label;
+mod mermaid;
+mod sheet;
+
+pub use dot::dot;
+pub(crate) use label::MARK;
+pub use mermaid::mermaid;
 
 use crate::input::Input;
-use crate::{Failure, Sources};
+use crate::{Failure, Sources, output};
 
+/// Print the model as the source of a picture, or the plan as a sheet for manual testers
 #[derive(clap::Args)]
+#[command(after_help = "Examples:
+  cargo ritedap export tests/checkout.rs --to dot | dot -Tsvg > checkout.svg
+  cargo ritedap export tests/checkout.rs --to csv --budget 30min > checkout.csv")]
 pub(crate) struct Args {
+    /// The format
+    #[arg(long, value_name = "FORMAT")]
+    to: Format,
     #[command(flatten)]
     input: Input,
 }
 
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Format {
+    /// The model, for Graphviz
+    Dot,
+    /// The model, as a flowchart or a state diagram
+    Mermaid,
+    /// The plan, one step a row
+    Csv,
+}
+
 pub(crate) fn run(args: &Args, sources: &mut Sources) -> Result<(), Failure> {
-    args.input.load(sources)?;
-    Err(Failure::call("`export` is not built yet", "use `plan`"))
+    let loaded = args.input.load(sources)?;
+    match args.to {
+        Format::Dot => output::print(|out| out.write_all(dot(&loaded.model).as_bytes())),
+        Format::Mermaid => output::print(|out| out.write_all(mermaid(&loaded.model).as_bytes())),
+        Format::Csv => {
+            let plan = loaded.plan()?;
+            output::print(|out| sheet::write(&plan, out))
+        }
+    }
 }

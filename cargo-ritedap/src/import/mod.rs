@@ -1,33 +1,107 @@
 //! `import`: models from other formats.
+//!
+//! Each format's reader makes a [`Graph`](graph::Graph) in the file's own words, and [`lower`] makes a draft of
+//! that. Judging the draft is left to the core's checker.
+
+mod aut;
+mod dot;
+mod format;
+mod graph;
+mod graphwalker;
+mod lower;
+mod markup;
+mod mermaid;
+mod plantuml;
+mod source;
 
 use ritedap_core::draft::Draft;
+use ritedap_core::{Diagnostic, Error, ErrorKind};
 
 use crate::input::Files;
 use crate::{Failure, FileId, Sources, output};
 
-/// Print a `model!` made from a file of another format
+const HINT: &str = "\
+// Say what a fault would cost, so that the tests which matter most run first:
+// put `#[risk(p = 0.1, damage = 500)]` above an action.";
+
+/// Print a `model!` made from GraphWalker JSON, DOT, Aldebaran, Mermaid or PlantUML
 #[derive(clap::Args)]
+#[command(after_help = "Examples:
+  cargo ritedap import login.puml > tests/login.rs
+  cargo ritedap import README.md --diagram 2 --start Idle
+  cargo ritedap import shop.json cart.json --bound 5")]
 pub(crate) struct Args {
     #[command(flatten)]
     files: Files,
 }
 
 /// What a file of another format may leave open.
-#[derive(clap::Args)]
-pub(crate) struct Choice {}
+#[derive(clap::Args, Clone, Debug, Default)]
+pub struct Choice {
+    /// The diagram to import, by number or title, where the files hold several
+    #[arg(long, value_name = "WHICH")]
+    pub diagram: Option<String>,
+    /// The node at which an imported diagram starts, by id or label
+    #[arg(long, value_name = "NODE")]
+    pub start: Option<String>,
+    /// How far an unbounded GraphWalker counter goes [default: just past the numbers that it is used with]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
+    pub bound: Option<u32>,
+}
+
+/// A draft, and what its reader has to say about it.
+struct Imported {
+    draft: Draft,
+    /// Where the draft says more or less than the original. Its doc comment holds them too.
+    remarks: Vec<String>,
+    /// Faults of the original that the draft does not show, such as a block that is never closed.
+    faults: Vec<Diagnostic>,
+}
 
 pub(crate) fn run(args: &Args, sources: &mut Sources) -> Result<(), Failure> {
     let files = args.files.files.iter().map(|path| sources.read(path)).collect::<Result<Vec<_>, _>>()?;
-    let draft = draft(sources, &files, &args.files)?;
-    output::print(|out| out.write_all(source(&draft).as_bytes()))
+    let Imported { draft, mut faults, .. } = announced(sources, &files, &args.files)?;
+    output::print(|out| out.write_all(source(&draft).as_bytes()))?;
+    if let Err(error) = output::progress("checking", || draft.check()) {
+        faults.extend_from_slice(error.diagnostics());
+    }
+    faultless(faults)
 }
 
-/// The model in files of another format.
-pub(crate) fn draft(sources: &mut Sources, files: &[FileId], _call: &Files) -> Result<Draft, Failure> {
-    Err(Failure::call(format!("{} is not Rust source", sources.name(files[0])), "name a `.rs` file"))
+/// The model in files of another format. It is not yet checked.
+///
+/// # Errors
+/// If the files are malformed, hold something that no model can say, or leave open what `choice` does not settle.
+pub fn read(sources: &mut Sources, files: &[FileId], choice: &Choice) -> Result<Draft, Failure> {
+    let imported = import(sources, files, choice)?;
+    faultless(imported.faults).map(|()| imported.draft)
+}
+
+/// [`read`] for a command.
+pub(crate) fn draft(sources: &mut Sources, files: &[FileId], call: &Files) -> Result<Draft, Failure> {
+    let imported = announced(sources, files, call)?;
+    faultless(imported.faults).map(|()| imported.draft)
 }
 
 /// A draft as a `model!`.
-pub(crate) fn source(draft: &Draft) -> String {
-    format!("ritedap::model! {{\n{}\n}}\n", textwrap::indent(&draft.to_string(), "    "))
+pub fn source(draft: &Draft) -> String {
+    format!("{HINT}\nritedap::model! {{\n{}\n}}\n", textwrap::indent(&draft.to_string(), "    "))
+}
+
+fn import(sources: &mut Sources, files: &[FileId], choice: &Choice) -> Result<Imported, Failure> {
+    lower::lower(format::graph(sources, files, choice)?, choice)
+}
+
+/// Imports, and tells the user the remarks.
+fn announced(sources: &mut Sources, files: &[FileId], call: &Files) -> Result<Imported, Failure> {
+    let diagram = call.choice.diagram.clone().or_else(|| call.model.clone());
+    let imported = import(sources, files, &Choice { diagram, ..call.choice.clone() })?;
+    for remark in &imported.remarks {
+        output::warn(&format!("note: {remark}"));
+    }
+    Ok(imported)
+}
+
+fn faultless(faults: Vec<Diagnostic>) -> Result<(), Failure> {
+    if faults.is_empty() { Ok(()) } else { Err(Error::new(ErrorKind::Model, faults).into()) }
 }

@@ -87,7 +87,8 @@ operators! {
 const UNARY: u8 = 10;
 
 impl Operator {
-    pub(crate) fn compares(self) -> bool {
+    /// Whether it is one of the six comparisons.
+    pub fn compares(self) -> bool {
         self.precedence() == Self::Equal.precedence()
     }
 

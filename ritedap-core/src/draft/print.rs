@@ -20,10 +20,20 @@ impl Draft {
         let mut body = Vec::new();
         for (i, declaration) in self.declarations.iter().enumerate() {
             let before = self.declarations[..i].last();
+            if before.is_some_and(|before| before.what.keyword() != declaration.what.keyword()) {
+                body.push(String::new());
+            }
             declaration.print(before, &mut body);
         }
         body.push(String::new());
+        // Where states have several transitions each, those of one state are a paragraph.
+        let has_one_source = |a: &Edge, b: &Edge| join(&a.from, "|") == join(&b.from, "|");
+        let sources = self.edges.chunk_by(has_one_source).count();
+        let has_paragraphs = self.kind == Kind::Lts && self.edges.len() >= 2 * sources;
         for (i, edge) in self.edges.iter().enumerate() {
+            if has_paragraphs && self.edges[..i].last().is_some_and(|before| !has_one_source(before, edge)) {
+                body.push(String::new());
+            }
             edge.print(self.edges[..i].last().filter(|_| self.kind == Kind::Activity), &mut body);
         }
         let mut lines = self.notes.lines();
@@ -76,7 +86,7 @@ impl Edge {
     }
 
     /// The guard and the effects, if there are any: `if n < 3 => n += 1`.
-    pub(crate) fn rule(&self) -> Option<String> {
+    pub fn rule(&self) -> Option<String> {
         let guard = match &self.guard {
             Guard::Always => None,
             Guard::If(condition) => Some(format!("if {condition}")),

@@ -1,0 +1,73 @@
+//! A model in Graphviz's DOT language.
+
+use ritedap_core::Model;
+use ritedap_core::draft::Kind;
+use ritedap_core::model::{Node, NodeKind};
+
+use super::label::{HEAT, Labels, MARK};
+
+/// Graphviz refuses a string with a longer line.
+const PIECE: usize = 2000;
+
+/// The model as a DOT graph, with its risks as numbers and colours.
+pub fn dot(model: &Model) -> String {
+    let labels = Labels::new(model);
+    let mut lines = vec![
+        format!("graph [comment={}, class={}];", quoted(MARK), model.kind),
+        "node [fontname=Helvetica];".to_owned(),
+        "edge [fontname=Helvetica];".to_owned(),
+    ];
+    if model.kind == Kind::Lts {
+        // No state can be called `start`.
+        lines.push("start [shape=point, label=\"\"];".to_owned());
+        lines.push(format!("start -> {};", quoted(&model[model.activities[0].start].name)));
+    }
+    for (index, activity) in model.activities.iter().enumerate() {
+        let nodes = model.nodes.iter().filter(|node| node.activity.index() == index);
+        let nodes = nodes.map(|each| node(each, &labels));
+        if index == 0 {
+            lines.extend(nodes);
+        } else {
+            lines.push(format!("subgraph cluster_{index} {{"));
+            lines.push(format!("    label={};", quoted(&activity.name)));
+            lines.extend(nodes.map(|line| format!("    {line}")));
+            lines.push("}".to_owned());
+        }
+    }
+    for transition in &model.transitions {
+        let label = labels.transition(transition);
+        let colour = label.heat.map(|heat| format!(", color=\"{}\", penwidth={}", HEAT[heat].1, heat + 2));
+        let attributes = match &label.lines[..] {
+            [] => String::new(),
+            lines => format!(" [label={}{}]", quoted(&lines.join("\n")), colour.unwrap_or_default()),
+        };
+        let [from, to] = [transition.from, transition.to].map(|end| quoted(&model[end].name));
+        lines.push(format!("{from} -> {to}{attributes};"));
+    }
+    format!("digraph {} {{\n{}\n}}\n", quoted(&model.name), textwrap::indent(&lines.join("\n"), "    "))
+}
+
+fn node(node: &Node, labels: &Labels<'_>) -> String {
+    let shape = match node.kind {
+        NodeKind::Start => "circle",
+        NodeKind::End | NodeKind::State { is_final: true } => "doublecircle",
+        NodeKind::State { is_final: false } => "ellipse",
+        NodeKind::Action(_) => "box",
+        NodeKind::Call(_) => "component",
+        NodeKind::Decision => "diamond",
+        NodeKind::Fork => "trapezium",
+        NodeKind::Join(_) => "invtrapezium",
+    };
+    let label = labels.node(node);
+    let fill = label.heat.map(|heat| format!(", style=filled, fillcolor=\"{}\"", HEAT[heat].0));
+    let (id, text) = (quoted(&node.name), quoted(&label.lines.join("\n")));
+    format!("{id} [shape={shape}, label={text}{}];", fill.unwrap_or_default())
+}
+
+fn quoted(text: &str) -> String {
+    let pieces = Vec::from_iter(Vec::from_iter(text.chars()).chunks(PIECE).map(|piece| {
+        let piece = String::from_iter(piece).replace('\\', "\\\\").replace('"', "\\\"");
+        piece.replace('&', "&amp;").replace('\n', "\\n")
+    }));
+    format!("\"{}\"", pieces.join("\" + \""))
+}

@@ -1,0 +1,92 @@
+//! A model in Mermaid: an activity as a flowchart, and an LTS as a state diagram.
+
+use ritedap_core::Model;
+use ritedap_core::draft::Kind;
+use ritedap_core::model::{NodeId, NodeKind};
+
+use super::label::{HEAT, Label, Labels, MARK};
+
+/// The model as a Mermaid diagram, with its risks. It holds no backtick, so any Markdown fence can hold it.
+pub fn mermaid(model: &Model) -> String {
+    let labels = Labels::new(model);
+    let (keyword, lines) = match model.kind {
+        Kind::Activity => ("flowchart TD", flowchart(model, &labels)),
+        Kind::Lts => ("stateDiagram-v2", state_diagram(model, &labels)),
+    };
+    let body = textwrap::indent(&lines.join("\n"), "    ");
+    format!("---\ntitle: \"{}\"\n---\n{keyword}\n    %% {MARK}\n{body}\n", model.name)
+}
+
+fn flowchart(model: &Model, labels: &Labels<'_>) -> Vec<String> {
+    let (mut lines, mut heats) = (Vec::new(), [false; HEAT.len()]);
+    for (index, activity) in model.activities.iter().enumerate() {
+        lines.extend((index > 0).then(|| format!("subgraph a{index} [\"{}\"]", escaped(&activity.name))));
+        for node in model.node_ids().filter(|&node| model[node].activity.index() == index) {
+            let (open, close) = match model[node].kind {
+                NodeKind::Start | NodeKind::End => ("([", "])"),
+                NodeKind::Decision => ("{", "}"),
+                NodeKind::Fork => ("[/", "\\]"),
+                NodeKind::Join(_) => ("[\\", "/]"),
+                NodeKind::Call(_) => ("[[", "]]"),
+                NodeKind::Action(_) | NodeKind::State { .. } => ("[", "]"),
+            };
+            let label = labels.node(&model[node]);
+            let class = label.heat.inspect(|&heat| heats[heat] = true).map(|heat| format!(":::risk{heat}"));
+            let (indent, class) = (if index > 0 { "    " } else { "" }, class.unwrap_or_default());
+            lines.push(format!("{indent}{}{open}\"{}\"{close}{class}", id(model, node), text(&label)));
+        }
+        lines.extend((index > 0).then(|| "end".to_owned()));
+    }
+    for transition in &model.transitions {
+        let label = text(&labels.transition(transition));
+        let label = if label.is_empty() { label } else { format!("|\"{label}\"|") };
+        lines.push(format!("{} -->{label} {}", id(model, transition.from), id(model, transition.to)));
+    }
+    for (heat, (fill, stroke)) in HEAT.iter().enumerate().filter(|&(heat, _)| heats[heat]) {
+        lines.push(format!("classDef risk{heat} fill:{fill},stroke:{stroke},color:#000"));
+    }
+    lines
+}
+
+fn state_diagram(model: &Model, labels: &Labels<'_>) -> Vec<String> {
+    let states = model.node_ids();
+    let states = states.map(|state| format!("{} : {}", id(model, state), text(&labels.node(&model[state]))));
+    let start = format!("[*] --> {}", id(model, model.activities[0].start));
+    let transitions = model.transitions.iter().map(|each| {
+        format!("{} --> {} : {}", id(model, each.from), id(model, each.to), text(&labels.transition(each)))
+    });
+    let finals = model.node_ids().filter(|&state| model[state].kind == NodeKind::State { is_final: true });
+    let ends = finals.map(|state| format!("{} --> [*]", id(model, state)));
+    states.chain([start]).chain(transitions).chain(ends).collect()
+}
+
+/// The prefix keeps a name such as `end` or `class` from being one of Mermaid's keywords.
+fn id(model: &Model, node: NodeId) -> String {
+    match &model[node].name {
+        name if name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_') => format!("n_{name}"),
+        _ => format!("n{}", node.index()),
+    }
+}
+
+fn text(label: &Label) -> String {
+    Vec::from_iter(label.lines.iter().map(|line| escaped(line))).join("<br>")
+}
+
+/// Writes as an entity whatever Mermaid, or the Markdown and HTML in its labels, might take for syntax.
+fn escaped(line: &str) -> String {
+    let mut text = String::new();
+    for (at, c) in line.char_indices() {
+        let (before, after) = (&line[..at], &line[at + c.len_utf8()..]);
+        let is_plain = match c {
+            // Mermaid takes `direction LR` for a statement even in the middle of a label.
+            ' ' => {
+                !before.get(at.saturating_sub(9)..).is_some_and(|word| word.eq_ignore_ascii_case("direction"))
+            }
+            '_' => before.ends_with(char::is_alphanumeric) && after.starts_with(char::is_alphanumeric),
+            '.' => !after.starts_with(char::is_alphabetic),
+            _ => c.is_alphanumeric() || "(),/?!=+-'".contains(c),
+        };
+        if is_plain { text.push(c) } else { text += &format!("#{};", u32::from(c)) }
+    }
+    text
+}

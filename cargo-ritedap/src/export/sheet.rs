@@ -1,0 +1,103 @@
+//! A plan as CSV that a manual tester follows from top to bottom.
+
+use std::io::{self, Write};
+
+use ritedap_core::draft::Kind;
+use ritedap_core::model::rust::one_line;
+use ritedap_core::model::{NodeKind, Transition};
+use ritedap_core::{Model, Plan, Planned};
+
+const HEADER: [&str; 9] =
+    ["scenario", "step", "action", "description", "expected", "requirements", "risk", "result", "notes"];
+
+/// What a row says, from `step` to `risk`.
+#[derive(Default)]
+struct Row {
+    step: String,
+    action: String,
+    description: String,
+    expected: Vec<String>,
+    requirements: Vec<String>,
+    risk: String,
+}
+
+/// Writes a row that opens each scenario, and then one for each of its steps.
+pub(super) fn write(plan: &Plan<'_>, out: &mut dyn Write) -> io::Result<()> {
+    // With every cell quoted, a spreadsheet that splits at `;` finds no formula inside one either.
+    let mut sheet = csv::WriterBuilder::new().quote_style(csv::QuoteStyle::Always).from_writer(out);
+    let mut put = |cells: [&str; 9]| {
+        // The kind of error tells a closed pipe from a full disk.
+        sheet.write_record(cells.map(inert)).map_err(|error| match error.kind() {
+            csv::ErrorKind::Io(cause) => io::Error::new(cause.kind(), error),
+            _ => error.into(),
+        })
+    };
+    put(HEADER)?;
+    for planned in plan.scenarios() {
+        for Row { step, action, description, expected, requirements, risk } in rows(plan.model(), planned) {
+            let (expected, requirements) = (expected.join("; "), requirements.join(", "));
+            put([&planned.name, &step, &action, &description, &expected, &requirements, &risk, "", ""])?;
+        }
+    }
+    sheet.flush()
+}
+
+fn rows(model: &Model, planned: &Planned<'_>) -> Vec<Row> {
+    let inputs =
+        planned.inputs().map(|(input, value)| format!(", with {} = {}", input.name, input.show(value)));
+    let start = &model[model.activities[0].start];
+    let mut rows = vec![Row {
+        description: format!("Start afresh{}", String::from_iter(inputs)),
+        expected: Vec::from_iter(
+            (model.kind == Kind::Lts).then(|| format!("state {}", title(&start.name, &start.doc))),
+        ),
+        requirements: start.covers.iter().map(|&id| model[id].clone()).collect(),
+        ..Row::default()
+    }];
+    for transition in planned.transitions().map(|id| &model[id]) {
+        let action = transition.action.map(|id| &model[id]);
+        if let Some(action) = action {
+            let own = if model.kind == Kind::Lts { &transition.doc } else { &model[transition.from].doc };
+            rows.push(Row {
+                step: rows.len().to_string(),
+                action: action.name.clone(),
+                description: Vec::from_iter(action.doc.iter().chain(own).cloned()).join(": "),
+                risk: transition.risk.to_string(),
+                ..Row::default()
+            });
+        }
+        let row = rows.last_mut().expect("the first row is always there");
+        row.expected.extend(expected(model, transition));
+        let covers = action.into_iter().flat_map(|action| &action.covers);
+        let covers = covers.chain(&transition.covers).chain(&model[transition.to].covers);
+        row.requirements.extend(covers.map(|&id| model[id].clone()));
+    }
+    rows
+}
+
+/// What the tester must see, or bring about, as a transition is taken.
+fn expected(model: &Model, transition: &Transition) -> Option<String> {
+    let (from, to) = (&model[transition.from], &model[transition.to]);
+    match from.kind {
+        NodeKind::Decision => {
+            let outcome = title(transition.label.as_ref()?, &transition.doc);
+            Some(format!("{}: {outcome}", title(&from.name, &from.doc)))
+        }
+        NodeKind::State { .. } => {
+            let answer = transition.output.as_ref().map(|output| format!("answer {output}; "));
+            Some(format!("{}state {}", answer.unwrap_or_default(), title(&to.name, &to.doc)))
+        }
+        _ => None,
+    }
+}
+
+fn title<'m>(name: &'m str, doc: &'m Option<String>) -> &'m str {
+    doc.as_deref().unwrap_or(name)
+}
+
+/// A cell that no spreadsheet runs as a formula: one that could be gets a leading apostrophe.
+fn inert(cell: &str) -> String {
+    let cell = one_line(cell);
+    let is_formula = cell.trim_start().starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠']);
+    if is_formula { format!("'{cell}") } else { cell }
+}

@@ -1,0 +1,184 @@
+//! Graphviz's DOT: a Mealy machine, a graph whose edge labels are actions, or a flowchart.
+
+mod lex;
+mod parse;
+
+use std::collections::HashSet;
+
+use petgraph::graph::NodeIndex;
+use ritedap_core::draft::Kind;
+
+use self::lex::Token;
+use self::parse::{Arrow, Attributes, Digraph};
+use super::format::Diagram;
+use super::graph::{Edge, Graph, Label, Node, Role};
+use super::markup;
+use super::source::Source;
+use crate::Failure;
+use crate::export::MARK;
+
+pub(super) fn read(source: &mut Source<'_>) -> Result<Vec<Diagram>, Failure> {
+    let diagrams = parse::digraphs(source)?.into_iter().map(|dot| {
+        // Generators call every graph `g`.
+        let name = dot.name.map(Token::text).filter(|name| is_exported(&dot) || name.chars().count() > 1);
+        let place = source.place(dot.keyword.0);
+        Diagram { title: source.title(name.as_deref(), place), graph: graph(&dot, source) }
+    });
+    Ok(diagrams.collect())
+}
+
+fn is_exported(dot: &Digraph<'_>) -> bool {
+    dot.attributes.text("comment") == MARK
+}
+
+fn graph(dot: &Digraph<'_>, source: &mut Source<'_>) -> Result<Graph, Failure> {
+    let mut graph = Graph::new(kind(dot));
+    graph.is_exported = is_exported(dot);
+    for (id, (token, attributes)) in &dot.nodes {
+        let text = attributes.get("label").map(|label| text(label, &[('N', id)]));
+        let text = text.filter(|text| !text.trim().is_empty());
+        graph.node(id, Label::new(text.as_ref().unwrap_or(id), source.place(token.0)), Role::Plain);
+    }
+    let arrows = Vec::from_iter(dot.edges.iter().filter(|arrow| !is_invisible(&arrow.attributes)));
+    let labels = Vec::from_iter(arrows.iter().map(|arrow| label(dot, arrow)));
+    let splits = Vec::from_iter(labels.iter().map(|(text, is_html)| mealy(text, *is_html)));
+    let is_marker = |node| dot.nodes.get_index(node).is_some_and(|(id, (_, own))| is_marker(id, own));
+    let is_mealy =
+        graph.kind == Kind::Lts
+            && !graph.is_exported
+            && arrows.iter().zip(&labels).zip(&splits).all(|((arrow, (text, _)), split)| {
+                split.is_some() || text.is_empty() || is_marker(arrow.from)
+            });
+    if graph.kind == Kind::Lts && !graph.is_exported && !is_mealy && splits.iter().any(Option::is_some) {
+        graph.remark("Only some labels have the form `input / output`, so each whole label is an action.");
+    }
+    for ((arrow, (text, _)), split) in arrows.iter().zip(&labels).zip(splits) {
+        let place = source.place(arrow.attributes.get("label").unwrap_or(arrow.token).0);
+        let (from, to) = (NodeIndex::new(arrow.from), NodeIndex::new(arrow.to));
+        let ends: &[_] = match arrow.attributes.text("dir").as_str() {
+            "back" => &[(to, from)],
+            "both" if from != to => &[(from, to), (to, from)],
+            "none" => return Err(Failure::model(place, "this edge has no direction", "remove `dir=none`")),
+            _ => &[(from, to)],
+        };
+        let (inputs, output) = match split {
+            // LearnLib may leave the label of another edge on the arrow that marks the start.
+            _ if graph.flow[from].id.starts_with("__start") && !graph.is_exported => (vec![""], None),
+            Some((inputs, output)) if is_mealy => (inputs, Some(output.trim().to_owned())),
+            _ => (vec![text.as_str()], None),
+        };
+        for (&(from, to), input) in ends.iter().flat_map(|ends| inputs.iter().map(move |input| (ends, input)))
+        {
+            graph.edge(from, to, Edge { output: output.clone(), ..Label::new(input, place).into() })?;
+        }
+    }
+    assign_roles(dot, &mut graph);
+    Ok(graph)
+}
+
+/// A graph is a flowchart if it has diamonds, and they alone have labels on their edges.
+fn kind(dot: &Digraph<'_>) -> Kind {
+    let is_diamond = |node: usize| dot.nodes[node].1.text("shape") == "diamond";
+    let is_flowchart = match dot.attributes.text("class").as_str() {
+        "activity" => true,
+        "lts" => false,
+        _ => {
+            (0..dot.nodes.len()).any(is_diamond)
+                && dot.edges.iter().all(|arrow| is_diamond(arrow.from) || label(dot, arrow).0.is_empty())
+        }
+    };
+    if is_flowchart { Kind::Activity } else { Kind::Lts }
+}
+
+fn assign_roles(dot: &Digraph<'_>, graph: &mut Graph) {
+    let (mut starts, mut unseen) = (Vec::new(), HashSet::new());
+    for (node, (id, (_, attributes))) in graph.flow.node_indices().zip(&dot.nodes) {
+        let is_marker = is_marker(id, attributes) && (!graph.is_exported || id == "start");
+        let (shape, is_lts) = (attributes.text("shape"), graph.kind == Kind::Lts);
+        let is_doubled = attributes.text("peripheries").parse().is_ok_and(|rings: u8| rings > 1);
+        graph.flow[node].role = match (shape.as_str(), graph.has_entry(node), graph.has_exit(node)) {
+            (_, false, false) if is_marker => {
+                unseen.insert(node);
+                continue;
+            }
+            (_, false, true) if is_marker => {
+                starts.push(node);
+                graph.flow[node].label = Label::made_up("initial", graph.flow[node].label.place);
+                Role::Junction
+            }
+            (_, true, false) if is_marker => Role::End,
+            (shape, ..) if is_lts && (is_doubled || shape.starts_with("double")) => Role::Final,
+            _ if is_lts => Role::Plain,
+            ("diamond", ..) => Role::Decision,
+            ("trapezium", ..) if graph.is_exported => Role::Fork,
+            ("invtrapezium", ..) if graph.is_exported => Role::Join,
+            _ if is_marker => Role::Junction,
+            _ => Role::Plain,
+        };
+    }
+    let kept = |node, weight: &Node| (!unseen.contains(&node)).then(|| weight.clone());
+    if !unseen.is_empty() {
+        graph.flow = graph.flow.filter_map(kept, |_, edge| Some(edge.clone()));
+    }
+    if let [start] = starts[..] {
+        graph.start =
+            Some(NodeIndex::new(start.index() - unseen.iter().filter(|&&node| node < start).count()));
+    }
+    if graph.kind == Kind::Activity {
+        graph.mark_terminals();
+    }
+}
+
+fn is_invisible(attributes: &Attributes<'_>) -> bool {
+    attributes.text("style").contains("invis")
+}
+
+/// Whether a node is drawn as nothing or as a dot, so that it only holds the end of an arrow.
+fn is_marker(id: &str, attributes: &Attributes<'_>) -> bool {
+    let is_blank = attributes.get("label").map_or_else(|| id.to_owned(), Token::text).trim().is_empty();
+    let shape = attributes.text("shape");
+    id.starts_with("__start")
+        || is_invisible(attributes)
+        || shape == "point"
+        || (is_blank && matches!(shape.as_str(), "none" | "plain" | "plaintext"))
+}
+
+/// The text on an edge, and whether it was written as HTML.
+fn label(dot: &Digraph<'_>, arrow: &Arrow<'_>) -> (String, bool) {
+    let id = |node| dot.nodes.get_index(node).map_or("", |(id, _)| id);
+    let tokens = ["label", "xlabel", "taillabel", "headlabel"].map(|key| arrow.attributes.get(key));
+    let ids = [('T', id(arrow.from)), ('H', id(arrow.to))];
+    let mut texts = tokens.into_iter().flatten().map(|token| (text(token, &ids), token.is_html()));
+    texts.find(|(text, _)| !text.trim().is_empty()).unwrap_or_default()
+}
+
+/// What a label shows. Each of `ids` is what a backslash and its letter stand for.
+fn text(label: Token<'_>, ids: &[(char, &str)]) -> String {
+    let written = label.text();
+    if label.is_html() {
+        return markup::plain(&written.replace('\n', " "));
+    }
+    let (mut chars, mut text) = (written.chars(), String::new());
+    while let Some(c) = chars.next() {
+        match (c == '\\').then(|| chars.next()).flatten() {
+            None => text.push(c),
+            Some('n' | 'l' | 'r') => text.push('\n'),
+            Some(letter) => match ids.iter().find(|(own, _)| *own == letter) {
+                Some((_, id)) => text.push_str(id),
+                None => text.push(letter),
+            },
+        }
+    }
+    html_escape::decode_html_entities(&text).into_owned()
+}
+
+/// The inputs and the output in `in / out`, in `in/out`, or in LearnLib's `<in1 | in2<br/>out>`.
+fn mealy(label: &str, is_html: bool) -> Option<(Vec<&str>, &str)> {
+    if let Some((inputs, output)) = label.split_once('\n').filter(|_| is_html) {
+        return Some((inputs.split(" | ").collect(), output));
+    }
+    // In `GET /users`, the slash belongs to the second word.
+    let tight = || label.split_once('/').filter(|(input, output)| !input.ends_with(' ') || output.is_empty());
+    let (input, output) = label.split_once(" / ").or_else(tight)?;
+    (!input.trim().is_empty()).then(|| (vec![input], output))
+}

@@ -1,0 +1,228 @@
+//! DOT's grammar (<https://graphviz.org/doc/info/lang.html>), with subgraphs and default attributes spelled out.
+
+use std::collections::{BTreeSet, HashMap};
+
+use indexmap::IndexMap;
+
+use super::lex::{Token, tokens};
+use crate::Failure;
+use crate::import::graph::limit_edges;
+use crate::import::source::{Source, limit_depth};
+
+/// The attributes that bear on meaning. The others only change how a graph looks.
+const KEYS: [&str; 10] =
+    ["label", "xlabel", "taillabel", "headlabel", "shape", "style", "peripheries", "dir", "comment", "class"];
+
+pub(super) struct Digraph<'a> {
+    pub keyword: Token<'a>,
+    pub name: Option<Token<'a>>,
+    pub attributes: Attributes<'a>,
+    /// By id, each with its first mention.
+    pub nodes: IndexMap<String, (Token<'a>, Attributes<'a>)>,
+    pub edges: Vec<Arrow<'a>>,
+    /// In a `strict` graph, the one edge between each two nodes.
+    strict: Option<HashMap<(usize, usize), usize>>,
+    subgraphs: HashMap<String, BTreeSet<usize>>,
+}
+
+pub(super) struct Arrow<'a> {
+    pub from: usize,
+    pub to: usize,
+    pub token: Token<'a>,
+    pub attributes: Attributes<'a>,
+}
+
+#[derive(Clone, Copy, Default)]
+pub(super) struct Attributes<'a>([Option<Token<'a>>; KEYS.len()]);
+
+/// The defaults in a pair of braces.
+#[derive(Clone, Copy, Default)]
+struct Scope<'a> {
+    node: Attributes<'a>,
+    edge: Attributes<'a>,
+    depth: usize,
+}
+
+struct Parser<'s, 'a> {
+    source: &'s mut Source<'a>,
+    tokens: Vec<Token<'a>>,
+    next: usize,
+}
+
+/// The graphs of a file.
+pub(super) fn digraphs<'a>(source: &mut Source<'a>) -> Result<Vec<Digraph<'a>>, Failure> {
+    let (mut parser, mut graphs) = (Parser { tokens: tokens(source)?, source, next: 0 }, Vec::new());
+    while !parser.peek(0).is("") {
+        graphs.push(parser.digraph()?);
+        parser.eat(";");
+    }
+    Ok(graphs)
+}
+
+impl<'a> Attributes<'a> {
+    pub fn get(&self, key: &str) -> Option<Token<'a>> {
+        self.0[KEYS.iter().position(|known| *known == key)?]
+    }
+
+    /// The value of an attribute, which is empty if it is not set.
+    pub fn text(&self, key: &str) -> String {
+        self.get(key).map(Token::text).unwrap_or_default()
+    }
+
+    fn set(&mut self, key: Token<'a>, value: Token<'a>) {
+        let key = key.text();
+        if let Some(index) = KEYS.iter().position(|known| *known == key) {
+            self.0[index] = Some(value);
+        }
+    }
+
+    fn update(&mut self, newer: Self) {
+        *self = Self(std::array::from_fn(|index| newer.0[index].or(self.0[index])));
+    }
+}
+
+impl<'a> Parser<'_, 'a> {
+    fn digraph(&mut self) -> Result<Digraph<'a>, Failure> {
+        let (strict, keyword) = (self.eat("strict").then(HashMap::new), self.peek(0));
+        if keyword.is("graph") {
+            let help = "make it a `digraph`, with `->` for each edge";
+            return Err(self.source.fault(keyword.0, "the edges of this graph have no direction", help));
+        }
+        self.expect("digraph")?;
+        let mut graph = Digraph {
+            keyword,
+            name: self.peek(0).is_id().then(|| self.id()).transpose()?,
+            attributes: Attributes::default(),
+            nodes: IndexMap::new(),
+            edges: Vec::new(),
+            strict,
+            subgraphs: HashMap::new(),
+        };
+        self.block(&mut graph, Scope::default())?;
+        Ok(graph)
+    }
+
+    /// Statements in braces. Returns the nodes that they mention.
+    fn block(&mut self, graph: &mut Digraph<'a>, mut scope: Scope<'a>) -> Result<BTreeSet<usize>, Failure> {
+        limit_depth(scope.depth, self.source.place(self.peek(0).0))?;
+        self.expect("{")?;
+        let (mut members, mut own) = (BTreeSet::new(), Attributes::default());
+        while !self.eat("}") {
+            if self.eat("node") {
+                scope.node.update(self.attributes()?);
+            } else if self.eat("edge") {
+                scope.edge.update(self.attributes()?);
+            } else if self.eat("graph") {
+                own.update(self.attributes()?);
+            } else if self.peek(1).is("=") {
+                self.assignment(&mut own)?;
+            } else if !self.eat(";") {
+                members.extend(self.chain(graph, scope)?);
+            }
+        }
+        // The outermost block is the last to end.
+        graph.attributes = own;
+        Ok(members)
+    }
+
+    /// `a [..]`, or `a -> b -> { c d } [..]`. Returns the nodes that it mentions.
+    fn chain(&mut self, graph: &mut Digraph<'a>, scope: Scope<'a>) -> Result<Vec<usize>, Failure> {
+        let is_node = self.peek(0).is_id();
+        let mut ends = vec![(self.peek(0), self.end(graph, scope)?)];
+        while let (arrow, true) = (self.peek(0), self.eat("->")) {
+            ends.push((arrow, self.end(graph, scope)?));
+        }
+        let (own, mut attributes) = (self.attributes()?, scope.edge);
+        attributes.update(own);
+        if let ([(_, nodes)], true) = (&ends[..], is_node) {
+            nodes.iter().for_each(|&node| graph.nodes[node].1.update(own));
+        }
+        for ((_, sources), (token, targets)) in ends.iter().zip(&ends[1..]) {
+            let count = sources.len().saturating_mul(targets.len()).saturating_add(graph.edges.len());
+            limit_edges(count, self.source.place(token.0))?;
+            for (from, to) in sources.iter().flat_map(|&from| targets.iter().map(move |&to| (from, to))) {
+                let new = graph.edges.len();
+                match graph.strict.as_mut().map_or(new, |edges| *edges.entry((from, to)).or_insert(new)) {
+                    old if old < new => graph.edges[old].attributes.update(own),
+                    _ => graph.edges.push(Arrow { from, to, token: *token, attributes }),
+                }
+            }
+        }
+        Ok(ends.into_iter().flat_map(|(_, nodes)| nodes).collect())
+    }
+
+    /// One end of an edge: a subgraph, or nodes with commas between them.
+    fn end(&mut self, graph: &mut Digraph<'a>, scope: Scope<'a>) -> Result<BTreeSet<usize>, Failure> {
+        if self.eat("subgraph") || self.peek(0).is("{") {
+            let (is_target, name) = (self.next > 1 && self.tokens[self.next - 2].is("->"), self.peek(0));
+            self.next += usize::from(name.is_id());
+            let members = self.block(graph, Scope { depth: scope.depth + 1, ..scope })?;
+            if !name.is_id() {
+                return Ok(members);
+            }
+            // Blocks with one name are one subgraph.
+            let all = graph.subgraphs.entry(name.text()).or_default();
+            all.extend(&members);
+            return Ok(if is_target || self.peek(0).is("->") { all.clone() } else { members });
+        }
+        let mut nodes = BTreeSet::new();
+        while nodes.is_empty() || self.eat(",") {
+            let id = self.id()?;
+            let entry = graph.nodes.entry(id.text());
+            nodes.insert(entry.index());
+            entry.or_insert((id, scope.node));
+            // A port only says where on the node an edge is drawn.
+            while self.eat(":") {
+                self.id()?;
+            }
+        }
+        Ok(nodes)
+    }
+
+    fn attributes(&mut self) -> Result<Attributes<'a>, Failure> {
+        let mut attributes = Attributes::default();
+        while self.eat("[") {
+            while !self.eat("]") {
+                self.assignment(&mut attributes)?;
+                let _ = self.eat(",") || self.eat(";");
+            }
+        }
+        Ok(attributes)
+    }
+
+    fn assignment(&mut self, attributes: &mut Attributes<'a>) -> Result<(), Failure> {
+        let key = self.id()?;
+        self.expect("=")?;
+        attributes.set(key, self.id()?);
+        Ok(())
+    }
+
+    fn id(&mut self) -> Result<Token<'a>, Failure> {
+        let token =
+            Some(self.peek(0)).filter(|token| token.is_id()).ok_or_else(|| self.unexpected("an id"))?;
+        self.next += 1;
+        Ok(token)
+    }
+
+    fn peek(&self, ahead: usize) -> Token<'a> {
+        self.tokens[(self.next + ahead).min(self.tokens.len() - 1)]
+    }
+
+    fn eat(&mut self, word: &str) -> bool {
+        let is_next = self.peek(0).is(word);
+        self.next += usize::from(is_next);
+        is_next
+    }
+
+    fn expect(&mut self, word: &str) -> Result<(), Failure> {
+        if self.eat(word) { Ok(()) } else { Err(self.unexpected(&format!("`{word}`"))) }
+    }
+
+    fn unexpected(&mut self, wanted: &str) -> Failure {
+        let (message, help) = match self.peek(0).0 {
+            "" => ("the file ends inside the graph".to_owned(), "close every `[` and `{`"),
+            _ => (format!("expected {wanted}"), r#"a graph reads `digraph { a -> b [label="go"]; }`"#),
+        };
+        self.source.fault(self.peek(0).0, message, help)
+    }
+}

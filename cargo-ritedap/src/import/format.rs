@@ -1,0 +1,154 @@
+//! Which format a file is in, which diagrams it holds, and which of them is meant.
+
+use std::path::Path;
+
+use heck::ToSnakeCase;
+use pulldown_cmark::{CodeBlockKind, Event, Parser, Tag, TagEnd};
+use ritedap_core::draft::Name;
+use ritedap_core::model::rust::one_line;
+use ritedap_core::some_of;
+
+use super::graph::Graph;
+use super::source::{Excerpt, Source};
+use super::{Choice, aut, dot, graphwalker, mermaid, plantuml};
+use crate::{Failure, FileId, Sources};
+
+const FORMATS: &str = "name GraphWalker JSON (.json), DOT (.dot), Aldebaran (.aut), Mermaid (.mmd), \
+    PlantUML (.puml), or Markdown (.md) that holds a flowchart, a state diagram or an activity diagram";
+
+/// One of the diagrams in the files. Its faults matter only if it is the one that is meant.
+pub(super) struct Diagram {
+    pub title: Name,
+    pub graph: Result<Graph, Failure>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Format {
+    Aut,
+    Dot,
+    GraphWalker,
+    Markdown,
+    Mermaid,
+    PlantUml,
+}
+
+/// The title and the graph of the diagram that is meant.
+pub(super) fn graph(
+    sources: &mut Sources,
+    files: &[FileId],
+    choice: &Choice,
+) -> Result<(Name, Graph), Failure> {
+    let (mut diagrams, mut models) = (Vec::new(), Vec::new());
+    for &file in files {
+        let excerpts = match Format::of(sources, file)? {
+            Format::Markdown => code_blocks(sources.text(file), file),
+            format => vec![(format, Excerpt::whole(sources, file))],
+        };
+        for (format, excerpt) in excerpts {
+            let source = &mut Source::new(&excerpt, sources);
+            match format {
+                Format::Aut => diagrams.push(aut::read(source)),
+                Format::Dot => diagrams.extend(dot::read(source)?),
+                Format::GraphWalker => models.extend(graphwalker::parse(source)?),
+                Format::Mermaid => diagrams.extend(mermaid::read(source)),
+                Format::PlantUml => diagrams.extend(plantuml::read(source)),
+                Format::Markdown => {}
+            }
+        }
+    }
+    diagrams.extend(graphwalker::link(&models, choice));
+    if diagrams.is_empty() {
+        let names = some_of(files.iter().map(|&file| sources.name(file)), 4);
+        return Err(Failure::call(format!("there is no diagram to import in {names}"), FORMATS));
+    }
+    let Diagram { title, graph } = diagrams.swap_remove(choose(&diagrams, sources, choice)?);
+    Ok((title, graph?))
+}
+
+fn choose(diagrams: &[Diagram], sources: &Sources, choice: &Choice) -> Result<usize, Failure> {
+    let wanted = choice.diagram.as_deref().map(str::to_snake_case);
+    let number = wanted.as_ref().and_then(|wanted| wanted.parse::<usize>().ok());
+    let meant = Vec::from_iter((0..diagrams.len()).filter(|&index| match number {
+        Some(number) => number == index + 1,
+        None => wanted.as_ref().is_none_or(|wanted| *wanted == diagrams[index].title.text.to_snake_case()),
+    }));
+    let message = match (&meant[..], &choice.diagram) {
+        (&[index], _) => return Ok(index),
+        ([], Some(wanted)) => format!("no diagram goes by `{wanted}`"),
+        _ => format!("there are {} diagrams to choose from", meant.len()),
+    };
+    let candidates = diagrams.iter().zip(1..).take(20).map(|(Diagram { title, .. }, number)| {
+        let position = sources.position(title.place).unwrap_or_default();
+        format!("`--diagram {number}` ({}, at {position})", one_line(&title.text))
+    });
+    Err(Failure::call(message, format!("choose one: {}", some_of(candidates, 20))))
+}
+
+impl Format {
+    /// The format with this file extension, or this language after a Markdown fence.
+    fn named(name: &str) -> Option<Self> {
+        Some(match name.to_lowercase().as_str() {
+            "aut" => Self::Aut,
+            "dot" | "gv" | "graphviz" => Self::Dot,
+            "json" => Self::GraphWalker,
+            "md" | "markdown" | "mdx" | "qmd" => Self::Markdown,
+            "mmd" | "mermaid" => Self::Mermaid,
+            "puml" | "plantuml" | "pu" | "iuml" | "wsd" => Self::PlantUml,
+            _ => return None,
+        })
+    }
+
+    /// The format that a file starts with this word in.
+    fn opened_by(word: &str) -> Option<Self> {
+        Some(match word {
+            "des" => Self::Aut,
+            "digraph" | "strict" => Self::Dot,
+            "flowchart" | "graph" | "stateDiagram" => Self::Mermaid,
+            "startuml" => Self::PlantUml,
+            _ => return None,
+        })
+    }
+
+    fn of(sources: &Sources, file: FileId) -> Result<Self, Failure> {
+        let (name, text) = (sources.name(file), sources.text(file).trim_start());
+        let extension = Path::new(name).extension().and_then(|extension| extension.to_str());
+        if extension == Some("rs") {
+            return Err(Failure::call(format!("{name} is Rust source, which needs no import"), FORMATS));
+        }
+        extension
+            .and_then(Self::named)
+            .or_else(|| text.starts_with('{').then_some(Self::GraphWalker))
+            .or_else(|| text.contains("```mermaid").then_some(Self::Markdown))
+            .or_else(|| text.lines().find_map(|line| Self::opened_by(first_word(line))))
+            .ok_or_else(|| Failure::call(format!("the format of {name} is unknown"), FORMATS))
+    }
+}
+
+fn first_word(text: &str) -> &str {
+    text.trim_start_matches([' ', '\t', '@', '{', '.'])
+        .split(|c: char| !c.is_alphabetic())
+        .next()
+        .unwrap_or(text)
+}
+
+/// The fenced blocks of a Markdown file that are in a language of diagrams.
+fn code_blocks(markdown: &str, file: FileId) -> Vec<(Format, Excerpt)> {
+    let (mut blocks, mut open) = (Vec::new(), None);
+    for (event, bytes) in Parser::new(markdown).into_offset_iter() {
+        match (event, &mut open) {
+            (Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(language))), _) => {
+                let format = Format::named(first_word(&language))
+                    .filter(|format| matches!(format, Format::Mermaid | Format::PlantUml | Format::Dot));
+                let pieces = vec![(0, bytes.start)];
+                open = format.map(|format| (format, Excerpt { file, text: String::new(), pieces }));
+            }
+            (Event::Text(text), Some((_, excerpt))) => {
+                excerpt.pieces.push((excerpt.text.len(), bytes.start));
+                excerpt.text.push_str(&text);
+            }
+            (Event::End(TagEnd::CodeBlock), _) => blocks.extend(open.take()),
+            _ => {}
+        }
+    }
+    blocks
+}

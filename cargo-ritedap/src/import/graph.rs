@@ -1,0 +1,172 @@
+//! What every reader makes of its format: nodes and edges in the file's own words.
+
+use indexmap::IndexSet;
+use petgraph::graph::{DiGraph, NodeIndex};
+use ritedap_core::draft::{Declaration, Effect, Guard, Kind, Name};
+use ritedap_core::{Diagnostic, Place};
+
+use super::lower::Names;
+use crate::Failure;
+
+/// A few lines can stand for many edges, so the size of a file does not limit them.
+const MAX_EDGES: usize = 1_000_000;
+
+/// A diagram of any format.
+pub(super) struct Graph {
+    pub kind: Kind,
+    pub flow: DiGraph<Node, Edge>,
+    /// Where the file says that it starts.
+    pub start: Option<NodeIndex>,
+    /// Whether `export` wrote it, so that its labels start with names.
+    pub is_exported: bool,
+    /// Variables and constants, whose names are taken from `names`.
+    pub variables: Vec<Declaration>,
+    pub names: Names,
+    pub remarks: IndexSet<String>,
+    pub faults: Vec<Diagnostic>,
+}
+
+#[derive(Clone)]
+pub(super) struct Node {
+    /// What the file refers to it by.
+    pub id: String,
+    pub label: Label,
+    pub role: Role,
+    pub covers: Vec<Name>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Role {
+    /// An action of an activity, or a state.
+    Plain,
+    /// A final state.
+    Final,
+    Decision,
+    Fork,
+    Join,
+    /// A point that edges only pass through, such as the dot at the start. With several ways out, it is a choice.
+    Junction,
+    End,
+}
+
+#[derive(Clone, Default)]
+pub(super) struct Edge {
+    pub label: Label,
+    pub output: Option<String>,
+    /// What the file says of this edge, apart from its label.
+    pub description: Option<String>,
+    pub covers: Vec<Name>,
+    pub guard: Guard,
+    pub effects: Vec<Effect>,
+}
+
+#[derive(Clone, Default)]
+pub(super) struct Label {
+    /// What a name is made from. Empty if the file says nothing.
+    pub words: String,
+    /// The original wording.
+    pub doc: Option<String>,
+    pub risk: Option<Name>,
+    pub place: Place,
+}
+
+impl Graph {
+    pub fn new(kind: Kind) -> Self {
+        Self {
+            kind,
+            flow: DiGraph::new(),
+            start: None,
+            is_exported: false,
+            variables: Vec::new(),
+            names: Names::default(),
+            remarks: IndexSet::new(),
+            faults: Vec::new(),
+        }
+    }
+
+    pub fn node(&mut self, id: &str, label: Label, role: Role) -> NodeIndex {
+        self.flow.add_node(Node { id: id.to_owned(), label, role, covers: Vec::new() })
+    }
+
+    pub fn edge(&mut self, from: NodeIndex, to: NodeIndex, edge: impl Into<Edge>) -> Result<(), Failure> {
+        let edge = edge.into();
+        limit_edges(self.flow.edge_count() + 1, edge.label.place)?;
+        self.flow.add_edge(from, to, edge);
+        Ok(())
+    }
+
+    /// States how the model differs from the original, or what was assumed about that.
+    pub fn remark(&mut self, remark: impl AsRef<str>) {
+        self.remarks.insert(ritedap_core::model::rust::one_line(remark.as_ref()));
+    }
+
+    pub fn has_exit(&self, node: NodeIndex) -> bool {
+        self.flow.neighbors(node).next().is_some()
+    }
+
+    pub fn has_entry(&self, node: NodeIndex) -> bool {
+        self.flow.neighbors_directed(node, petgraph::Incoming).next().is_some()
+    }
+
+    /// A flowchart has no syntax for its start and its end, so they are the nodes that say so.
+    pub fn mark_terminals(&mut self) {
+        let mut starts = Vec::new();
+        for node in self.flow.node_indices() {
+            let (has_exit, Node { label, role, .. }) = (self.has_exit(node), &mut self.flow[node]);
+            let words = if self.is_exported { label.words.clone() } else { label.words.to_lowercase() };
+            match (words.as_str(), *role, has_exit, self.is_exported) {
+                ("start", Role::Plain, true, _) | ("begin", Role::Plain, true, false) => starts.push(node),
+                ("end", Role::Plain, false, _) | ("stop", Role::Plain, false, false) => *role = Role::End,
+                _ => {}
+            }
+        }
+        // Further down, "Start" is something to do.
+        starts.retain(|&node| !self.has_entry(node));
+        for &start in &starts {
+            self.flow[start].role = Role::Junction;
+        }
+        if let [start] = starts[..] {
+            self.start.get_or_insert(start);
+        }
+    }
+}
+
+/// Refuses a diagram with too many edges.
+pub(super) fn limit_edges(count: usize, place: Place) -> Result<(), Failure> {
+    if count <= MAX_EDGES {
+        return Ok(());
+    }
+    Err(Failure::model(place, format!("the diagram is past the limit of {MAX_EDGES} edges"), "split it"))
+}
+
+impl Label {
+    /// The file's own text, without the blanks around its lines.
+    pub fn new(text: &str, place: Place) -> Self {
+        let words = Vec::from_iter(text.lines().map(str::trim).filter(|line| !line.is_empty())).join("\n");
+        Self { doc: Some(words.clone()).filter(|words| !words.is_empty()), words, risk: None, place }
+    }
+
+    /// For something that has no wording in the file.
+    pub fn made_up(words: impl Into<String>, place: Place) -> Self {
+        Self { words: words.into(), doc: None, risk: None, place }
+    }
+
+    pub fn none(place: Place) -> Self {
+        Self::made_up("", place)
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.words.is_empty()
+    }
+
+    #[must_use]
+    pub fn explained(self, doc: impl Into<String>) -> Self {
+        Self { doc: Some(doc.into()), ..self }
+    }
+}
+
+impl From<Label> for Edge {
+    fn from(label: Label) -> Self {
+        Self { label, ..Self::default() }
+    }
+}

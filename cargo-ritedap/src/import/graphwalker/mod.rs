@@ -1,0 +1,273 @@
+//! GraphWalker: models that share states become one LTS, whose states are their vertices and whose actions are
+//! their edges.
+
+mod json;
+mod ranges;
+mod script;
+mod variables;
+
+use std::collections::{BTreeSet, HashMap};
+
+use indexmap::IndexMap;
+pub(super) use json::parse;
+use petgraph::graph::{EdgeIndex, NodeIndex};
+use petgraph::unionfind::UnionFind;
+use petgraph::visit::EdgeRef;
+use ritedap_core::draft::{Kind, Name};
+use ritedap_core::some_of;
+
+use self::json::{Element, Model};
+use self::ranges::{Program, Rule};
+use self::script::{Assignment, Scripts};
+use super::Choice;
+use super::format::Diagram;
+use super::graph::{Edge, Graph, Label, Role};
+use crate::Failure;
+
+/// By its name, the models that have each shared state.
+type Sharers<'m> = IndexMap<&'m str, BTreeSet<usize>>;
+
+#[derive(Clone, Copy)]
+enum Part {
+    Vertex(NodeIndex),
+    Edge(EdgeIndex),
+}
+
+struct Linker<'m> {
+    graph: Graph,
+    scripts: Scripts,
+    setup: Vec<Assignment>,
+    rules: Vec<Rule>,
+    sharers: &'m Sharers<'m>,
+    shared: HashMap<&'m str, NodeIndex>,
+    /// The actions of each vertex, which run on every arrival.
+    arrivals: HashMap<NodeIndex, Vec<Assignment>>,
+    /// The element that each model starts with.
+    starts: Vec<Part>,
+}
+
+/// One diagram for each group of models that shared states connect.
+pub(super) fn link(models: &[Model], choice: &Choice) -> Vec<Diagram> {
+    let (mut sharers, mut connected) = (Sharers::new(), UnionFind::new(models.len()));
+    for (index, model) in models.iter().enumerate() {
+        for name in model.vertices.iter().filter_map(|vertex| vertex.shared.as_ref()) {
+            let sharers = sharers.entry(&name.text).or_default();
+            connected.union(index, sharers.first().copied().unwrap_or(index));
+            sharers.insert(index);
+        }
+    }
+    let mut groups = IndexMap::<_, Vec<_>>::new();
+    for (index, model) in models.iter().enumerate().filter(|(_, model)| !model.vertices.is_empty()) {
+        groups.entry(connected.find(index)).or_default().push((index, model));
+    }
+    let diagrams = groups.into_values().map(|group| Diagram {
+        title: if group.len() == 1 { &group[0].1.title } else { &group[0].1.file }.clone(),
+        graph: graph(&group, &sharers, choice),
+    });
+    diagrams.collect()
+}
+
+fn graph<'m>(
+    models: &[(usize, &'m Model)],
+    sharers: &'m Sharers<'m>,
+    choice: &Choice,
+) -> Result<Graph, Failure> {
+    let mut linker = Linker {
+        graph: Graph::new(Kind::Lts),
+        scripts: Scripts::default(),
+        setup: Vec::new(),
+        rules: Vec::new(),
+        sharers,
+        shared: HashMap::new(),
+        arrivals: HashMap::new(),
+        starts: Vec::new(),
+    };
+    for &(index, model) in models {
+        linker.model(index, model)?;
+    }
+    if choice.start.is_none() {
+        linker.begin(models)?;
+    }
+    let Linker { mut graph, scripts, mut setup, rules, arrivals, .. } = linker;
+    remark_on_walks(&mut graph, models);
+    let variables = scripts.into_variables();
+    if variables.is_empty() && rules.iter().all(|rule| rule.guard.is_none()) {
+        return Ok(graph);
+    }
+    let start = super::lower::find_start(&graph, choice)?;
+    setup.extend(arrivals.get(&start).into_iter().flatten().cloned());
+    let mut program = Program { variables, setup, rules };
+    hoist_first_values(&graph, start, &mut program);
+    let ranges = ranges::find(&mut graph, start, &mut program, choice.bound)?;
+    variables::declare(&mut graph, &program, ranges)?;
+    Ok(graph)
+}
+
+impl<'m> Linker<'m> {
+    fn model(&mut self, index: usize, model: &'m Model) -> Result<(), Failure> {
+        self.setup.extend(self.scripts.actions(index, &model.actions)?);
+        let is_start = |element: &Element| {
+            element.id.as_ref().zip(model.start.as_ref()).is_some_and(|(id, start)| id.text == start.text)
+        };
+        let mut vertices = HashMap::new();
+        for vertex in &model.vertices {
+            let node = self.vertex(index, vertex)?;
+            if let Some(id) = &vertex.id
+                && vertices.insert(id.text.as_str(), node).is_some()
+            {
+                return Err(Failure::model(
+                    id.place,
+                    format!("two vertices have the id `{id}`"),
+                    "change one of them",
+                ));
+            }
+            self.starts.extend(is_start(vertex).then_some(Part::Vertex(node)));
+        }
+        let find = |id: &Name| {
+            let unknown = || {
+                Failure::model(
+                    id.place,
+                    format!("no vertex has the id `{id}`"),
+                    "name a vertex of this model",
+                )
+            };
+            vertices.get(id.text.as_str()).copied().ok_or_else(unknown)
+        };
+        for edge in &model.edges {
+            let loose =
+                || Failure::model(edge.place, "this edge leads nowhere", "give it a `targetVertexId`");
+            let to = find(edge.target.as_ref().ok_or_else(loose)?)?;
+            let from = edge
+                .source
+                .as_ref()
+                .map(find)
+                .transpose()?
+                .unwrap_or_else(|| self.before(edge, is_start(edge)));
+            let guard = edge
+                .guard
+                .as_ref()
+                .map(|text| Ok::<_, Failure>((self.scripts.guard(index, text)?, text.place)));
+            let mut rule =
+                Rule { guard: guard.transpose()?, actions: self.scripts.actions(index, &edge.actions)? };
+            rule.actions.extend(self.arrivals.get(&to).into_iter().flatten().cloned());
+            self.starts.extend(is_start(edge).then_some(Part::Edge(EdgeIndex::new(self.rules.len()))));
+            self.rules.push(rule);
+            let description =
+                edge.description.as_ref().and_then(|text| Label::new(&text.text, text.place).doc);
+            self.graph.edge(
+                from,
+                to,
+                Edge { description, covers: edge.requirements.clone(), ..label(edge, "e_").into() },
+            )?;
+        }
+        Ok(())
+    }
+
+    /// Vertices that share a state are one, because GraphWalker's jump between them is no step.
+    fn vertex(&mut self, model: usize, vertex: &'m Element) -> Result<NodeIndex, Failure> {
+        let shared = vertex.shared.as_ref().filter(|name| self.sharers[name.text.as_str()].len() > 1);
+        let id = vertex.id.as_ref().map_or("", |id| &id.text);
+        let mut add = || {
+            let named = Some(label(vertex, "v_")).filter(|label| !label.is_empty());
+            self.graph.node(id, named.unwrap_or_else(|| Label::new(id, vertex.place)), Role::Plain)
+        };
+        let node = match shared {
+            Some(name) => *self.shared.entry(&name.text).or_insert_with(add),
+            None => add(),
+        };
+        self.graph.flow[node].covers.extend(vertex.requirements.iter().cloned());
+        let actions = self.scripts.actions(model, &vertex.actions)?;
+        if let Some(action) = actions.first().filter(|_| shared.is_some()) {
+            let message = "the actions of a shared vertex run at each jump to it, and a model has no jumps";
+            return Err(Failure::model(
+                action.place,
+                message,
+                "move them to the edges that lead to the vertex",
+            ));
+        }
+        self.arrivals.insert(node, actions);
+        Ok(node)
+    }
+
+    /// A state for an edge to leave that has no source.
+    fn before(&mut self, edge: &Element, is_start: bool) -> NodeIndex {
+        let words = match is_start && self.starts.is_empty() {
+            true => "initial".to_owned(),
+            false => format!("before {}", label(edge, "e_").words),
+        };
+        let id = edge.id.as_ref().map_or("", |id| &id.text);
+        self.graph.node(id, Label::made_up(words, edge.place), Role::Plain)
+    }
+
+    /// Starts where GraphWalker does: in the first model that holds its start element.
+    fn begin(&mut self, models: &[(usize, &Model)]) -> Result<(), Failure> {
+        let graph = &mut self.graph;
+        graph.start = match self.starts.first() {
+            None => match models.iter().find_map(|(_, model)| model.start.as_ref()) {
+                None => None,
+                Some(id) => {
+                    let help = "name a vertex or an edge of this model, or choose a vertex with `--start`";
+                    return Err(Failure::model(id.place, format!("no element has the id `{id}`"), help));
+                }
+            },
+            Some(&Part::Vertex(node)) => Some(node),
+            Some(&Part::Edge(index)) => {
+                let edge = graph.flow.raw_edges()[index.index()].clone();
+                if graph.flow.edges(edge.source()).count() == 1 {
+                    Some(edge.source())
+                } else {
+                    // Every walk begins with this edge, whatever else leaves its source.
+                    let initial =
+                        graph.node("", Label::made_up("initial", edge.weight.label.place), Role::Plain);
+                    graph.edge(initial, edge.target(), edge.weight)?;
+                    self.rules.push(Rule { guard: None, ..self.rules[index.index()].clone() });
+                    Some(initial)
+                }
+            }
+        };
+        if self.starts.len() > 1 {
+            graph.remark("Several models have a start. The first is taken: choose another with `--start`.");
+        }
+        Ok(())
+    }
+}
+
+/// An element's name, which is read without the `e_` or `v_` that GraphWalker's users put before it.
+fn label(element: &Element, prefix: &str) -> Label {
+    let mut label = Label::new(element.name.as_ref().map_or("", |name| &name.text), element.place);
+    if let Some(words) = label.words.strip_prefix(prefix).filter(|words| !words.is_empty()) {
+        label.words = words.to_owned();
+    }
+    label
+}
+
+/// Where the first edge sets variables up, and is never taken again, those are their first values.
+fn hoist_first_values(graph: &Graph, start: NodeIndex, program: &mut Program) {
+    if let ([edge], false) = (&Vec::from_iter(graph.flow.edges(start))[..], graph.has_entry(start))
+        && let Rule { guard: None, actions } = &mut program.rules[edge.id().index()]
+    {
+        let mut set = BTreeSet::from_iter(program.setup.iter().map(|action| action.variable));
+        let count = actions.iter().take_while(|action| set.insert(action.variable)).count();
+        program.setup.extend(actions.drain(..count));
+    }
+}
+
+/// States what steers GraphWalker's walks, and is no part of what a model means.
+fn remark_on_walks(graph: &mut Graph, models: &[(usize, &Model)]) {
+    let elements = || models.iter().flat_map(|(_, model)| model.vertices.iter().chain(&model.edges));
+    let blocked = elements().filter(|element| element.is_blocked);
+    let blocked = some_of(
+        blocked.filter_map(|each| Some(format!("`{}`", each.name.as_ref().or(each.id.as_ref())?))),
+        10,
+    );
+    if !blocked.is_empty() {
+        graph.remark(format!(
+            "Blocked in GraphWalker, and kept here: {blocked}. To leave them out of a plan, list them in `avoid`."
+        ));
+    }
+    if elements().any(|element| element.is_weighted) {
+        graph.remark(
+            "`weight` and `dependency` are not carried over: a plan covers every edge, and risks order it.",
+        );
+    }
+}

@@ -1,0 +1,55 @@
+//! The labels of a picture that `export` wrote: `name (risk 5) [rule] / output`, and then the doc comment.
+
+use ritedap_core::draft::Name;
+use winnow::combinator::{delimited, opt, preceded};
+use winnow::error::EmptyError;
+use winnow::prelude::*;
+use winnow::token::{rest, take_till};
+
+use crate::Failure;
+use crate::import::graph::{Graph, Label};
+
+pub(super) fn read_labels(graph: &mut Graph) -> Result<(), Failure> {
+    for node in graph.flow.node_weights_mut() {
+        read(&mut node.label)?;
+    }
+    for edge in graph.flow.edge_weights_mut() {
+        edge.output = read(&mut edge.label)?;
+    }
+    Ok(())
+}
+
+/// Takes a label apart, and returns its output.
+fn read(label: &mut Label) -> Result<Option<String>, Failure> {
+    let Some(text) = label.doc.take() else { return Ok(None) };
+    if text.starts_with('(') {
+        let lines = text
+            .lines()
+            .map(|line| line.strip_prefix('(').and_then(|line| line.strip_suffix(')')).unwrap_or(line));
+        *label = Label::none(label.place).explained(Vec::from_iter(lines).join("\n"));
+        return Ok(None);
+    }
+    let (first, doc) = text.split_once('\n').map_or((&*text, None), |(first, doc)| (first, Some(doc)));
+    match head.parse(first) {
+        Ok((name, risk, output)) => {
+            let risk = risk.map(|risk| Name::at(risk, label.place));
+            *label = Label { words: name.to_owned(), doc: doc.map(str::to_owned), risk, place: label.place };
+            Ok(output.map(|output| output.trim().to_owned()))
+        }
+        Err(_) if first.contains(['[', ':']) => Err(Failure::model(
+            label.place,
+            "the picture of a guard, an effect or a call cannot be imported",
+            "plan the model that it was exported from",
+        )),
+        // Someone has added to the picture in their own words.
+        Err(_) => {
+            label.doc = Some(text);
+            Ok(None)
+        }
+    }
+}
+
+fn head<'i>(input: &mut &'i str) -> Result<(&'i str, Option<&'i str>, Option<&'i str>), EmptyError> {
+    let risk = delimited(" (risk ", take_till(1.., ')'), ')');
+    (take_till(1.., [' ', '[', ':']), opt(risk), opt(preceded(" /", rest))).parse_next(input)
+}

@@ -1,0 +1,102 @@
+//! Short names from labels, each of them free in the model and in Rust.
+
+use std::collections::HashMap;
+
+use heck::ToSnakeCase;
+use ritedap_core::draft::Name;
+use ritedap_core::harness::Hook;
+use ritedap_core::model::rust::{is_name, type_name};
+
+use crate::import::graph::Label;
+
+const MAX_WORDS: usize = 5;
+const MAX_CHARS: usize = 48;
+
+/// Without these, `n < 3` and `n > 3` would have one name. Longer ones come first.
+const SYMBOLS: [(&str, &str); 13] = [
+    ("->", "to"),
+    ("=>", "then"),
+    ("==", "is"),
+    ("!=", "not"),
+    ("≠", "not"),
+    ("<=", "at most"),
+    ("≤", "at most"),
+    (">=", "at least"),
+    ("≥", "at least"),
+    (" < ", "below"),
+    (" > ", "above"),
+    ("&&", "and"),
+    ("||", "or"),
+];
+const ARTICLES: [&str; 3] = ["a", "an", "the"];
+/// A name that was cut short does not end in one of these.
+const LINKS: [&str; 14] =
+    ["and", "as", "at", "be", "by", "for", "from", "in", "is", "of", "on", "or", "to", "with"];
+const PARAMETERS: [&str; 6] = ["step", "state", "next_state", "true", "false", "model"];
+
+/// One namespace.
+#[derive(Default)]
+pub(in crate::import) struct Names {
+    /// By its spelling as a type, what kind of thing has each name, and the last number that was put after it.
+    taken: HashMap<String, (&'static str, usize)>,
+}
+
+impl Names {
+    /// A new name for a thing of this kind, such as `action`. An exact label is a name already.
+    pub fn name(&mut self, label: &Label, kind: &'static str, is_exact: bool) -> Name {
+        if is_exact && is_name(&label.words) {
+            return Name::at(&label.words, label.place);
+        }
+        let mut stem = match shorten(&label.words) {
+            stem if stem.is_empty() => kind.to_owned(),
+            stem if is_name(&stem) => stem,
+            stem if kind == "state" => format!("s{stem}"),
+            stem => format!("{kind}_{stem}"),
+        };
+        let is_reserved = match kind {
+            "outcome" | "model" => false,
+            "action" | "state" => Hook::named(&stem).is_some(),
+            _ => Hook::named(&stem).is_some() || PARAMETERS.contains(&stem.as_str()),
+        };
+        if is_reserved || self.taken.get(&type_name(&stem)).is_some_and(|(owner, _)| *owner != kind) {
+            stem = format!("{stem}_{kind}");
+        }
+        let (mut name, key) = (stem.clone(), type_name(&stem));
+        while self.taken.contains_key(&type_name(&name)) {
+            let (_, number) = self.taken.entry(key.clone()).or_default();
+            *number += 1;
+            name = format!("{stem}_{number}");
+        }
+        self.taken.insert(type_name(&name), (kind, 1));
+        Name::at(name, label.place)
+    }
+}
+
+/// The first words of a label, in snake case.
+pub(super) fn shorten(label: &str) -> String {
+    let label = &label[..label.floor_char_boundary(16 * MAX_CHARS)];
+    let is_heading = |line: &&str| line.split_whitespace().count() > 2 && !line.ends_with([':', ',']);
+    let mut text = label.lines().next().filter(is_heading).unwrap_or(label).replace(['\'', '’'], "");
+    for (symbol, word) in SYMBOLS {
+        text = text.replace(symbol, &format!(" {word} "));
+    }
+    let words = text.split_whitespace().map(|word| {
+        let word = word.to_snake_case().replace(|c| !is_name(&format!("a{c}")), "");
+        word.trim_matches('_').to_owned()
+    });
+    let mut words = Vec::from_iter(words.filter(|word| !word.is_empty()));
+    let last = words.pop();
+    if words.len() > 1 {
+        words.retain(|word| !ARTICLES.contains(&word.as_str()));
+    }
+    words.extend(last);
+    if words.len() > MAX_WORDS {
+        words.truncate(MAX_WORDS);
+        while words.len() > 1 && words.pop_if(|word| LINKS.contains(&word.as_str())).is_some() {}
+    }
+    let mut name = words.join("_");
+    if let Some((end, _)) = name.char_indices().nth(MAX_CHARS) {
+        name.truncate(name[..end].rfind('_').unwrap_or(end));
+    }
+    name
+}

@@ -1,0 +1,62 @@
+//! Where a diagram starts: as the user says, or the file, or else at the one node that nothing leads to.
+
+use petgraph::algo::kosaraju_scc;
+use petgraph::graph::NodeIndex;
+use ritedap_core::model::rust::one_line;
+use ritedap_core::{Diagnostic, Error, ErrorKind, some_of, suggest};
+
+use super::names::shorten;
+use crate::Failure;
+use crate::import::Choice;
+use crate::import::graph::{Graph, Node};
+
+pub(in crate::import) fn find(graph: &Graph, choice: &Choice) -> Result<NodeIndex, Failure> {
+    let (candidates, message) = match (&choice.start, graph.start) {
+        (Some(wanted), _) => (named(graph, wanted)?, format!("several nodes go by `{wanted}`")),
+        (None, Some(start)) => return Ok(start),
+        (None, None) => (entries(graph), "the diagram does not say where it starts".to_owned()),
+    };
+    if let [start] = candidates[..] {
+        return Ok(start);
+    }
+    let flags = candidates.iter().map(|&node| {
+        let Node { id, label, .. } = &graph.flow[node];
+        let text = label.doc.as_ref().filter(|text| *text != id).map(|text| format!(" ({text})"));
+        let id = if id.contains(char::is_whitespace) { format!("{id:?}") } else { id.clone() };
+        one_line(&format!("`--start {id}`{}", text.unwrap_or_default()))
+    });
+    let place = candidates.first().map(|&node| graph.flow[node].label.place).unwrap_or_default();
+    let help = format!("choose one: {}", some_of(flags, 20));
+    Err(Error::new(ErrorKind::Options, [Diagnostic::new(place, message, help)]).into())
+}
+
+/// The nodes with this id, or else with this label, or else with this name.
+fn named(graph: &Graph, wanted: &str) -> Result<Vec<NodeIndex>, Failure> {
+    let tests: [fn(&Node, &str) -> bool; 3] = [
+        |node, wanted| node.id == wanted,
+        |node, wanted| node.label.doc.as_deref() == Some(wanted),
+        |node, wanted| shorten(&node.label.words) == shorten(wanted),
+    ];
+    let nodes = || graph.flow.node_indices();
+    let found =
+        tests.iter().map(|test| Vec::from_iter(nodes().filter(|&node| test(&graph.flow[node], wanted))));
+    found.into_iter().find(|nodes| !nodes.is_empty()).ok_or_else(|| {
+        let ids = graph.flow.node_weights().map(|node| node.id.as_str()).filter(|id| !id.is_empty());
+        Failure::call(format!("in `--start`: no node goes by `{wanted}`"), suggest(wanted, ids))
+    })
+}
+
+/// The nodes of each part that no other part leads to. A node without edges is no candidate.
+fn entries(graph: &Graph) -> Vec<NodeIndex> {
+    let mut entries = Vec::new();
+    for mut part in kosaraju_scc(&graph.flow) {
+        part.sort();
+        let mut before =
+            part.iter().flat_map(|&node| graph.flow.neighbors_directed(node, petgraph::Incoming));
+        if graph.has_exit(part[0]) && before.all(|node| part.binary_search(&node).is_ok()) {
+            entries.extend(part);
+        }
+    }
+    entries.sort();
+    entries
+}

@@ -1,0 +1,252 @@
+//! A state diagram, with its composite states flattened.
+
+use std::collections::HashMap;
+
+use indexmap::IndexMap;
+use merman_model::families::state::{StateDocument, StateDocumentId, StateStatement, StateStatementState};
+use petgraph::graph::NodeIndex;
+use ritedap_core::draft::Kind;
+use ritedap_core::{Place, some_of};
+
+use super::{Places, label};
+use crate::Failure;
+use crate::import::graph::{Graph, Label, Role};
+use crate::import::source::limit_depth;
+
+#[derive(Default)]
+struct State {
+    place: Place,
+    descriptions: Vec<String>,
+    what: What,
+    parent: Option<usize>,
+    children: Vec<usize>,
+    /// The states that its transitions lead to, and those that they come from.
+    next: Vec<usize>,
+    before: Vec<usize>,
+    /// Whether a transition out of it has a label.
+    has_event: bool,
+}
+
+#[derive(Clone, Copy, Default, PartialEq)]
+enum What {
+    #[default]
+    Simple,
+    Initial,
+    Final,
+    Choice,
+    Fork,
+    Join,
+}
+
+struct Chart<'p> {
+    places: &'p Places,
+    states: IndexMap<String, State>,
+    transitions: Vec<(usize, usize, Label)>,
+}
+
+pub(super) fn graph(document: &StateDocument, places: &Places, is_exported: bool) -> Result<Graph, Failure> {
+    let mut chart = Chart { places, states: IndexMap::new(), transitions: Vec::new() };
+    if let Some(root) = document.root() {
+        chart.read(document, root, None, 0)?;
+    }
+    chart.nest()?;
+    // Only an activity has concurrency.
+    let has_fork = chart.states.values().any(|state| matches!(state.what, What::Fork | What::Join));
+    let mut graph = Graph::new(if has_fork { Kind::Activity } else { Kind::Lts });
+    graph.is_exported = is_exported;
+    if has_fork {
+        graph.remark("The diagram forks, so it is read as an activity: each state is an action.");
+    }
+    let leaves = (0..chart.states.len()).filter(|&state| chart.is_node(state));
+    let nodes = HashMap::<_, _>::from_iter(leaves.map(|state| (state, chart.node(state, &mut graph))));
+    for (from, to, label) in
+        chart.transitions.iter().filter(|(from, ..)| chart.is_node(*from) || chart.is_group(*from))
+    {
+        let to = nodes[&chart.entry(*to, label.place)?];
+        if has_fork && chart.is_group(*from) && chart.sources(*from, label).len() > 1 {
+            let message = "in a diagram that forks, a transition cannot interrupt a composite state";
+            return Err(Failure::model(label.place, message, "draw it from the inner states"));
+        }
+        for from in chart.sources(*from, label) {
+            graph.edge(nodes[&from], to, label.clone())?;
+        }
+    }
+    Ok(graph)
+}
+
+impl Chart<'_> {
+    fn read(
+        &mut self,
+        document: &StateDocument,
+        block: StateDocumentId,
+        parent: Option<usize>,
+        depth: usize,
+    ) -> Result<(), Failure> {
+        let place = parent.map_or(self.places.header, |parent| self.states[parent].place);
+        limit_depth(depth, place)?;
+        for statement in document.get(block).unwrap_or_default() {
+            match statement {
+                StateStatement::State(state) if state.ty == "divider" => {
+                    let message = "this state has concurrent regions, and a model is in one state at a time";
+                    let help = "draw each region as a diagram of its own, or use `<<fork>>` and `<<join>>`";
+                    return Err(Failure::model(place, message, help));
+                }
+                StateStatement::State(state) if state.note.is_some() => {}
+                StateStatement::State(state) => {
+                    let index = self.mention(state, parent, true);
+                    if let Some(inner) = state.doc {
+                        self.read(document, inner, Some(index), depth + 1)?;
+                    }
+                }
+                StateStatement::Relation(relation) => {
+                    let (a, b) = (&relation.state1, &relation.state2);
+                    let (from, to) = (self.mention(a, parent, true), self.mention(b, parent, false));
+                    let text = relation.description.as_deref().unwrap_or_default();
+                    self.transitions.push((from, to, label(text, self.places.edge(&a.id, &b.id))));
+                    self.states[from].has_event |= !text.trim().is_empty();
+                    self.states[from].next.push(to);
+                    self.states[to].before.push(from);
+                }
+                _ => {}
+            }
+        }
+        Ok(())
+    }
+
+    /// As in Mermaid, a state belongs to the last composite state that mentions it.
+    fn mention(&mut self, written: &StateStatementState, parent: Option<usize>, is_source: bool) -> usize {
+        let is_dot = written.id == "[*]" || written.start.is_some();
+        let id = if is_dot { format!("[*] {parent:?} {is_source}") } else { written.id.clone() };
+        let around = parent.map_or(self.places.header, |parent| self.states[parent].place);
+        let entry = self.states.entry(id);
+        let (index, place) = (entry.index(), if is_dot { around } else { self.places.node(&written.id) });
+        let state = entry.or_insert_with(|| State { place, ..State::default() });
+        state.parent = parent.filter(|&parent| parent != index).or(state.parent);
+        state.descriptions.extend(written.description.iter().chain(&written.descriptions).cloned());
+        state.what = match written.ty.as_str() {
+            _ if is_dot && is_source => What::Initial,
+            _ if is_dot => What::Final,
+            "choice" => What::Choice,
+            "fork" => What::Fork,
+            "join" => What::Join,
+            _ => state.what,
+        };
+        index
+    }
+
+    fn nest(&mut self) -> Result<(), Failure> {
+        for index in 0..self.states.len() {
+            // This also refuses states that hold each other.
+            let depth = self.lineage(index).take(ritedap_core::MAX_DEPTH + 2).count() - 1;
+            limit_depth(depth, self.states[index].place)?;
+            if let Some(parent) = self.states[index].parent {
+                self.states[parent].children.push(index);
+            }
+        }
+        Ok(())
+    }
+
+    /// A state, and those around it.
+    fn lineage(&self, state: usize) -> impl Iterator<Item = usize> {
+        std::iter::successors(Some(state), |&state| self.states[state].parent)
+    }
+
+    fn is_group(&self, state: usize) -> bool {
+        !self.states[state].children.is_empty()
+    }
+
+    /// Whether the state is left after flattening. An inner `[*]` with one plain arrow only points at a state.
+    fn is_node(&self, index: usize) -> bool {
+        let State { what, parent, next, .. } = &self.states[index];
+        let only_points =
+            *what == What::Initial && parent.is_some() && next.len() == 1 && !self.states[index].has_event;
+        !self.is_group(index) && !only_points
+    }
+
+    fn node(&self, index: usize, graph: &mut Graph) -> NodeIndex {
+        let State { what, parent, place, .. } = self.states[index];
+        let made_up = |word: &str| {
+            let around = parent.map(|parent| self.label(parent).words).unwrap_or_default();
+            Label::made_up(format!("{around} {word}"), place)
+        };
+        let is_activity = graph.kind == Kind::Activity;
+        let (label, role) = match what {
+            What::Initial => (made_up("initial"), Role::Junction),
+            What::Final if parent.is_none() => (made_up("finished"), Role::End),
+            What::Final => (made_up("finished"), Role::Junction),
+            What::Choice if is_activity => (self.label(index), Role::Decision),
+            What::Fork => (self.label(index), Role::Fork),
+            What::Join => (self.label(index), Role::Join),
+            What::Simple | What::Choice => (self.label(index), Role::Plain),
+        };
+        let is_dot = matches!(what, What::Initial | What::Final);
+        let node = graph.node(if is_dot { "" } else { self.id(index) }, label, role);
+        if what == What::Initial && parent.is_none() {
+            graph.start = Some(node);
+        }
+        node
+    }
+
+    fn id(&self, state: usize) -> &str {
+        self.states.get_index(state).map_or("", |(id, _)| id)
+    }
+
+    fn label(&self, index: usize) -> Label {
+        let state = &self.states[index];
+        let described =
+            Some(label(&state.descriptions.join("\n"), state.place)).filter(|label| !label.is_empty());
+        described.unwrap_or_else(|| Label::new(self.id(index), state.place))
+    }
+
+    /// The state that a transition to `target` arrives in: a composite state is entered at its `[*]`, or else at
+    /// the one state inside it that nothing inside it leads to.
+    fn entry(&self, target: usize, place: Place) -> Result<usize, Failure> {
+        let mut state = target;
+        for _ in 0..=2 * ritedap_core::MAX_DEPTH {
+            if self.is_node(state) {
+                return Ok(state);
+            }
+            let State { children, next, .. } = &self.states[state];
+            let initial = children.iter().copied().find(|&child| self.states[child].what == What::Initial);
+            let is_inside = |&other: &usize| self.lineage(other).skip(1).any(|around| around == state);
+            let firsts =
+                || children.iter().copied().filter(|&child| !self.states[child].before.iter().any(is_inside));
+            state = match initial {
+                _ if children.is_empty() => next[0],
+                Some(initial) => initial,
+                None => match Vec::from_iter(firsts())[..] {
+                    [first] => first,
+                    _ => break,
+                },
+            };
+        }
+        let inner =
+            self.states[state].children.iter().filter(|&&child| self.states[child].what != What::Final);
+        let arrows = some_of(inner.map(|&child| format!("`[*] --> {}`", self.id(child))), 10);
+        let message = format!("the diagram does not say where `{}` is entered", self.id(target));
+        Err(Failure::model(
+            place,
+            message,
+            format!("give it one arrow from `[*]` to a state inside it: {arrows}"),
+        ))
+    }
+
+    /// The states that a transition from `source` leaves. One without a label waits for a composite state to
+    /// finish, if that can; any other leaves every state inside it.
+    fn sources(&self, source: usize, label: &Label) -> Vec<usize> {
+        let children = &self.states[source].children;
+        if let Some(&last) =
+            children.iter().find(|&&child| label.is_empty() && self.states[child].what == What::Final)
+        {
+            return vec![last];
+        }
+        let (mut open, mut leaves) = (vec![source], Vec::new());
+        while let Some(state) = open.pop() {
+            open.extend(self.states[state].children.iter().rev());
+            let is_passing =
+                state != source && matches!(self.states[state].what, What::Initial | What::Choice);
+            leaves.extend((self.is_node(state) && !is_passing).then_some(state));
+        }
+        leaves
+    }
+}

@@ -1,0 +1,330 @@
+//! From PlantUML's nested blocks to nodes and edges.
+
+use std::collections::HashMap;
+
+use petgraph::graph::NodeIndex;
+use ritedap_core::draft::Kind;
+use ritedap_core::{Diagnostic, Place};
+
+use super::label;
+use super::statement::{Clauses, Keyword, Statement};
+use crate::Failure;
+use crate::import::graph::{Graph, Label, Role};
+use crate::import::source::limit_depth;
+
+/// Builds the graph, one statement at a time.
+pub(super) struct Flow<'i> {
+    pub graph: Graph,
+    /// The arrows that lead to whatever comes next. After a `stop` there are none.
+    tails: Vec<Tail>,
+    blocks: Vec<Block>,
+    connectors: HashMap<&'i str, NodeIndex>,
+    /// Whether the last statement was a connector, after which `detach` is a jump to its twin.
+    is_at_connector: bool,
+    /// The place of the statement.
+    place: Place,
+}
+
+/// An arrow whose target is not yet known.
+struct Tail {
+    from: NodeIndex,
+    label: Label,
+}
+
+/// An `if`, `switch`, loop or fork that is still open.
+struct Block {
+    what: What,
+    place: Place,
+    /// Its decision or fork, or the first node of a `repeat`.
+    node: NodeIndex,
+    /// The arrows that lead to whatever follows it.
+    done: Vec<Tail>,
+    /// The outcome that an `if` takes when its condition fails, until `else` has used it.
+    otherwise: Option<Tail>,
+    backward: Option<Label>,
+    /// The branches of a fork that end, and those that stop the whole activity.
+    ended: Vec<Tail>,
+    stopped: Vec<Tail>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum What {
+    If,
+    Switch,
+    While,
+    Repeat,
+    Fork,
+}
+
+impl<'i> Flow<'i> {
+    pub fn new(place: Place) -> Self {
+        let mut graph = Graph::new(Kind::Activity);
+        let start = *graph.start.insert(NodeIndex::new(0));
+        graph.node("", Label::none(place), Role::Junction);
+        let tails = vec![Tail { from: start, label: Label::none(place) }];
+        Self { graph, tails, blocks: Vec::new(), connectors: HashMap::new(), is_at_connector: false, place }
+    }
+
+    pub fn add(&mut self, statement: Statement<'i>, place: Place) -> Result<(), Failure> {
+        self.place = place;
+        let is_at_connector = match statement {
+            Statement::Connector(_) => true,
+            Statement::Style | Statement::Arrow(_) => self.is_at_connector,
+            _ => false,
+        };
+        match statement {
+            Statement::Action(text) => drop(self.pass(label(text, place), Role::Plain)?),
+            Statement::Backward(text) => self.innermost_loop("backward")?.backward = Some(label(text, place)),
+            Statement::Repeat(first) => {
+                let head = self.pass(Label::none(place), Role::Junction)?;
+                self.open(What::Repeat, head)?;
+                first.map(|text| self.pass(label(text, place), Role::Plain)).transpose()?;
+            }
+            Statement::Arrow(text) => self.label_arrow(label(text, place))?,
+            Statement::Connector(name) | Statement::Goto(name) => {
+                let add = || {
+                    self.graph.node(name, Label::made_up(format!("connector {name}"), place), Role::Junction)
+                };
+                let node = *self.connectors.entry(name).or_insert_with(add);
+                self.tails.retain(|tail| tail.from != node);
+                self.lead_to(node)?;
+                self.tails.extend(is_at_connector.then(|| self.tail(node, None, "")));
+            }
+            Statement::Keyword(keyword, clauses) => self.keyword(keyword, &clauses)?,
+            Statement::Directive(line) => {
+                self.graph.remark(format!("The preprocessor is not run: `{line}`."))
+            }
+            Statement::Title(_) | Statement::Style => {}
+        }
+        self.is_at_connector = is_at_connector;
+        Ok(())
+    }
+
+    /// Closes what the file left open, as faults, and ends what runs off its end.
+    pub fn finish(mut self) -> Result<Graph, Failure> {
+        while let Some(block) = self.blocks.last() {
+            let (closer, words) = block.what.closer();
+            self.graph.faults.push(Diagnostic::new(
+                block.place,
+                "this block is never closed",
+                format!("close it with {words}"),
+            ));
+            self.keyword(closer, &Vec::new())?;
+        }
+        self.end()?;
+        Ok(self.graph)
+    }
+
+    fn keyword(&mut self, keyword: Keyword, clauses: &Clauses<'_>) -> Result<(), Failure> {
+        let clause = |words: &[&str]| {
+            let mut found =
+                clauses.iter().filter(|(word, _)| words.iter().any(|known| word.eq_ignore_ascii_case(known)));
+            found.next().map(|(_, text)| *text)
+        };
+        let (first, yes) = (clause(&[""]), clause(&["then", "is", "equals"]));
+        let condition = label(first.unwrap_or_default(), self.place);
+        match keyword {
+            Keyword::Start if self.graph.flow.node_count() == 1 => {}
+            // A second flow begins, which nothing leads to.
+            Keyword::Start => self.end()?,
+            Keyword::End if self.is_at_connector => self.tails.clear(),
+            Keyword::Stop | Keyword::End => {
+                match self.blocks.iter_mut().rfind(|block| block.what == What::Fork) {
+                    Some(fork) if keyword == Keyword::End => fork.ended.append(&mut self.tails),
+                    Some(fork) => fork.stopped.append(&mut self.tails),
+                    None => self.end()?,
+                }
+            }
+            Keyword::Break => {
+                let tails = std::mem::take(&mut self.tails);
+                self.innermost_loop("break")?.done.extend(tails);
+            }
+            Keyword::If | Keyword::While => {
+                let (decision, otherwise) = self.decide(condition, yes)?;
+                self.open(if keyword == Keyword::If { What::If } else { What::While }, decision)?.otherwise =
+                    Some(otherwise);
+            }
+            Keyword::Else | Keyword::ElseIf => {
+                let mut block = self.close(What::If)?;
+                let second =
+                    || Failure::model(self.place, "this `if` has had its `else`", "remove one of them");
+                let otherwise = block.otherwise.take().ok_or_else(second)?;
+                block.done.append(&mut self.tails);
+                let own = if keyword == Keyword::Else { first.or(yes) } else { None };
+                self.tails.push(self.relabelled(otherwise, own.or(clause(&["before"]))));
+                if keyword == Keyword::ElseIf {
+                    block.otherwise = Some(self.decide(condition, yes)?.1);
+                }
+                self.blocks.push(block);
+            }
+            Keyword::EndIf => {
+                let block = self.close(What::If)?;
+                self.tails.extend(block.done.into_iter().chain(block.otherwise));
+            }
+            Keyword::Switch => {
+                let decision = self.pass(condition, Role::Decision)?;
+                self.tails.clear();
+                self.open(What::Switch, decision)?;
+            }
+            Keyword::Fork => {
+                let fork = self.pass(Label::made_up("split", self.place), Role::Fork)?;
+                self.open(What::Fork, fork)?;
+            }
+            Keyword::Case | Keyword::ForkAgain => {
+                let mut block =
+                    self.close(if keyword == Keyword::Case { What::Switch } else { What::Fork })?;
+                block.done.append(&mut self.tails);
+                self.tails.push(self.tail(block.node, first, ""));
+                self.blocks.push(block);
+            }
+            Keyword::EndSwitch => {
+                let block = self.close(What::Switch)?;
+                self.tails.extend(block.done);
+            }
+            Keyword::EndWhile => {
+                let mut block = self.close(What::While)?;
+                let leave = block.otherwise.take().map(|tail| self.relabelled(tail, first));
+                self.go_round(block, leave)?;
+            }
+            Keyword::RepeatWhile => {
+                let block = self.close(What::Repeat)?;
+                let condition =
+                    if condition.is_empty() { Label::made_up("again", self.place) } else { condition };
+                let leave = (!self.tails.is_empty()).then(|| self.decide(condition, yes)).transpose()?;
+                self.go_round(block, leave.map(|(_, tail)| self.relabelled(tail, clause(&["not"]))))?;
+            }
+            Keyword::EndFork | Keyword::EndMerge => self.join(keyword)?,
+        }
+        Ok(())
+    }
+
+    /// Adds a decision and goes on with its first outcome. Returns it, and its other outcome.
+    fn decide(&mut self, condition: Label, yes: Option<&str>) -> Result<(NodeIndex, Tail), Failure> {
+        let decision = self.pass(condition, Role::Decision)?;
+        let first = self.tail(decision, yes, "yes");
+        let other = if first.label.words.eq_ignore_ascii_case("no") { "yes" } else { "no" };
+        self.tails = vec![first];
+        Ok((decision, self.tail(decision, None, other)))
+    }
+
+    /// Leads a loop's body back to its head, and goes on with the ways out.
+    fn go_round(&mut self, block: Block, leave: Option<Tail>) -> Result<(), Failure> {
+        block.backward.map(|label| self.pass(label, Role::Plain)).transpose()?;
+        self.lead_to(block.node)?;
+        self.tails.extend(leave.into_iter().chain(block.done));
+        Ok(())
+    }
+
+    /// In a model all branches of a fork meet in its join, also those that the diagram ends earlier.
+    fn join(&mut self, keyword: Keyword) -> Result<(), Failure> {
+        let Block { mut done, mut ended, mut stopped, .. } = self.close(What::Fork)?;
+        done.append(&mut self.tails);
+        let goes_on = !done.is_empty();
+        if keyword == Keyword::EndMerge || (goes_on && !ended.is_empty()) || (!goes_on && !stopped.is_empty())
+        {
+            self.graph
+                .remark("Each join waits for all branches of its fork, also where the diagram does not.");
+        }
+        let ending = if stopped.is_empty() { Keyword::End } else { Keyword::Stop };
+        if goes_on {
+            self.tails = stopped;
+            self.end()?;
+        } else {
+            done.append(&mut stopped);
+        }
+        done.append(&mut ended);
+        self.tails = done;
+        self.pass(Label::made_up("rejoin", self.place), Role::Join)?;
+        self.is_at_connector = false;
+        if goes_on { Ok(()) } else { self.keyword(ending, &Vec::new()) }
+    }
+
+    fn label_arrow(&mut self, label: Label) -> Result<(), Failure> {
+        if label.is_empty() || self.tails.is_empty() {
+            return Ok(());
+        }
+        // After a loop it is the label of the loop's own way out, which comes first.
+        let first = &self.tails[0];
+        let is_outcome = self.graph.flow[first.from].role == Role::Decision;
+        if self.tails.len() > 1 && !is_outcome {
+            self.pass(Label::none(self.place), Role::Junction)?;
+        }
+        let old = &mut self.tails[0].label;
+        match &mut old.doc {
+            Some(doc) => *doc += &format!("\n{}", label.words),
+            None => *old = label,
+        }
+        Ok(())
+    }
+
+    /// Adds a node that the flow passes through.
+    fn pass(&mut self, label: Label, role: Role) -> Result<NodeIndex, Failure> {
+        let node = self.graph.node("", label, role);
+        self.lead_to(node)?;
+        self.tails.push(self.tail(node, None, ""));
+        Ok(node)
+    }
+
+    fn end(&mut self) -> Result<(), Failure> {
+        let end = self.graph.node("", Label::none(self.place), Role::End);
+        self.lead_to(end)
+    }
+
+    fn lead_to(&mut self, node: NodeIndex) -> Result<(), Failure> {
+        self.tails.drain(..).try_for_each(|tail| self.graph.edge(tail.from, node, tail.label))
+    }
+
+    fn tail(&self, from: NodeIndex, text: Option<&str>, default: &str) -> Tail {
+        self.relabelled(Tail { from, label: Label::made_up(default, self.place) }, text)
+    }
+
+    fn relabelled(&self, tail: Tail, text: Option<&str>) -> Tail {
+        let own = text.map(|text| label(text, self.place)).filter(|label| !label.is_empty());
+        Tail { from: tail.from, label: own.unwrap_or(tail.label) }
+    }
+
+    fn open(&mut self, what: What, node: NodeIndex) -> Result<&mut Block, Failure> {
+        limit_depth(self.blocks.len() + 1, self.place)?;
+        let (done, ended, stopped) = Default::default();
+        Ok(self.blocks.push_mut(Block {
+            what,
+            place: self.place,
+            node,
+            done,
+            otherwise: None,
+            backward: None,
+            ended,
+            stopped,
+        }))
+    }
+
+    fn close(&mut self, what: What) -> Result<Block, Failure> {
+        self.blocks.pop_if(|block| block.what == what).ok_or_else(|| {
+            let help = match self.blocks.last() {
+                Some(block) => format!("first close the block that is open, with {}", block.what.closer().1),
+                None => "remove it, or open its block before it".to_owned(),
+            };
+            Failure::model(self.place, "this belongs to no block that is open here", help)
+        })
+    }
+
+    fn innermost_loop(&mut self, keyword: &str) -> Result<&mut Block, Failure> {
+        let found = self.blocks.iter_mut().rfind(|block| matches!(block.what, What::While | What::Repeat));
+        found.ok_or_else(|| {
+            Failure::model(self.place, format!("this `{keyword}` is in no loop"), "move it into one")
+        })
+    }
+}
+
+impl What {
+    /// The keyword that closes the block, and how it is written.
+    fn closer(self) -> (Keyword, &'static str) {
+        match self {
+            Self::If => (Keyword::EndIf, "`endif`"),
+            Self::Switch => (Keyword::EndSwitch, "`endswitch`"),
+            Self::While => (Keyword::EndWhile, "`endwhile`"),
+            Self::Repeat => (Keyword::RepeatWhile, "`repeat while (..)`"),
+            Self::Fork => (Keyword::EndFork, "`end fork` or `end split`"),
+        }
+    }
+}

@@ -1,0 +1,91 @@
+//! PlantUML's activity diagrams. Notes, swimlanes and partitions say nothing about the flow, and are skipped.
+
+mod flow;
+mod statement;
+
+use ritedap_core::Place;
+use winnow::Parser;
+use winnow::stream::Offset;
+
+use self::flow::Flow;
+use self::statement::{Statement, gap, statement};
+use super::format::Diagram;
+use super::graph::{Graph, Label};
+use super::markup;
+use super::source::Source;
+use crate::Failure;
+
+/// Each `@startuml` of a file. A file with none is one diagram.
+pub(super) fn read(source: &mut Source<'_>) -> Vec<Diagram> {
+    let text = source.text;
+    let marks = Vec::from_iter(
+        text.lines()
+            .map(str::trim)
+            .filter(|line| line.starts_with("@startuml") || line.starts_with("@enduml")),
+    );
+    let mut diagrams = Vec::new();
+    for (index, mark) in marks.iter().enumerate() {
+        let Some(name) = mark.strip_prefix("@startuml") else { continue };
+        let end = marks.get(index + 1).map_or(text.len(), |next| next.offset_from(&text));
+        diagrams.push(diagram(source, mark, name, &text[mark.offset_from(&text) + mark.len()..end]));
+    }
+    if diagrams.is_empty() && !text.trim().is_empty() {
+        diagrams.push(diagram(source, text.trim_start(), "", text));
+    }
+    diagrams
+}
+
+fn diagram(source: &mut Source<'_>, header: &str, name: &str, body: &str) -> Diagram {
+    let (place, mut title) = (source.place(header), None);
+    let graph = graph(source, body, place, &mut title);
+    let name = Some(name.trim().trim_matches('"')).filter(|name| !name.is_empty() && !name.starts_with('('));
+    Diagram { title: source.title(name.or(title.as_deref()), place), graph }
+}
+
+fn graph(
+    source: &mut Source<'_>,
+    mut input: &str,
+    place: Place,
+    title: &mut Option<String>,
+) -> Result<Graph, Failure> {
+    let mut flow = Flow::new(place);
+    while gap(&mut input).is_ok() && !input.is_empty() {
+        let place = source.place(input);
+        let (rest, statement) = statement.parse_peek(input).map_err(|_| unknown(input, place))?;
+        if let Statement::Title(text) = statement {
+            *title = label(text.trim().trim_matches('"'), place).doc;
+        }
+        flow.add(statement, place)?;
+        input = rest;
+    }
+    flow.finish()
+}
+
+fn unknown(input: &str, place: Place) -> Failure {
+    let line = input.lines().next().unwrap_or_default();
+    let (message, help) = match line.split_whitespace().next().unwrap_or_default() {
+        word if word.starts_with(':') => ("this action never ends", "end it with `;` at the end of a line"),
+        "note" | "floating" | "legend" => ("this text never ends", "end it with `end note` or `end legend`"),
+        word if word.starts_with('!') => {
+            ("this needs PlantUML's preprocessor", "import what `plantuml -preproc` makes of the file")
+        }
+        _ if line.contains("(*)") => {
+            ("this is the legacy syntax of activity diagrams", "write it with `start`, `:action;` and `stop`")
+        }
+        _ => {
+            ("this is no statement of an activity diagram", "see https://plantuml.com/activity-diagram-beta")
+        }
+    };
+    Failure::model(place, message, help)
+}
+
+/// What a text shows, without its Creole markup.
+fn label(text: &str, place: Place) -> Label {
+    let mut text = text.replace("\\n", "\n").replace("\\t", " ").replace("~#", "#");
+    for mark in ["**", "\"\""] {
+        if text.matches(mark).count().is_multiple_of(2) {
+            text = text.replace(mark, "");
+        }
+    }
+    Label::new(&markup::plain(&text), place)
+}

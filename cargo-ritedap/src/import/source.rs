@@ -1,0 +1,72 @@
+//! The text that a reader works on, and the way from any slice of it back to a place in its file.
+
+use std::ops::Range;
+use std::path::Path;
+
+use ritedap_core::draft::Name;
+use ritedap_core::{MAX_DEPTH, Place};
+use winnow::stream::Offset;
+
+use crate::{Failure, FileId, Sources};
+
+/// A whole file, or a code block in Markdown.
+pub(super) struct Excerpt {
+    pub file: FileId,
+    pub text: String,
+    /// Where each piece starts, in the text and in the file. A block in a list or a quote has one for each line.
+    pub pieces: Vec<(usize, usize)>,
+}
+
+/// An excerpt that is being read.
+pub(super) struct Source<'a> {
+    pub text: &'a str,
+    excerpt: &'a Excerpt,
+    sources: &'a mut Sources,
+}
+
+impl Excerpt {
+    pub fn whole(sources: &Sources, file: FileId) -> Self {
+        Self { file, text: sources.text(file).to_owned(), pieces: vec![(0, 0)] }
+    }
+
+    fn in_file(&self, at: usize) -> usize {
+        let before = &self.pieces[..self.pieces.partition_point(|&(start, _)| start <= at)];
+        before.last().map_or(0, |(start, in_file)| in_file + at - start)
+    }
+}
+
+impl<'a> Source<'a> {
+    pub fn new(excerpt: &'a Excerpt, sources: &'a mut Sources) -> Self {
+        Self { text: &excerpt.text, excerpt, sources }
+    }
+
+    /// The place of these bytes of the text.
+    pub fn at(&mut self, bytes: Range<usize>) -> Place {
+        let start = self.excerpt.in_file(bytes.start);
+        self.sources.place(self.excerpt.file, start..start + bytes.len())
+    }
+
+    /// The place of a slice of the text, up to its first line break.
+    pub fn place(&mut self, slice: &str) -> Place {
+        let start = slice.offset_from(&self.text);
+        self.at(start..start + slice.find('\n').unwrap_or(slice.len()))
+    }
+
+    /// The diagram's title if it has one, and else the name of its file.
+    pub fn title(&self, title: Option<&str>, place: Place) -> Name {
+        let stem = Path::new(self.sources.name(self.excerpt.file)).file_stem().and_then(|stem| stem.to_str());
+        Name::at(title.filter(|title| !title.trim().is_empty()).or(stem).unwrap_or_default(), place)
+    }
+
+    pub fn fault(&mut self, slice: &str, message: impl Into<String>, help: impl Into<String>) -> Failure {
+        Failure::model(self.place(slice), message, help)
+    }
+}
+
+/// Refuses what is nested `depth` deep, if that is past the limit.
+pub(super) fn limit_depth(depth: usize, place: Place) -> Result<(), Failure> {
+    if depth <= MAX_DEPTH {
+        return Ok(());
+    }
+    Err(Failure::model(place, format!("this is nested deeper than the limit of {MAX_DEPTH}"), "flatten it"))
+}
