@@ -295,6 +295,11 @@ impl Outline {
         self.nodes.iter().any(|node| node.kind == NodeKind::State { is_final: true })
     }
 
+    /// Whether a transition has a risk of its own, and so scores in place of its action.
+    pub fn has_own_risk(&self, id: TransitionId) -> bool {
+        self[id].scorer.is_some_and(|scorer| scorer.index() >= self.actions.len())
+    }
+
     /// A transition as a model writes it. Its rule is shown only where it takes that to tell it from another.
     pub fn arrow(&self, id: TransitionId) -> String {
         let transition = &self[id];

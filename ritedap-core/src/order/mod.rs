@@ -23,8 +23,8 @@ impl<'m> Space<'m> {
         self.order_after(order, &[])
     }
 
-    /// The order that follows `pins`, without them.
-    pub(crate) fn order_after<'s>(
+    /// The order that follows `pins`, without them. They must be scenarios of the same model.
+    pub fn order_after<'s>(
         &'s self,
         order: Order,
         pins: &[Scenario<'m>],
