@@ -5,12 +5,17 @@ use std::io::{self, Write};
 use anstyle::{AnsiColor, Style};
 use ritedap_core::draft::Kind;
 use ritedap_core::model::rust::one_line;
-use ritedap_core::{Cost, Plan, Risk, Scenario};
+use ritedap_core::{Plan, Scenario};
 
 use crate::input::Input;
+use crate::report::figures::{Tally, Weight, inputs, shorten, size, time, title};
 use crate::{Failure, Sources, output};
 
 const WIDTH: usize = 80;
+/// Without `--full`, a longer plan has one line for each scenario, and no more goals of a kind are named.
+const BRIEF_PAST: usize = 30;
+/// The heads of the columns come again after so many scenarios.
+const HEADS_EVERY: usize = 50;
 
 /// Show the scenarios in their order, and what they leave uncovered
 #[derive(clap::Args)]
@@ -24,6 +29,9 @@ pub(crate) struct Args {
     /// Add what `select` dropped, and why
     #[arg(long)]
     explain: bool,
+    /// Show every step and every uncovered goal, however many there are
+    #[arg(long)]
+    full: bool,
     #[command(flatten)]
     input: Input,
 }
@@ -45,7 +53,7 @@ pub(crate) fn run(args: &Args, sources: &mut Sources) -> Result<(), Failure> {
         };
     }
     output::print(|out| {
-        let mut page = Page::new(out);
+        let mut page = Page::new(out, args.full);
         page.heading(&format!("{} {}", loaded.model.kind, loaded.model.name))?;
         page.wrapped(2, &list(plan.settings().iter().map(|(key, value)| format!("{key} = {value}"))))?;
         page.wrapped(2, &format!("options from {}", loaded.origin))?;
@@ -53,12 +61,14 @@ pub(crate) fn run(args: &Args, sources: &mut Sources) -> Result<(), Failure> {
         if args.explain {
             page.dropped(&plan)?;
         }
+        page.uncovered(&plan)?;
         page.summary(&plan)
     })
 }
 
 struct Page<'o> {
     out: &'o mut dyn Write,
+    is_full: bool,
     bold: Style,
     id: Style,
     warning: Style,
@@ -66,15 +76,6 @@ struct Page<'o> {
 
 fn list(items: impl IntoIterator<Item = String>) -> String {
     Vec::from_iter(items).join(", ")
-}
-
-/// A share that reads 100% only when it is whole.
-fn percent(part: Risk, whole: Risk) -> String {
-    match whole {
-        Risk::ZERO => "-".to_owned(),
-        _ if part == whole => "100%".to_owned(),
-        _ => format!("{:.0}%", (100.0 * part.to_f64() / whole.to_f64()).floor().min(99.0)),
-    }
 }
 
 /// A scenario on one line, with a run of one step as `step x3`.
@@ -89,20 +90,18 @@ fn story(kind: Kind, scenario: &Scenario<'_>) -> String {
             .chunk_by(PartialEq::eq)
             .map(|run| if run.len() > 2 { format!("{} x{}", run[0], run.len()) } else { run.join(", ") }),
     );
-    match list(scenario.inputs().map(|(input, value)| format!("{} = {}", input.name, input.show(value))))
-        .as_str()
-    {
-        "" => steps,
-        inputs => format!("with {inputs}: {steps}"),
+    match inputs(scenario) {
+        Some(inputs) => format!("{inputs}: {steps}"),
+        None => steps,
     }
 }
 
 impl<'o> Page<'o> {
-    fn new(out: &'o mut dyn Write) -> Self {
+    fn new(out: &'o mut dyn Write, is_full: bool) -> Self {
         let [bold, id, warning] =
             [Style::new().bold(), AnsiColor::Cyan.on_default(), AnsiColor::Yellow.on_default().bold()]
                 .map(output::style);
-        Self { out, bold, id, warning }
+        Self { out, is_full, bold, id, warning }
     }
 
     fn heading(&mut self, text: &str) -> io::Result<()> {
@@ -120,43 +119,37 @@ impl<'o> Page<'o> {
     }
 
     fn scenarios(&mut self, plan: &Plan<'_>) -> io::Result<()> {
-        let (model, total) = (plan.model(), plan.model().total_risk());
-        let (mut taken, mut covered, mut spent) = (Vec::new(), Risk::ZERO, Cost::ZERO);
-        let mut rows = vec![["#", "id", "risk", "cost", "spent", "covered"].map(str::to_owned)];
-        for (index, planned) in plan.scenarios().iter().enumerate() {
-            let known = taken.len();
-            taken.extend(planned.adds.iter().filter_map(|goal| {
-                if let ritedap_core::Goal::Transition(id) = goal { Some(*id) } else { None }
-            }));
-            covered = if taken.len() > known { model.risk_of(taken.iter().copied()) } else { covered };
-            spent += planned.cost();
-            let figures = [
-                planned.risk().to_string(),
-                planned.cost().to_string(),
-                spent.to_string(),
-                percent(covered, total),
-            ];
-            let [risk, cost, spent, covered] = figures;
-            rows.push([(index + 1).to_string(), planned.id.clone(), risk, cost, spent, covered]);
-        }
-        let widths: [usize; 6] =
-            std::array::from_fn(|column| rows.iter().map(|row| row[column].len()).max().unwrap_or(0));
+        let mut tally = Tally::new(plan.model());
+        let rows = Vec::from_iter(plan.scenarios().iter().zip(1..).map(|(planned, rank): (_, usize)| {
+            tally.add(planned);
+            let (risk, covered) = (planned.risk().to_string(), tally.covered().to_string());
+            [rank.to_string(), planned.id.clone(), risk, time(planned.cost()), time(tally.spent), covered]
+        }));
+        let heads = ["#", "id", "risk", "cost", "spent", "covered"].map(str::to_owned);
+        let widths: [usize; 6] = std::array::from_fn(|column| {
+            rows.iter().map(|row| row[column].len()).fold(heads[column].len(), usize::max)
+        });
         let room = WIDTH.saturating_sub(widths.iter().map(|width| width + 2).sum()).max(12);
-        writeln!(self.out)?;
-        for (row, planned) in rows.iter().zip([None].into_iter().chain(plan.scenarios().iter().map(Some))) {
-            let cell = |column: usize| format!("{:>1$}", row[column], widths[column]);
-            let (rank, id, figures) =
-                (cell(0), format!("{:<1$}", row[1], widths[1]), [2, 3, 4, 5].map(cell).join("  "));
-            let Some(planned) = planned else {
-                self.heading(&format!("{rank}  {id}  {figures}  test"))?;
-                continue;
-            };
-            let name = planned.name.strip_suffix(&format!("_{}", planned.id)).unwrap_or(&planned.name);
-            let name = textwrap::wrap(name, room).swap_remove(0);
-            writeln!(self.out, "{rank}  {0}{id}{0:#}  {figures}  {1}{name}{1:#}", self.id, self.bold)?;
-            self.wrapped(widths[0] + 2, &story(model.kind, planned))?;
+        let line = |row: &[String; 6], id: Style| {
+            let [rank, figures @ ..] =
+                [0, 2, 3, 4, 5].map(|column| format!("{:>1$}", row[column], widths[column]));
+            format!("{rank}  {id}{:<2$}{id:#}  {}", row[1], figures.join("  "), widths[1])
+        };
+
+        let has_steps = self.is_full || rows.len() <= BRIEF_PAST;
+        for (index, (row, planned)) in rows.iter().zip(plan.scenarios()).enumerate() {
+            if index % HEADS_EVERY == 0 {
+                writeln!(self.out)?;
+                self.heading(&format!("{}  test", line(&heads, Style::new())))?;
+            }
+            let (name, style) =
+                (shorten(title(planned), room), if has_steps { self.bold } else { Style::new() });
+            writeln!(self.out, "{}  {style}{name}{style:#}", line(row, self.id))?;
+            if has_steps {
+                self.wrapped(widths[0] + 2, &story(plan.model().kind, planned))?;
+            }
         }
-        Ok(())
+        if has_steps { Ok(()) } else { writeln!(self.out, "\n`--full` shows the steps of each scenario") }
     }
 
     fn dropped(&mut self, plan: &Plan<'_>) -> io::Result<()> {
@@ -174,36 +167,40 @@ impl<'o> Page<'o> {
         Ok(())
     }
 
+    fn uncovered(&mut self, plan: &Plan<'_>) -> io::Result<()> {
+        let goals = Vec::from_iter(plan.uncovered());
+        if !goals.is_empty() {
+            writeln!(self.out, "\n{0}uncovered{0:#}", self.warning)?;
+        }
+        for kind in goals.chunk_by(|a, b| a.kind() == b.kind()) {
+            let (named, rest) =
+                kind.split_at(if self.is_full { kind.len() } else { kind.len().min(BRIEF_PAST) });
+            named.iter().try_for_each(|goal| self.wrapped(2, &goal.describe(plan.model())))?;
+            if let [first, ..] = rest {
+                writeln!(
+                    self.out,
+                    "  and {} more of the {}, which `--full` names",
+                    rest.len(),
+                    first.kind()
+                )?;
+            }
+        }
+        Ok(())
+    }
+
     /// Last, so that it stays on the screen after a long plan.
     fn summary(&mut self, plan: &Plan<'_>) -> io::Result<()> {
-        let (model, risk) = (plan.model(), plan.risk());
-        for (index, goal) in plan.uncovered().enumerate() {
-            if index == 0 {
-                writeln!(self.out, "\n{0}uncovered{0:#}", self.warning)?;
-            }
-            self.wrapped(2, &goal.describe(model))?;
-        }
+        let (planned, space, cost) = (plan.scenarios().len(), size(&plan.space()), time(plan.cost()));
         writeln!(self.out)?;
-        self.heading(&textwrap::fill(
-            &format!(
-                "{} of {} scenarios, at a cost of {}",
-                plan.scenarios().len(),
-                plan.space(),
-                plan.cost()
-            ),
-            WIDTH,
-        ))?;
-        let mut lines = Vec::from_iter(
-            plan.coverage()
-                .into_iter()
-                .map(|each| (each.kind, format!("{} of {}", each.covered, each.total))),
-        );
-        if model.total_risk() > Risk::ZERO {
-            lines.insert(
-                0,
-                ("risk", format!("{risk} of {} ({})", model.total_risk(), percent(risk, model.total_risk()))),
-            );
-        }
-        lines.iter().try_for_each(|(kind, covered)| writeln!(self.out, "  {kind:<18} {covered}"))
+        self.heading(&format!("{planned} of {space} scenarios, at a cost of {cost}"))?;
+        let risk = Weight { risk: plan.risk(), transitions: 0 }.share_of(Weight::of(plan.model()));
+        let risk = risk.is_risk().then(|| ("risk", format!("{} ({risk})", risk.amounts())));
+        let goals = plan
+            .coverage()
+            .into_iter()
+            .map(|each| (each.kind, format!("{} of {}", each.covered, each.total)));
+        risk.into_iter()
+            .chain(goals)
+            .try_for_each(|(kind, covered)| writeln!(self.out, "  {kind:<18} {covered}"))
     }
 }

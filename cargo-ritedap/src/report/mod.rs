@@ -1,15 +1,95 @@
-//! `report`.
+//! `report`: what to run in the time there is, and what risk is left after running it.
+//!
+//! JUnit files give [`Results`], results give each part of the model its standing, and the page and the
+//! Markdown show the same findings in the same words.
+
+mod curves;
+pub(crate) mod figures;
+mod html;
+mod markdown;
+mod results;
+mod standing;
+mod stop;
+mod summary;
+
+pub use results::Results;
+
+use std::path::PathBuf;
+
+use ritedap_core::Plan;
+use ritedap_core::syntax::Attribute;
 
 use crate::input::Input;
-use crate::{Failure, Sources};
+use crate::{Failure, Sources, output};
+use curves::Curves;
+use standing::Standings;
 
+/// Write a page that shows the risk which the plan covers and, with results, the risk that is left
 #[derive(clap::Args)]
+#[command(after_help = "Examples:
+  cargo ritedap report tests/checkout.rs -o risk.html
+  cargo ritedap report tests/checkout.rs -o risk.md --junit results/*.xml")]
 pub(crate) struct Args {
+    /// Where to write: Markdown if the name ends in .md, and else one self-contained HTML page
+    #[arg(short, long, value_name = "FILE")]
+    output: PathBuf,
+    /// Results as cargo-nextest writes them: one file, or one for each partition
+    #[arg(long, num_args = 1.., value_name = "FILE")]
+    junit: Vec<PathBuf>,
     #[command(flatten)]
     input: Input,
 }
 
+/// Everything that a report says.
+struct Report<'r> {
+    plan: &'r Plan<'r>,
+    /// Where the options came from, in words.
+    origin: &'r str,
+    results: Option<Results>,
+    standings: Standings,
+    curves: Curves,
+}
+
 pub(crate) fn run(args: &Args, sources: &mut Sources) -> Result<(), Failure> {
-    args.input.load(sources)?;
-    Err(Failure::call("`report` is not built yet", "use `plan`"))
+    args.spare_the_inputs()?;
+    let loaded = args.input.load(sources)?;
+    let plan = loaded.plan()?;
+    let module =
+        loaded.attribute.as_ref().map_or_else(|| format!("{}_tests", loaded.model.name), Attribute::module);
+    let files = args.junit.iter().map(|path| sources.read(path)).collect::<Result<Vec<_>, _>>()?;
+    let results = (!files.is_empty()).then(|| Results::read(sources, &files, &plan, &module)).transpose()?;
+
+    let curves = output::progress("comparing the orders", || Curves::of(&plan))?;
+    let standings = Standings::of(&plan, results.as_ref());
+    let report = Report { plan: &plan, origin: &loaded.origin, results, standings, curves };
+    let text = match args.is_markdown() {
+        true => markdown::render(&report),
+        false => output::progress("drawing", || html::render(&report)),
+    };
+    output::save(&args.output, &text)?;
+    for line in [report.headline().text].into_iter().chain(report.caveats()) {
+        output::warn(&line);
+    }
+    Ok(())
+}
+
+impl Args {
+    fn is_markdown(&self) -> bool {
+        let extension = self.output.extension().unwrap_or_default();
+        ["md", "markdown"].iter().any(|known| extension.eq_ignore_ascii_case(known))
+    }
+
+    /// A model may be in a Markdown file, which one slip would replace with its report.
+    fn spare_the_inputs(&self) -> Result<(), Failure> {
+        let Ok(output) = self.output.canonicalize() else { return Ok(()) };
+        let mut inputs = self.input.files.files.iter().chain(&self.junit);
+        match inputs.find(|input| input.is_file() && input.canonicalize().is_ok_and(|input| input == output))
+        {
+            Some(input) => Err(Failure::call(
+                format!("the report would replace {}, which it is made from", input.display()),
+                "give `-o` another name",
+            )),
+            None => Ok(()),
+        }
+    }
 }

@@ -1,0 +1,99 @@
+//! Risk covered against cost, for every order.
+
+use ritedap_core::options::{Budget, Order};
+use ritedap_core::{Cost, Error, Plan, Scenario, Space};
+
+use super::figures::{Share, Tally};
+
+/// An order is followed no further than this. A space may be endless in practice, and scenarios may be free.
+const MAX_SCENARIOS: usize = 20_000;
+
+/// The shares whose cost a report states.
+pub(super) const MILESTONES: [u8; 3] = [50, 90, 100];
+
+pub(super) struct Curves {
+    /// The plan's own order, and then the others.
+    pub all: Vec<Curve>,
+    /// Where they end: the cost of the plan without its budget.
+    pub horizon: Cost,
+    /// Where the budget ends, if there is one.
+    pub budget: Option<Cost>,
+}
+
+pub(super) struct Curve {
+    pub order: Order,
+    /// The start, and each end of a scenario that covered more.
+    pub points: Vec<(Cost, Share)>,
+    /// How far it is known. That is the horizon, unless a limit came first.
+    pub end: Cost,
+}
+
+impl Curves {
+    pub fn of(plan: &Plan<'_>) -> Result<Self, Error> {
+        let options = plan.options();
+        let budget = match options.budget {
+            None | Some(Budget::All) => None,
+            Some(Budget::Cost(cost)) => Some(cost),
+            Some(_) => Some(plan.cost()),
+        };
+        let horizon = budget.and_then(|_| unbudgeted(plan)).unwrap_or_default().max(plan.cost());
+        let space = plan.model().space(options)?;
+        let others = Order::ALL.into_iter().filter(|order| order.name() != options.order.name());
+        let orders = [options.order].into_iter().chain(others);
+        Ok(Self {
+            all: orders.map(|order| Curve::of(plan, &space, order, horizon)).collect(),
+            horizon,
+            budget,
+        })
+    }
+}
+
+/// The cost of the plan without its budget. Where that is too large to plan, the default order's stands in:
+/// it stops when its goals are met.
+fn unbudgeted(plan: &Plan<'_>) -> Option<Cost> {
+    [plan.options().order, Order::default()].into_iter().find_map(|order| {
+        let mut options = plan.options().clone();
+        (options.order, options.budget, options.require) = (order, None, Vec::new());
+        Some(plan.model().plan(&options).ok()?.cost())
+    })
+}
+
+impl Curve {
+    fn of<'m>(plan: &Plan<'m>, space: &Space<'m>, order: Order, horizon: Cost) -> Self {
+        let pins = plan.scenarios().iter().filter(|planned| planned.pin.is_some());
+        let pins: Vec<Scenario<'m>> = pins.map(|planned| planned.scenario.clone()).collect();
+        let scenarios = pins.iter().cloned().map(Ok).chain(space.order_after(order, &pins));
+
+        let mut tally = Tally::new(plan.model());
+        let mut curve = Self { order, points: vec![(Cost::ZERO, tally.covered())], end: horizon };
+        for (index, scenario) in scenarios.enumerate() {
+            let Some(scenario) = scenario.ok().filter(|_| index < MAX_SCENARIOS) else {
+                curve.end = tally.spent;
+                break;
+            };
+            let is_new = tally.add(&scenario);
+            if tally.spent > horizon {
+                break;
+            }
+            curve.points.extend(is_new.then(|| (tally.spent, tally.covered())));
+            if tally.covered().is_whole() {
+                break;
+            }
+        }
+        curve
+    }
+
+    /// What this cost buys, if the curve is known that far.
+    pub fn at(&self, cost: Cost) -> Option<Share> {
+        self.points.iter().rfind(|point| point.0 <= cost && cost <= self.end).map(|point| point.1)
+    }
+
+    /// The first point that covers this percentage.
+    pub fn reaching(&self, percent: u8) -> Option<(Cost, Share)> {
+        let reaches = |share: Share| match percent {
+            100 => share.is_whole(),
+            _ => share.fraction() >= f64::from(percent) / 100.0,
+        };
+        self.points.iter().copied().find(|point| reaches(point.1))
+    }
+}

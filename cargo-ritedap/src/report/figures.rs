@@ -1,0 +1,160 @@
+//! Shares, times, counts and names, as the terminal, the page and the Markdown write them.
+
+use std::fmt;
+use std::time::Duration;
+
+use ritedap_core::model::TransitionId;
+use ritedap_core::model::rust::one_line;
+use ritedap_core::{Cost, Model, Planned, Risk, Scenario};
+use unicode_width::UnicodeWidthStr;
+
+/// How much of a model something stands for.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Weight {
+    pub risk: Risk,
+    pub transitions: usize,
+}
+
+/// A part of a model's risk or, where it declares none, of its transitions. `Display` writes the percentage.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Share {
+    part: Weight,
+    whole: Weight,
+}
+
+impl Weight {
+    pub fn of(model: &Model) -> Self {
+        Self { risk: model.total_risk(), transitions: model.transitions.len() }
+    }
+
+    pub fn share_of(self, whole: Self) -> Share {
+        Share { part: self, whole }
+    }
+}
+
+impl Share {
+    pub fn is_risk(self) -> bool {
+        self.whole.risk > Risk::ZERO
+    }
+
+    /// What it is a share of.
+    pub fn measure(self) -> &'static str {
+        if self.is_risk() { "risk" } else { "transitions" }
+    }
+
+    pub fn is_zero(self) -> bool {
+        if self.is_risk() { self.part.risk == Risk::ZERO } else { self.part.transitions == 0 }
+    }
+
+    pub fn is_whole(self) -> bool {
+        if self.is_risk() { self.part.risk == self.whole.risk } else { self.part == self.whole }
+    }
+
+    /// From 0 to 1.
+    pub fn fraction(self) -> f64 {
+        match self.is_risk() {
+            true => self.part.risk.to_f64() / self.whole.risk.to_f64(),
+            false => self.part.transitions as f64 / self.whole.transitions.max(1) as f64,
+        }
+    }
+
+    /// The exact figures: `40 of 1040`.
+    pub fn amounts(self) -> String {
+        match self.is_risk() {
+            true => format!("{} of {}", self.part.risk, self.whole.risk),
+            false => format!("{} of {}", self.part.transitions, self.whole.transitions),
+        }
+    }
+}
+
+/// Rounding never makes something read as nothing, or nearly all as all.
+impl fmt::Display for Share {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match (100.0 * self.fraction()).round() {
+            0.0 if !self.is_zero() => f.pad("<1%"),
+            100.0 if !self.is_whole() => f.pad(">99%"),
+            percent => f.pad(&format!("{percent}%")),
+        }
+    }
+}
+
+/// What scenarios have cost and covered so far.
+pub(crate) struct Tally<'m> {
+    model: &'m Model,
+    whole: Weight,
+    is_taken: Vec<bool>,
+    taken: Vec<TransitionId>,
+    risk: Risk,
+    pub spent: Cost,
+}
+
+impl<'m> Tally<'m> {
+    pub fn new(model: &'m Model) -> Self {
+        let (whole, is_taken) = (Weight::of(model), vec![false; model.transitions.len()]);
+        Self { model, whole, is_taken, taken: Vec::new(), risk: Risk::ZERO, spent: Cost::ZERO }
+    }
+
+    /// Runs one more scenario, and says whether it took a new transition.
+    pub fn add(&mut self, scenario: &Scenario<'_>) -> bool {
+        let known = self.taken.len();
+        let is_new = |id: &TransitionId| !std::mem::replace(&mut self.is_taken[id.index()], true);
+        self.taken.extend(scenario.transitions().filter(is_new));
+        self.spent += scenario.cost();
+        if self.taken.len() > known {
+            self.risk = self.model.risk_of(self.taken.iter().copied());
+        }
+        self.taken.len() > known
+    }
+
+    pub fn covered(&self) -> Share {
+        Weight { risk: self.risk, transitions: self.taken.len() }.share_of(self.whole)
+    }
+}
+
+/// A time in at most two units: `4min 7s`.
+pub(crate) fn time(cost: Cost) -> String {
+    let two = |large: u64, unit: &str, small: u64, subunit: &str| match small {
+        0 => format!("{large}{unit}"),
+        _ => format!("{large}{unit} {small}{subunit}"),
+    };
+    match Duration::from(cost).as_secs() {
+        0..60 => cost.to_string(),
+        seconds @ 60..3600 => two(seconds / 60, "min", seconds % 60, "s"),
+        seconds => two(seconds / 3600, "h", seconds / 60 % 60, "min"),
+    }
+}
+
+/// `1 scenario`, `2 scenarios`.
+pub(crate) fn count(number: usize, noun: &str) -> String {
+    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}
+
+/// A number of scenarios, which can have thousands of digits, at a length that can be read.
+pub(crate) fn size(digits: &str) -> String {
+    match digits.len() {
+        ..=15 => digits.to_owned(),
+        length => format!("about {}.{}e{}", &digits[..1], &digits[1..3], length - 1),
+    }
+}
+
+/// `with vip = true`, if the scenario has inputs.
+pub(crate) fn inputs(scenario: &Scenario<'_>) -> Option<String> {
+    let values = scenario.inputs().map(|(input, value)| format!("{} = {}", input.name, input.show(value)));
+    let values = Vec::from_iter(values);
+    (!values.is_empty()).then(|| format!("with {}", values.join(", ")))
+}
+
+/// The name of a scenario's test, for where its id is shown anyway.
+pub(crate) fn title<'p>(planned: &'p Planned<'_>) -> &'p str {
+    planned.name.strip_suffix(&format!("_{}", planned.id)).unwrap_or(&planned.name)
+}
+
+/// `text` on one line of at most so many columns.
+pub(crate) fn shorten(text: &str, columns: usize) -> String {
+    let text = one_line(text);
+    if text.width() <= columns {
+        return text;
+    }
+    let ends = text.char_indices().map(|(end, _)| end).take_while(|&end| text[..end].width() < columns);
+    format!("{}…", &text[..ends.last().unwrap_or(0)])
+}

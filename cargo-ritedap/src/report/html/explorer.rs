@@ -1,0 +1,202 @@
+//! The list of scenarios beside the diagram, and the templates from which the page shows the chosen one.
+
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, BTreeSet};
+
+use maud::{Markup, html};
+use ritedap_core::draft::Kind;
+use ritedap_core::model::TransitionId;
+use ritedap_core::{Goal, Model, Planned, Risk};
+
+use super::diagram::{Painter, SHADES};
+use super::{badge, table};
+use crate::report::Report;
+use crate::report::figures::{Share, Tally, count, inputs, time, title};
+use crate::report::results::{Run, Verdict};
+use crate::report::standing::{Standing, along};
+
+/// More than one attribute can generate.
+pub(super) const MAX_SCENARIOS: usize = 5000;
+
+/// A model with more arrows cannot be read as one picture, and is drawn scenario by scenario.
+const MAX_ARROWS: usize = 160;
+/// How many transitions that a scenario passes by are drawn beside its path.
+const MAX_BESIDE: usize = 8;
+/// The most transitions in one drawing, and in all of them.
+const MAX_IN_DRAWING: usize = 2000;
+const MAX_IN_DRAWINGS: usize = 12_000;
+
+pub(super) fn section(report: &Report<'_>) -> Markup {
+    let model = report.plan.model();
+    let painter = Painter::new(model, &report.standings);
+    let all = BTreeSet::from_iter((0..model.transitions.len()).map(TransitionId::new));
+    let arrows = BTreeSet::from_iter(model.transitions.iter().map(|each| (each.from, each.to)));
+    let is_whole = arrows.len() <= MAX_ARROWS && all.len() <= MAX_IN_DRAWING;
+    let drawings = if is_whole { BTreeMap::new() } else { drawings(report, &painter) };
+
+    let mut tally = Tally::new(model);
+    let rows = html! {
+        @for (index, (planned, run)) in report.runs().take(MAX_SCENARIOS).enumerate() {
+            @let _ = tally.add(planned);
+            (row(model, planned, run, tally.covered(), drawings.get(&index)))
+        }
+    };
+    let results = report.results.iter().flat_map(|_| ["Took", "Result"]);
+    let heads = Vec::from_iter(["Scenario", "Covered", "Cost"].into_iter().chain(results));
+    html! {
+        section #scenarios {
+            h2 { "Scenarios" }
+            p.hint {
+                "Choose one, with a click or the arrow keys, to see its path."
+                @if !is_whole {
+                    " With " (count(model.nodes.len(), "node")) " and " (count(all.len(), "transition"))
+                    ", the model is drawn only around that path."
+                }
+                @if report.plan.scenarios().len() > MAX_SCENARIOS { " The first " (MAX_SCENARIOS) " are listed." }
+            }
+            div.explorer {
+                div #list role="radiogroup" aria-label="Scenarios" { (table(&heads, rows)) }
+                div #detail tabindex="0" aria-live="polite" {}
+                figure {
+                    figcaption { (legend(report, painter.hottest)) (tools(is_whole)) }
+                    div #canvas data-whole[is_whole] tabindex="0" { @if is_whole { (painter.draw(&all)) } }
+                }
+            }
+            svg #markers aria-hidden="true" {
+                @for id in ["head", "head-lit"] {
+                    marker id=(id) viewBox="0 0 10 10" refX="9" refY="5" markerWidth="10" markerHeight="10"
+                        markerUnits="userSpaceOnUse" orient="auto" { path d="M0 0L10 5L0 10z" {} }
+                }
+            }
+            template #transitions { @for &id in &all { (step(model, id)) } }
+        }
+    }
+}
+
+/// The surroundings of as many scenarios as there is room for, those that failed first.
+fn drawings(report: &Report<'_>, painter: &Painter<'_>) -> BTreeMap<usize, Markup> {
+    let mut scenarios = Vec::from_iter(report.runs().take(MAX_SCENARIOS).enumerate());
+    scenarios.sort_by_key(|(_, (_, run))| run.is_none_or(|run| run.stops.is_empty()));
+    let mut room = MAX_IN_DRAWINGS;
+    let parts = scenarios
+        .into_iter()
+        .map(|(index, (planned, _))| (index, surroundings(report.plan.model(), planned)));
+    parts
+        .filter(|(_, part)| part.len() <= MAX_IN_DRAWING)
+        .map_while(|(index, part)| {
+            room = room.checked_sub(part.len())?;
+            Some((index, painter.draw(&part)))
+        })
+        .collect()
+}
+
+/// A scenario's transitions, and the riskiest of the other ways out of its nodes.
+fn surroundings(model: &Model, planned: &Planned<'_>) -> BTreeSet<TransitionId> {
+    let path = BTreeSet::from_iter(planned.transitions());
+    let exits = BTreeSet::from_iter(path.iter().flat_map(|&id| &model[model[id].from].exits).copied());
+    let mut beside = Vec::from_iter(exits.difference(&path).copied());
+    beside.sort_by_key(|&id| Reverse(model[id].risk));
+    beside.into_iter().take(MAX_BESIDE).chain(path).collect()
+}
+
+fn row(
+    model: &Model,
+    planned: &Planned<'_>,
+    run: Option<&Run>,
+    covered: Share,
+    drawing: Option<&Markup>,
+) -> Markup {
+    let path = Vec::from_iter(planned.transitions().map(|id| id.index().to_string()));
+    let standings =
+        run.map(|_| String::from_iter(along(model, planned, run).into_iter().map(Standing::sign)));
+    html! {
+        tr data-failed[run.is_some_and(|run| !run.stops.is_empty())] {
+            td {
+                label title=(planned.name) {
+                    input type="radio" name="scenario" value={ "s-" (planned.id) } data-path=(path.join(" "))
+                        data-signs=[standings];
+                    (title(planned))
+                }
+                template.detail { (detail(model, planned, run)) }
+                @if let Some(drawing) = drawing { template.drawing { (drawing) } }
+            }
+            td { (covered) }
+            td { (time(planned.cost())) }
+            @if let Some(run) = run {
+                td { (run.time.map(time).unwrap_or_default()) }
+                td { (verdict(run.verdict)) }
+            }
+        }
+    }
+}
+
+fn detail(model: &Model, planned: &Planned<'_>, run: Option<&Run>) -> Markup {
+    let mut adds = planned.adds.clone();
+    // The path shows the transitions anyway, so they come last.
+    adds.sort_by_key(|&goal| (matches!(goal, Goal::Transition(_)), goal));
+    html! {
+        h3 { (planned.name) }
+        p.hint {
+            (count(planned.steps().count(), "step")) ", risk " (planned.risk()) ", cost " (time(planned.cost()))
+            @if let Some(inputs) = inputs(planned) { ", " (inputs) }
+        }
+        @for stop in run.iter().flat_map(|run| &run.stops) {
+            div.stop { b.failing { "Failed " (stop) } div.message { (stop.message) } }
+        }
+        ol.steps {}
+        h4 { "What it adds" }
+        @if adds.is_empty() { p { "No new goal: it runs known steps in another context." } }
+        ul { @for goal in adds { li { (goal.describe(model)) } } }
+    }
+}
+
+/// A transition in a scenario's list. One that is neither a step nor an outcome only lights the diagram.
+fn step(model: &Model, id: TransitionId) -> Markup {
+    let (transition, [from, to]) = (&model[id], [model[id].from, model[id].to]);
+    html! {
+        li.step[transition.action.is_some()] hidden[transition.action.is_none() && transition.label.is_none()]
+            data-nodes={ (from.index()) " " (to.index()) } {
+            @if let Some(action) = transition.action {
+                b { (model[action].name) }
+                @if model.kind == Kind::Lts { " → " (model[to].name) }
+                @if let Some(output) = &transition.output {
+                    ", answers " @if output.is_empty() { "nothing" } @else { q { (output) } }
+                }
+                @if transition.risk > Risk::ZERO { " " small { "risk " (transition.risk) } }
+                @if let Some(doc) = &model[action].doc { " " small { "— " (doc) } }
+            } @else if let Some(outcome) = &transition.label {
+                (model[from].name) ": " (outcome)
+            }
+        }
+    }
+}
+
+fn verdict(verdict: Verdict) -> Markup {
+    let standing = match verdict {
+        Verdict::NeverRan | Verdict::Skipped => Standing::Untested,
+        Verdict::Passed => Standing::Passed,
+        Verdict::Flaky | Verdict::Failed => Standing::Failing,
+    };
+    badge(standing, verdict.word())
+}
+
+fn legend(report: &Report<'_>, hottest: Risk) -> Markup {
+    html! {
+        @if hottest > Risk::ZERO {
+            span.shades { "risk 0" @for shade in 0..=SHADES { i data-shade=(shade) {} } (hottest) }
+        }
+        @for (part, _) in report.split() { @if part != Standing::Covered { (badge(part, part.word())) } }
+    }
+}
+
+fn tools(is_whole: bool) -> Markup {
+    html! {
+        span.tools {
+            @if is_whole { button #clear type="button" { "No path" } }
+            button #smaller type="button" aria-label="Zoom out" { "−" }
+            button #larger type="button" aria-label="Zoom in" { "+" }
+            button #fit type="button" { "Fit" }
+            button #full type="button" { "Full screen" }
+        }
+    }
+}

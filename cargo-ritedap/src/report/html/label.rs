@@ -1,0 +1,57 @@
+//! The lines of text on a node or an edge, and the room that they need.
+
+use maud::{Markup, html};
+use unicode_width::UnicodeWidthStr;
+
+use super::layout::Size;
+use crate::report::figures::shorten;
+
+/// Labels are set in a monospace font, so that their width is known without a browser.
+const COLUMN: f64 = 7.3;
+const SMALL_COLUMN: f64 = 6.4;
+const LINE: f64 = 15.0;
+/// The whole text is in the tooltip.
+const MAX_COLUMNS: usize = 32;
+const JOINED_COLUMNS: usize = 22;
+
+#[derive(Default)]
+pub(super) struct Label {
+    /// Each line, and whether it is in small print.
+    lines: Vec<(String, bool)>,
+}
+
+impl Label {
+    pub fn new(text: &str) -> Self {
+        Self { lines: vec![(shorten(text, MAX_COLUMNS), false)] }
+    }
+
+    /// Adds small print, on the last line if that has room.
+    pub fn note(mut self, text: &str) -> Self {
+        let text = shorten(text, MAX_COLUMNS);
+        match self.lines.last_mut() {
+            _ if text.is_empty() => {}
+            Some((last, true)) if last.width() + text.width() <= JOINED_COLUMNS => {
+                *last += &format!(" · {text}")
+            }
+            _ => self.lines.push((text, true)),
+        }
+        self
+    }
+
+    pub fn size(&self) -> Size {
+        let width = |(text, is_small): &(String, bool)| {
+            text.width() as f64 * if *is_small { SMALL_COLUMN } else { COLUMN }
+        };
+        Size::new(self.lines.iter().map(width).fold(0.0, f64::max).ceil(), LINE * self.lines.len() as f64)
+    }
+
+    /// The text, centred on the origin.
+    pub fn render(&self) -> Markup {
+        let top = (LINE - self.size().height) / 2.0;
+        html! {
+            @for (index, (text, is_small)) in self.lines.iter().enumerate() {
+                text.small[*is_small] y=(top + LINE * index as f64) { (text) }
+            }
+        }
+    }
+}

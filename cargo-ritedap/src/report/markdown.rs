@@ -1,0 +1,161 @@
+//! The report as Markdown, for a pull request or the summary of a CI job.
+
+use ritedap_core::model::rust::one_line;
+use ritedap_core::some_of;
+
+use super::Report;
+use super::figures::{count, shorten, time};
+use super::standing::Stake;
+use crate::export::mermaid;
+
+/// Longer tables and lists are cut, because hosts limit the size of a comment.
+const MAX_ROWS: usize = 50;
+
+/// Mermaid's default limits, past which it draws an error in place of the picture.
+const MAX_MERMAID_EDGES: usize = 500;
+const MAX_MERMAID_TEXT: usize = 50_000;
+
+pub(super) fn render(report: &Report<'_>) -> String {
+    let (model, headline) = (report.plan.model(), report.headline());
+    let mut page = Page::default();
+    page.block(format!("# {}: {}", escape(&model.name), escape(&headline.text)));
+    model.doc.iter().for_each(|doc| page.text(doc));
+    report.caveats().iter().for_each(|caveat| page.block(format!("> **Note:** {}", escape(caveat))));
+    let split = report.split();
+    page.table(
+        ["Standing", "Share", if split[0].1.is_risk() { "Risk" } else { "Transitions" }],
+        split.iter().map(|(part, share)| [part.word().to_owned(), share.to_string(), share.amounts()]),
+    );
+    page.list(report.facts().iter().map(|(name, value)| format!("{name}: {value}")));
+
+    findings(&mut page, report);
+    page.block("## Risk against cost");
+    page.text(&report.bargain());
+    let orders = report.curves.all.iter().map(|curve| {
+        let (name, meaning) = report.order_name(curve.order);
+        [format!("{name} ({meaning})")].into_iter().chain(report.order_cells(curve))
+    });
+    page.table(report.order_heads(), orders);
+    scenarios(&mut page, report);
+    coverage(&mut page, report);
+
+    page.block("## Model");
+    match mermaid(model) {
+        picture if model.transitions.len() <= MAX_MERMAID_EDGES && picture.len() <= MAX_MERMAID_TEXT => {
+            page.block(format!("```mermaid\n{}\n```", picture.trim_end()));
+        }
+        _ => page.text(&format!(
+            "With {}, it is too large for Mermaid. The HTML report draws it scenario by scenario.",
+            count(model.transitions.len(), "transition")
+        )),
+    }
+    page.text(&report.options());
+    page.0.join("\n\n") + "\n"
+}
+
+fn findings(page: &mut Page, report: &Report<'_>) {
+    let failures = report.failures();
+    if !failures.is_empty() {
+        page.block("## Failures");
+        let rows = failures.iter().flat_map(|(planned, run)| {
+            run.stops.iter().map(|stop| {
+                let message = shorten(&stop.message, 200);
+                [planned.name.clone(), format!("{} {stop}", run.verdict.word()), message]
+            })
+        });
+        page.table(["Scenario", "Stopped", "Message"], rows);
+    }
+    let left = report.risks_left();
+    if !left.is_empty() {
+        page.block("## Risk that is left");
+        let row =
+            |stake: &&Stake| [stake.name.clone(), stake.risk.to_string(), stake.standing.word().to_owned()];
+        page.table(["Action", "Risk", "Standing"], left.iter().map(row));
+    }
+}
+
+fn scenarios(page: &mut Page, report: &Report<'_>) {
+    page.block("## Scenarios");
+    let results = report.results.iter().flat_map(|_| ["Measured", "Result"]);
+    let rows = report.runs().map(|(planned, run)| {
+        let results = run.map(|run| [run.time.map(time).unwrap_or_default(), run.verdict.word().to_owned()]);
+        let plan = [planned.name.clone(), planned.risk().to_string(), time(planned.cost())];
+        plan.into_iter().chain(results.into_iter().flatten())
+    });
+    page.table(["Scenario", "Risk", "Cost"].into_iter().chain(results), rows);
+}
+
+fn coverage(page: &mut Page, report: &Report<'_>) {
+    if !report.standings.requirements.is_empty() {
+        page.block("## Requirements");
+        let rows = report.standings.requirements.iter().map(|requirement| {
+            let ids = requirement.scenarios.iter().map(|&index| &report.plan.scenarios()[index].id);
+            [requirement.name.clone(), requirement.standing.word().to_owned(), some_of(ids, 8)]
+        });
+        page.table(["Requirement", "Standing", "Scenarios"], rows);
+    }
+    page.block("## Coverage");
+    page.text(&report.coverage());
+    page.list(report.uncovered().iter().map(|goal| format!("uncovered: {goal}")));
+}
+
+/// Blocks of Markdown. Only `block` takes markup: all else is escaped.
+#[derive(Default)]
+struct Page(Vec<String>);
+
+impl Page {
+    fn block(&mut self, markup: impl Into<String>) {
+        self.0.push(markup.into());
+    }
+
+    fn text(&mut self, text: &str) {
+        // At the start of a line, a dash or a number would open a list.
+        let text = escape(text.trim());
+        let digits = text.len() - text.trim_start_matches(|c: char| c.is_ascii_digit()).len();
+        match text.split_at(digits) {
+            (number, rest) if rest.starts_with(['-', '+', '.', ')']) => {
+                self.block(format!("{number}\\{rest}"))
+            }
+            _ => self.block(text),
+        }
+    }
+
+    fn list(&mut self, items: impl Iterator<Item = String>) {
+        self.lines(Vec::new(), items.map(|item| format!("- {}", escape(&item))));
+    }
+
+    fn table(
+        &mut self,
+        heads: impl IntoIterator<Item: AsRef<str>>,
+        rows: impl Iterator<Item: IntoIterator<Item = String>>,
+    ) {
+        let line = |cells: Vec<String>| format!("| {} |", cells.join(" | "));
+        let heads = Vec::from_iter(heads.into_iter().map(|head| escape(head.as_ref())));
+        let rule = format!("{}|", "|---".repeat(heads.len()));
+        let rows = rows.map(|row| line(row.into_iter().map(|cell| escape(&cell)).collect()));
+        self.lines(vec![line(heads), rule], rows);
+    }
+
+    fn lines(&mut self, mut lines: Vec<String>, mut rows: impl Iterator<Item = String>) {
+        lines.extend(rows.by_ref().take(MAX_ROWS));
+        self.0.extend((!lines.is_empty()).then(|| lines.join("\n")));
+        if let rest @ 1.. = rows.count() {
+            self.block(format!("And {rest} more, which the HTML report lists."));
+        }
+    }
+}
+
+/// `text` on one line, with nothing in it that Markdown would act on.
+fn escape(text: &str) -> String {
+    let chars = Vec::from_iter(one_line(text).chars());
+    let is_word = |at: usize| chars.get(at).is_some_and(|c| c.is_alphanumeric());
+    let mut escaped = String::new();
+    for (at, &c) in chars.iter().enumerate() {
+        // An underscore inside a word is plain, and names are full of them.
+        if "\\`*[]<>|&~#$@".contains(c) || (c == '_' && !(is_word(at.wrapping_sub(1)) && is_word(at + 1))) {
+            escaped.push('\\');
+        }
+        escaped.push(c);
+    }
+    escaped
+}

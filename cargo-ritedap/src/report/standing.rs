@@ -1,0 +1,165 @@
+//! What has passed, what fails and what is untested: for each transition, risk and requirement.
+
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, BTreeSet};
+
+use ritedap_core::model::{NodeId, NodeKind, RequirementId, TransitionId};
+use ritedap_core::{Model, Plan, Planned, Risk};
+
+use super::figures::{Share, Weight};
+use super::results::{Results, Run, Verdict};
+
+/// Where something is reached in several ways, the greatest stands: one failure outweighs any passes.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Standing {
+    /// No scenario of the plan reaches it.
+    #[default]
+    Uncovered,
+    /// The plan covers it, and there are no results.
+    Covered,
+    /// No step that reaches it ran.
+    Untested,
+    Passed,
+    Failing,
+}
+
+/// The standing of every part of a model.
+pub(super) struct Standings {
+    transitions: Vec<Standing>,
+    /// The riskiest first. Their risks add up to the model's.
+    pub stakes: Vec<Stake>,
+    pub requirements: Vec<Requirement>,
+    whole: Weight,
+}
+
+/// What bears a risk: an action, or a transition that has its own.
+pub(super) struct Stake {
+    pub name: String,
+    pub doc: Option<String>,
+    pub risk: Risk,
+    pub standing: Standing,
+}
+
+pub(super) struct Requirement {
+    pub name: String,
+    pub standing: Standing,
+    /// The positions in the plan of the scenarios that cover it.
+    pub scenarios: Vec<usize>,
+}
+
+impl Standing {
+    pub fn word(self) -> &'static str {
+        match self {
+            Self::Uncovered => "uncovered",
+            Self::Covered => "covered",
+            Self::Untested => "untested",
+            Self::Passed => "passed",
+            Self::Failing => "failing",
+        }
+    }
+
+    /// A sign that tells it from the others without colour.
+    pub fn sign(self) -> &'static str {
+        match self {
+            Self::Uncovered | Self::Untested => "○",
+            Self::Covered => "●",
+            Self::Passed => "✓",
+            Self::Failing => "✗",
+        }
+    }
+
+    /// Whether its risk is still to be feared.
+    pub fn is_left(self) -> bool {
+        !matches!(self, Self::Covered | Self::Passed)
+    }
+}
+
+impl Standings {
+    pub fn of(plan: &Plan<'_>, results: Option<&Results>) -> Self {
+        let model = plan.model();
+        let least = if results.is_some() { Standing::Untested } else { Standing::Uncovered };
+        let mut transitions = vec![least; model.transitions.len()];
+        let requirement =
+            |name: &String| Requirement { name: name.clone(), standing: least, scenarios: vec![] };
+        let mut requirements = Vec::from_iter(model.requirements.iter().map(requirement));
+        for (index, planned) in plan.scenarios().iter().enumerate() {
+            let mut met = BTreeSet::new();
+            for (id, standing) in
+                planned.transitions().zip(along(model, planned, results.map(|all| &all.runs[index])))
+            {
+                transitions[id.index()] = standing.max(transitions[id.index()]);
+                for covered in covers(model, id).map(RequirementId::index) {
+                    let requirement = &mut requirements[covered];
+                    requirement.standing = standing.max(requirement.standing);
+                    requirement.scenarios.extend(met.insert(covered).then_some(index));
+                }
+            }
+        }
+        Self { stakes: stakes(model, &transitions), transitions, requirements, whole: Weight::of(model) }
+    }
+
+    pub fn transition(&self, id: TransitionId) -> Standing {
+        self.transitions[id.index()]
+    }
+
+    /// The share of the model whose standing is one of these.
+    pub fn share(&self, is_meant: impl Fn(Standing) -> bool) -> Share {
+        let risk = self.stakes.iter().filter(|stake| is_meant(stake.standing)).map(|stake| stake.risk).sum();
+        let transitions = self.transitions.iter().filter(|&&standing| is_meant(standing)).count();
+        Weight { risk, transitions }.share_of(self.whole)
+    }
+}
+
+/// What a run shows of each transition that its scenario takes. The step where it stopped is failing, those
+/// before it have passed, and those after it never ran. If that step is unknown, it may be any.
+pub(super) fn along(model: &Model, planned: &Planned<'_>, run: Option<&Run>) -> Vec<Standing> {
+    let mut position = 0;
+    let standing = |id: TransitionId| {
+        let Some(run) = run else { return Standing::Covered };
+        let is_step = model[id].action.is_some();
+        position += usize::from(is_step);
+        let mut stops = run.stops.iter().map(|stop| stop.position);
+        if is_step && stops.clone().any(|stop| stop.is_none_or(|stop| stop == position)) {
+            Standing::Failing
+        } else if matches!(run.verdict, Verdict::Passed | Verdict::Flaky)
+            || stops.any(|stop| stop > Some(position))
+        {
+            Standing::Passed
+        } else {
+            Standing::Untested
+        }
+    };
+    planned.transitions().map(standing).collect()
+}
+
+/// The requirements that a transition puts to the test. Arriving at an action does not run it yet.
+fn covers(model: &Model, id: TransitionId) -> impl Iterator<Item = RequirementId> {
+    let transition = &model[id];
+    let runs = |node: NodeId| matches!(model[node].kind, NodeKind::Action(_));
+    let source = Some(transition.from).filter(|&node| runs(node) || node == model.activities[0].start);
+    let nodes = source.into_iter().chain(Some(transition.to).filter(|&node| !runs(node)));
+    let action = transition.action.into_iter().flat_map(|action| &model[action].covers);
+    transition.covers.iter().chain(action).chain(nodes.flat_map(|node| &model[node].covers)).copied()
+}
+
+fn stakes(model: &Model, transitions: &[Standing]) -> Vec<Stake> {
+    let mut stakes = BTreeMap::new();
+    for (index, &standing) in transitions.iter().enumerate() {
+        let id = TransitionId::new(index);
+        let (own, action) = match model[id].action {
+            _ if model.has_own_risk(id) => (Some(id), None),
+            Some(action) => (None, Some(action)),
+            None => continue,
+        };
+        let stake = stakes.entry((own, action)).or_insert_with(|| Stake {
+            name: action.map_or_else(|| model.arrow(id), |action| model[action].name.clone()),
+            doc: action.map_or(&model[id].doc, |action| &model[action].doc).clone(),
+            risk: model.risk_of([id]),
+            standing,
+        });
+        stake.standing = stake.standing.max(standing);
+    }
+    let mut stakes = Vec::from_iter(stakes.into_values());
+    stakes.sort_by_key(|stake| Reverse(stake.risk));
+    stakes
+}

@@ -1,0 +1,77 @@
+//! Where a scenario stopped, read from what the runner printed.
+
+use std::fmt;
+
+use ritedap_core::Planned;
+
+/// How much of a failure's message is kept, in characters.
+const MAX_MESSAGE: usize = 2000;
+
+/// One failed run of a scenario.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(super) struct Stop {
+    /// How many steps had begun. It is unknown if the output was not stored.
+    pub position: Option<usize>,
+    /// The same in words: `at step 2 of 3: charge_card`.
+    place: String,
+    pub message: String,
+}
+
+impl Stop {
+    /// `cause` is what the test runner says of the failure. It is all there is after a timeout or an abort.
+    pub fn read(planned: &Planned<'_>, output: &str, cause: &str) -> Self {
+        let steps = Vec::from_iter(planned.steps());
+        let (position, check, message) = match reported(&planned.id, output) {
+            Some((position, check, message)) if position <= steps.len() => (Some(position), check, message),
+            _ => (last_begun(&planned.id, &steps, output), None, cause),
+        };
+        let step = |position: usize| format!("step {position} of {}: {}", steps.len(), steps[position - 1]);
+        let place = match (position, check) {
+            (None, _) => "at an unknown step".to_owned(),
+            (Some(0), None) => "before step 1".to_owned(),
+            (Some(0), Some(check)) => format!("in {check} before step 1"),
+            (Some(position), None) => format!("at {}", step(position)),
+            (Some(position), Some(check)) => format!("in {check} after {}", step(position)),
+        };
+        Self { position, place, message: message.trim().chars().take(MAX_MESSAGE).collect() }
+    }
+}
+
+/// The id in the line with which the runner opens a scenario.
+pub(super) fn printed_id(output: &str) -> Option<&str> {
+    output.lines().find_map(|line| line.split_once(" of `")?.0.rsplit_once("scenario ")).map(|(_, id)| id)
+}
+
+/// The position, the failed check and the message in the runner's report of a failure.
+fn reported<'o>(id: &str, output: &'o str) -> Option<(usize, Option<&'o str>, &'o str)> {
+    output.split(&format!("scenario {id} of `")).skip(1).find_map(|report| {
+        let (first, rest) = report.split_once('\n').unwrap_or((report, ""));
+        let number = |text: &str| text.split(' ').next()?.parse().ok();
+        let (position, check) = match first.split_once(" failed in `") {
+            None => (number(first.split_once(" failed at step ")?.1)?, None),
+            Some((_, place)) => match place.split_once("` ")? {
+                (check, "before step 1") => (0, Some(check)),
+                (check, after) => (number(after.strip_prefix("after step ")?)?, Some(check)),
+            },
+        };
+        // The list of steps comes first, and the command that reruns it last.
+        let message = rest.split_once("\n\n").map_or("", |(_, message)| message);
+        Some((position, check, message.rsplit_once("\nrerun it with: ").map_or(message, |(text, _)| text)))
+    })
+}
+
+/// A scenario that was killed has no report, but each step was printed as it began.
+fn last_begun(id: &str, steps: &[&str], output: &str) -> Option<usize> {
+    let (_, mut rest) = output.split_once(&format!("scenario {id} of `"))?;
+    let begun = steps.iter().zip(1..).map_while(|(step, position)| {
+        rest = rest.split_once(&format!("{position:>4}. {step}"))?.1;
+        Some(())
+    });
+    Some(begun.count())
+}
+
+impl fmt::Display for Stop {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.place)
+    }
+}

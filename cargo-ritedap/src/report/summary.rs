@@ -1,0 +1,211 @@
+//! A report's findings in words, the same for the page, the Markdown and the terminal.
+
+use ritedap_core::model::rust::one_line;
+use ritedap_core::options::Order;
+use ritedap_core::{Cost, Planned, Risk, some_of};
+
+use super::Report;
+use super::curves::{Curve, MILESTONES};
+use super::figures::{Share, count, size, time};
+use super::results::{Results, Run, Verdict};
+use super::standing::{Stake, Standing};
+
+/// The one sentence to decide on.
+pub(super) struct Headline {
+    pub text: String,
+    /// `Passed` only if everything has.
+    pub standing: Standing,
+}
+
+impl Report<'_> {
+    pub fn headline(&self) -> Headline {
+        if let Some(results) = &self.results {
+            return self.verdict(results);
+        }
+        let covered = self.standings.share(|standing| !standing.is_left());
+        let planned = self.plan.scenarios().len();
+        let text = format!(
+            "{} {} {covered} of the {} in {}",
+            count(planned, "scenario"),
+            if planned == 1 { "covers" } else { "cover" },
+            covered.measure(),
+            time(self.plan.cost())
+        );
+        Headline { text, standing: Standing::Covered }
+    }
+
+    fn verdict(&self, results: &Results) -> Headline {
+        let (left, planned) = (self.standings.share(Standing::is_left), results.runs.len());
+        let [failed, flaky, passed] =
+            [Verdict::Failed, Verdict::Flaky, Verdict::Passed].map(|verdict| results.count(verdict));
+        let (unrun, scenarios) = (planned - failed - flaky - passed, count(planned, "scenario"));
+        let tests = match (failed, flaky, unrun) {
+            (1.., ..) => format!("{failed} of {scenarios} failed"),
+            (0, 1.., _) => format!("{flaky} of {scenarios} passed only on a retry"),
+            (0, 0, 1..) => format!("{unrun} of {scenarios} never ran"),
+            (0, 0, 0) => format!("{passed} of {scenarios} passed"),
+        };
+        let (measure, is) = (left.measure(), if left.is_risk() { "is" } else { "are" });
+        let risk = match left.is_zero() && failed + flaky > 0 {
+            true => ", at a place for which the model declares no risk".to_owned(),
+            false => format!(": {left} of the {measure} {is} failing or untested"),
+        };
+        let stale = match results.stale.iter().map(|stale| stale.failures).sum() {
+            _ if results.stale.is_empty() => String::new(),
+            0 => ". Results from another version of the plan are not counted".to_owned(),
+            failures => format!(
+                ". Results from another version of the plan, with {}, are not counted",
+                count(failures, "failure")
+            ),
+        };
+        let others = match results.other_failures.len() {
+            others @ 1.. if failed == 0 => format!(". Outside the plan, {} failed", count(others, "test")),
+            _ => String::new(),
+        };
+        let standing = match failed + flaky {
+            1.. => Standing::Failing,
+            0 if unrun == 0 && left.is_zero() && self.caveats().is_empty() => Standing::Passed,
+            0 => Standing::Untested,
+        };
+        Headline { text: format!("{tests}{risk}{others}{stale}"), standing }
+    }
+
+    /// What a reader must know before trusting the headline.
+    pub fn caveats(&self) -> Vec<String> {
+        let Some(results) = &self.results else { return Vec::new() };
+        let stale = results.stale.iter().map(|stale| {
+            format!(
+                "{} is from another version of the plan, so none of its results count. This plan has no {}.",
+                stale.file,
+                some_of(&stale.strangers, 3)
+            )
+        });
+        let unrelated =
+            results.unrelated.iter().map(|file| format!("{file} holds no test of {}.", results.module));
+        let others = Some(&results.other_failures).filter(|tests| !tests.is_empty()).map(|tests| {
+            format!("Outside the plan, {} failed: {}.", count(tests.len(), "test"), some_of(tests, 3))
+        });
+        let is_blind = results.runs.iter().flat_map(|run| &run.stops).any(|stop| stop.position.is_none());
+        let blind = is_blind.then(|| {
+            "Where a failure has no output, all steps of its scenario count as failing. \
+             Leave nextest's store-failure-output on to see the step."
+                .to_owned()
+        });
+        stale.chain(unrelated).chain(others).chain(blind).map(|caveat| one_line(&caveat)).collect()
+    }
+
+    /// The parts that add up to the whole model.
+    pub fn split(&self) -> Vec<(Standing, Share)> {
+        let parts: &[Standing] = match self.results {
+            Some(_) => &[Standing::Passed, Standing::Failing, Standing::Untested],
+            None => &[Standing::Covered, Standing::Uncovered],
+        };
+        parts.iter().map(|&part| (part, self.standings.share(|standing| standing == part))).collect()
+    }
+
+    /// Names and values.
+    pub fn facts(&self) -> Vec<(&'static str, String)> {
+        let plan = self.plan;
+        let planned = format!("{} of {} possible", plan.scenarios().len(), size(&plan.space()));
+        let mut facts = vec![("Scenarios", planned), ("Declared cost", time(plan.cost()))];
+        if let Some(results) = &self.results {
+            let counts = Verdict::ALL.map(|verdict| (results.count(verdict), verdict.word()));
+            let counts =
+                counts.iter().filter(|each| each.0 > 0).map(|(count, word)| format!("{count} {word}"));
+            facts.push(("Results", some_of(counts, usize::MAX)));
+            let timed = || self.runs().filter_map(|(planned, run)| Some((planned.cost(), run?.time?)));
+            let (declared, measured) = (timed().map(|each| each.0).sum(), timed().map(|each| each.1).sum());
+            facts.extend(timed().next().map(|_| {
+                ("Measured", format!("{} for what ran, declared as {}", time(measured), time(declared)))
+            }));
+        }
+        if !self.standings.share(Standing::is_left).is_risk() {
+            facts.push(("Risk", "none declared, so transitions are counted".to_owned()));
+        }
+        facts
+    }
+
+    pub fn options(&self) -> String {
+        let settings = self.plan.settings().into_iter().map(|(key, value)| format!("{key} = {value}"));
+        format!("Planned with {}, from {}.", some_of(settings, usize::MAX), self.origin)
+    }
+
+    /// Each scenario, with its run if there are results.
+    pub fn runs(&self) -> impl Iterator<Item = (&Planned<'_>, Option<&Run>)> {
+        let run = |index: usize| self.results.as_ref().map(|results| &results.runs[index]);
+        self.plan.scenarios().iter().enumerate().map(move |(index, planned)| (planned, run(index)))
+    }
+
+    /// The scenarios that failed at least once.
+    pub fn failures(&self) -> Vec<(&Planned<'_>, &Run)> {
+        self.runs()
+            .filter_map(|(planned, run)| Some((planned, run.filter(|run| !run.stops.is_empty())?)))
+            .collect()
+    }
+
+    /// The risks that are failing, untested or uncovered, the greatest first.
+    pub fn risks_left(&self) -> Vec<&Stake> {
+        self.standings
+            .stakes
+            .iter()
+            .filter(|stake| stake.risk > Risk::ZERO && stake.standing.is_left())
+            .collect()
+    }
+
+    pub fn uncovered(&self) -> Vec<String> {
+        self.plan.uncovered().map(|goal| goal.describe(self.plan.model())).collect()
+    }
+
+    /// `4 of 4 actions, 8 of 9 transitions`.
+    pub fn coverage(&self) -> String {
+        let kinds = self.plan.coverage().into_iter();
+        let kinds = kinds.map(|each| format!("{} of {} {}", each.covered, each.total, each.kind));
+        format!("The plan covers {}.", some_of(kinds, usize::MAX))
+    }
+
+    /// What time buys in the plan's own order.
+    pub fn bargain(&self) -> String {
+        let own = &self.curves.all[0];
+        let (cost, share) = own.reaching(90).unwrap_or(own.points[own.points.len() - 1]);
+        let whole = time(self.curves.horizon);
+        format!("In this plan's order, {} of {whole} buy {share} of the {}.", time(cost), share.measure())
+    }
+
+    /// The heads of the table that compares the orders.
+    pub fn order_heads(&self) -> Vec<String> {
+        let milestones = MILESTONES.map(|percent| format!("{percent}% after"));
+        let covered = self.allowance().map(|cost| format!("Covered in {}", time(cost)));
+        ["Order".to_owned()].into_iter().chain(covered).chain(milestones).collect()
+    }
+
+    /// One row of that table, after the order's name.
+    pub fn order_cells(&self, curve: &Curve) -> Vec<String> {
+        let covered = self
+            .allowance()
+            .map(|cost| curve.at(cost).map_or_else(|| "unknown".to_owned(), |share| share.to_string()));
+        let milestones = MILESTONES.map(|percent| match curve.reaching(percent) {
+            Some((cost, _)) => time(cost),
+            None => format!("over {}", time(curve.end)),
+        });
+        covered.into_iter().chain(milestones).collect()
+    }
+
+    /// The budget, or as much of it as the curves span.
+    fn allowance(&self) -> Option<Cost> {
+        self.curves.budget.map(|budget| budget.min(self.curves.horizon))
+    }
+
+    /// An order as its option is written, and what it means.
+    pub fn order_name(&self, order: Order) -> (&'static str, &'static str) {
+        let meaning = match order {
+            _ if order == self.plan.options().order => "this plan",
+            Order::RiskPerCost => "most new risk for the cost",
+            Order::TotalRisk => "riskiest first, TRSP",
+            Order::AdditionalRisk => "most new risk first, ARSP",
+            Order::TotalCoverage => "longest first, TACP",
+            Order::AdditionalCoverage => "most new actions first, AACP",
+            _ => "one draw, RP",
+        };
+        (order.name(), meaning)
+    }
+}
