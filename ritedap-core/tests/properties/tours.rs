@@ -9,24 +9,33 @@ use crate::derivation::replay;
 use crate::interpreter::{Interpreter, goals};
 use crate::{for_models, generate, options};
 
+type Guards = BTreeSet<(String, i64)>;
+
+/// Every way that a guard is met, every goal and every pair. `None` if some input allows no step at all.
+fn explore(interpreter: &Interpreter) -> Option<(Guards, BTreeSet<String>, BTreeSet<[String; 2]>)> {
+    let (mut open, mut seen, mut runs, mut pairs) =
+        (interpreter.starts(), BTreeSet::new(), Vec::new(), BTreeSet::new());
+    while let Some(run) = open.pop() {
+        if seen.insert((run.state(), run.story.last().cloned())) {
+            open.extend(interpreter.next(&run));
+        }
+        pairs.extend(run.story.last_chunk::<2>().cloned());
+        runs.extend((!run.story.is_empty()).then_some(run));
+    }
+    let guards = runs.iter().flat_map(|run| run.guards.clone()).collect();
+    let all = BTreeSet::from_iter(runs.iter().flat_map(|run| goals(run, &guards)));
+    interpreter
+        .starts()
+        .iter()
+        .all(|start| !interpreter.next(start).is_empty())
+        .then_some((guards, all, pairs))
+}
+
 #[test]
 fn tours_meet_every_goal_and_each_meets_one_alone() {
     for_models(300, generate::lts, |model, text| {
         let interpreter = Interpreter::new(text);
-        let (mut open, mut seen, mut runs, mut pairs) =
-            (interpreter.starts(), BTreeSet::new(), Vec::new(), BTreeSet::new());
-        while let Some(run) = open.pop() {
-            if seen.insert((run.state(), run.story.last().cloned())) {
-                open.extend(interpreter.next(&run));
-            }
-            pairs.extend(run.story.last_chunk::<2>().cloned());
-            runs.extend((!run.story.is_empty()).then_some(run));
-        }
-        let guards = runs.iter().flat_map(|run| run.guards.clone()).collect();
-        let all = BTreeSet::from_iter(runs.iter().flat_map(|run| goals(run, &guards)));
-        if interpreter.starts().iter().any(|start| interpreter.next(start).is_empty()) {
-            return false;
-        }
+        let Some((guards, all, pairs)) = explore(&interpreter) else { return false };
 
         for (derive, max_steps) in [("transitions", 50), ("transitions", 3), ("transition_pairs", 6)] {
             let plan = model.plan(&options(&format!("derive = {derive}, max_steps = {max_steps}"))).unwrap();
@@ -88,4 +97,47 @@ fn without_variables_tours_cost_the_least() {
             true
         },
     );
+}
+
+/// Breadth-first search over the current state and the goals met so far.
+fn least_steps(interpreter: &Interpreter, guards: &Guards, all: usize) -> usize {
+    let (mut layer, mut seen) = (interpreter.starts(), BTreeSet::new());
+    for steps in 1.. {
+        let mut next = Vec::from_iter(layer.iter().flat_map(|run| interpreter.next(run)));
+        if next.iter().any(|run| interpreter.can_stop(run) && goals(run, guards).len() == all) {
+            return steps;
+        }
+        for run in next.clone().iter().filter(|run| interpreter.can_stop(run)) {
+            for mut again in interpreter.starts() {
+                again.goals.extend(run.goals.clone());
+                again.guards.extend(run.guards.clone());
+                next.push(again);
+            }
+        }
+        layer = next
+            .into_iter()
+            .filter(|run| seen.insert((run.state(), run.story.is_empty(), goals(run, guards))))
+            .collect();
+    }
+    unreachable!()
+}
+
+#[test]
+fn with_variables_tours_are_near_the_least() {
+    let (mut found, mut least) = (0, 0);
+    let unit_costs = |seed| {
+        ["2s", "3s", "7s"].iter().fold(generate::lts(2 * seed + 1), |text, cost| {
+            text.replace(cost, if *cost == "3s" { "0s" } else { "1s" })
+        })
+    };
+    for_models(150, unit_costs, |model, text| {
+        let interpreter = Interpreter::new(text);
+        let Some((guards, all, _)) = explore(&interpreter).filter(|_| model.transitions.len() <= 5) else {
+            return false;
+        };
+        found += model.plan(&options("")).unwrap().cost().seconds() as usize;
+        least += least_steps(&interpreter, &guards, all.len());
+        true
+    });
+    assert!(least <= found && found * 100 <= least * 102, "{found} steps against {least}");
 }

@@ -33,13 +33,15 @@ pub(super) fn tours(
     let balanced = forced.as_ref().map(|required| flow::balance(graph, required, &meter)).transpose()?;
 
     let mut best: Option<(_, Vec<Path>)> = None;
-    for seed in 0..(EFFORT / graph.edges.len()).clamp(1, 8) {
+    let heights = balanced.is_none().then(|| walk::heights(graph));
+    for seed in 0..(EFFORT / graph.edges.len()).clamp(if balanced.is_some() { 1 } else { 2 }, 12) {
         let mut dice = Dice(seed as u64);
         let mut candidates = Vec::new();
         if let Some(times) = &balanced {
             candidates.push(circuit::walks(graph, times, &mut dice));
         } else {
-            let (walks, required) = walk::greedy(&roads, &mut dice, &meter)?;
+            let (walks, required) =
+                walk::greedy(&roads, heights.as_deref().filter(|_| seed % 2 == 0), &mut dice, &meter)?;
             candidates.push(walks);
             // On a large graph with few goals, the flow costs much and the walk has found most of the gain.
             if graph.edges.len() <= EFFORT.max(16 * required.len()) {

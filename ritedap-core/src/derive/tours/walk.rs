@@ -1,14 +1,38 @@
 //! A greedy walk: always on to the nearest edge that meets a new goal.
+//!
+//! The nearest may lie past a point of no return. A careful walk puts those off, and restarts only if it must.
+
+use std::cmp::Reverse;
 
 use super::{HELP, Roads, arc_ends, arcs};
 use crate::Error;
-use crate::graph::{Path, ROOT, Search};
+use crate::graph::{Graph, Path, ROOT, Search, digraph};
 use crate::hash::Dice;
 use crate::limits::Meter;
 
-/// The walks, one for each restart and of any length, and the edges on them that met new goals.
+/// Further than any path.
+const LAST_RESORT: u128 = 1 << 120;
+
+/// For each node, the most points of no return that a path from it can pass.
+pub(super) fn heights(graph: &Graph) -> Vec<u32> {
+    let ends = graph.edges.iter().map(|edge| (edge.from as usize, edge.to as usize));
+    let mut heights = vec![0; graph.len()];
+    // Components come after all that they lead to, and a component's own nodes are still at 0.
+    for part in petgraph::algo::kosaraju_scc(&digraph(graph.len(), ends)) {
+        let below = part
+            .iter()
+            .flat_map(|node| &graph.edges[graph.exits(node.index())])
+            .map(|edge| heights[edge.to as usize])
+            .max();
+        part.iter().for_each(|node| heights[node.index()] = below.unwrap_or(0) + 1);
+    }
+    heights
+}
+
+/// Given `heights`, the walk is careful. Returns the walks, one for each restart and of any length, and the edges on them that met new goals.
 pub(super) fn greedy(
     roads: &Roads<'_>,
+    heights: Option<&[u32]>,
     dice: &mut Dice,
     meter: &Meter,
 ) -> Result<(Vec<Path>, Vec<u32>), Error> {
@@ -20,19 +44,32 @@ pub(super) fn greedy(
     while left > 0 {
         search.clear();
         search.offer(here, 0, Search::SOURCE);
+        let height = |node: usize| heights.map_or(0, |heights| heights[node]);
         let (mut target, mut looked) = (None, 0);
-        while target.is_none() {
-            let (node, distance) = search.settle().expect("a restart leads to every usable edge");
+        while let Some((node, distance)) = search.settle() {
+            match target {
+                Some((best, ..)) if best >= height(here) || (node == ROOT && here != ROOT) => break,
+                Some((best, ..)) if best >= height(node) => continue,
+                _ => {}
+            }
             for arc in arcs(graph, node) {
                 looked += 1;
                 let Some(edge) = graph.edges.get(arc) else {
-                    search.offer(ROOT, distance, arc as u32);
+                    if target.is_none() {
+                        search.offer(
+                            ROOT,
+                            distance + if heights.is_some() { LAST_RESORT } else { 0 },
+                            arc as u32,
+                        );
+                    }
                     continue;
                 };
                 search.offer(edge.to as usize, distance + edge.weight(), arc as u32);
                 if roads.usable[arc] && graph.goals(edge).iter().any(|goal| is_open[goal.0 as usize]) {
                     // What stays here goes first, which saves coming back for it.
-                    target = target.max(Some((edge.to == edge.from, dice.roll(), arc)));
+                    let rank =
+                        (height(edge.to as usize), Reverse(distance), edge.to == edge.from, dice.roll(), arc);
+                    target = target.max(Some(rank));
                 }
             }
         }

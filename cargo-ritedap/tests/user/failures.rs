@@ -1,0 +1,130 @@
+//! A bug in the system, and a change of the model, as they reach the user.
+
+use crate::scratch::{Scratch, assert_has, workspace};
+
+const TESTS: &str = "tests/checkout.rs";
+const SNAPSHOT: &str = "tests/snapshots/checkout__checkout_tests__plan.snap";
+
+/// A copy of the checkout example.
+fn checkout() -> Scratch {
+    let shop = Scratch::new(&[]);
+    for file in ["src/lib.rs", TESTS, SNAPSHOT] {
+        shop.write(file, &std::fs::read_to_string(workspace().join("examples/checkout").join(file)).unwrap());
+    }
+    shop.edit(TESTS, "use shop::", &format!("use {}::", shop.package));
+    shop
+}
+
+#[test]
+fn a_planted_bug_fails_the_right_scenarios_at_the_right_step() {
+    let shop = checkout();
+    shop.edit("src/lib.rs", "self.stock += std::mem::take(&mut self.basket);", "");
+    let plan = shop.ritedap(&format!("plan {TESTS} --json")).json();
+    let line =
+        1 + shop.read(TESTS).lines().position(|line| line.contains("self.shop.stock()), (self.due")).unwrap();
+    let all = shop.cargo("test --test checkout").expect(101, &[]);
+    let mut failures = 0;
+    for scenario in plan["scenarios"].as_array().unwrap() {
+        let (steps, [id, name]) = (
+            scenario["steps"].as_array().unwrap(),
+            ["id", "name"].map(|key| scenario[key].as_str().unwrap()),
+        );
+        let fails = steps.last().unwrap() == "refund";
+        assert_has(
+            &all.out,
+            &[&format!("checkout_tests::{name} ... {}", if fails { "FAILED" } else { "ok" })],
+        );
+        if fails {
+            failures += 1;
+            let report =
+                format!("scenario {id} of `checkout` failed at step {0} of {0}: refund", steps.len());
+            let rerun = all
+                .out
+                .split_once(&report)
+                .unwrap()
+                .1
+                .lines()
+                .find_map(|line| line.strip_prefix("rerun it with: cargo "))
+                .unwrap();
+            shop.cargo(rerun).expect(
+                101,
+                &[
+                    "0 passed; 1 failed",
+                    &report,
+                    &format!("panicked at {TESTS}:{line}:"),
+                    "passed    1. fill_basket",
+                ],
+            );
+        }
+    }
+    assert!(failures > 0);
+}
+
+#[test]
+fn a_changed_risk_changes_only_risks_in_the_snapshot() {
+    let shop = checkout();
+    let before = shop.read(SNAPSHOT);
+    shop.edit(TESTS, "p = 0.05, damage = 800", "p = 0.05, damage = 900");
+    shop.cargo("INSTA_UPDATE=no test --test checkout snapshot").expect(101, &["0 passed; 1 failed"]);
+    shop.cargo("INSTA_UPDATE=always test --test checkout").expect(0, &[]);
+    let after = shop.read(SNAPSHOT);
+    let changed = Vec::from_iter(before.lines().zip(after.lines()).skip(3).filter(|(old, new)| old != new));
+    let risk = |line: &str| line.strip_prefix("  risk: ").unwrap().parse::<u32>().unwrap();
+    assert_eq!(
+        (before.lines().count(), changed.len()),
+        (after.lines().count(), before.matches("- ship").count())
+    );
+    assert!(changed.iter().all(|(old, new)| risk(old) + 5 == risk(new)));
+}
+
+const FRAGILE: &str = r#"
+ritedap::model! {
+    lts echo {
+        action say;
+        state quiet, loud;
+        var polite: bool;
+        start -> quiet;
+        #[output("hello")] quiet -[say]-> loud;
+        #[output("HELLO")] loud -[say if !polite]-> loud;
+        scenario shouting: loud.say;
+    }
+}
+
+#[derive(Default)]
+struct Echo;
+impl Drop for Echo { fn drop(&mut self) { assert!(std::env::var("BRITTLE").is_err(), "dropped badly"); } }
+
+#[ritedap::tests(echo)]
+impl Echo {
+    fn say(&self, state: echo::State) { insta::assert_debug_snapshot!(state); }
+    fn output(&self) -> Result<&str, ()> { Ok("hello") }
+    fn teardown(&self) { assert!(std::env::var("BRITTLE").is_err(), "torn badly"); }
+}
+"#;
+
+#[test]
+fn later_failures_never_hide_the_first_and_steps_name_their_snapshots() {
+    let echo = Scratch::new(&[("tests/echo.rs", FRAGILE)]);
+    echo.manifest("2024", "[dev-dependencies]\nritedap.path = RITEDAP\ninsta = '1'");
+    let report = "with polite = false failed in `output` after step 2 of 2: say (loud -> loud)";
+    let wrong = [report, "tests/echo.rs:21:", r#"the model says: "HELLO""#, "cargo test pin_shouting"];
+    echo.cargo("INSTA_UPDATE=always test --test echo")
+        .expect(101, &wrong)
+        .expect(101, &["1 passed; 1 failed"]);
+    let id =
+        echo.ritedap("plan tests/echo.rs --json").json()["scenarios"][1]["id"].as_str().unwrap().to_owned();
+    let mut names = [format!("{id}-1"), "pin_shouting-1".to_owned(), "pin_shouting-2".to_owned()]
+        .map(|name| format!("echo__say@echo_tests-{name}.snap"));
+    names.sort();
+    assert_eq!(echo.files("tests/snapshots"), names);
+
+    let later = [
+        "`teardown` then failed too: torn badly",
+        "`drop` then failed too: dropped badly",
+        "failed in `teardown` after step 1 of 1",
+    ];
+    echo.cargo("INSTA_UPDATE=no BRITTLE=1 test --test echo")
+        .expect(101, &wrong)
+        .expect(101, &later)
+        .expect(101, &["0 passed; 2 failed"]);
+}

@@ -1,0 +1,8 @@
+//! End to end: what a user sees of the macros and the command line, from a crate of their own.
+
+mod cases;
+mod command_line;
+mod crates;
+mod failures;
+#[path = "../scratch/mod.rs"]
+mod scratch;
