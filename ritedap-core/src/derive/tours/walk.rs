@@ -45,7 +45,7 @@ pub(super) fn greedy(
         search.clear();
         search.offer(here, 0, Search::SOURCE);
         let height = |node: usize| heights.map_or(0, |heights| heights[node]);
-        let (mut target, mut looked) = (None, 0);
+        let (mut target, mut looked) = (None::<(u32, _, _, _, usize)>, 0);
         while let Some((node, distance)) = search.settle() {
             match target {
                 Some((best, ..)) if best >= height(here) || (node == ROOT && here != ROOT) => break,
