@@ -43,7 +43,7 @@ pub(super) fn lower(graph: &mut Graph, start: NodeIndex, draft: &mut Draft) {
 
     draft.edge("start", states[start.index()].clone());
     let mut edges = Vec::from_iter(graph.flow.edge_references());
-    edges.sort_by_key(|edge| edge.source());
+    edges.sort_by_key(|edge| (edge.source() != start, edge.source()));
     for edge in edges {
         let ((label, own), old) = (labels.remove(&edge.id()).unwrap_or_default(), edge.weight().clone());
         let output = old.output.map(|output| Name::at(output, label.place));

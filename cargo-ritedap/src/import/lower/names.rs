@@ -32,6 +32,8 @@ const ARTICLES: [&str; 3] = ["a", "an", "the"];
 /// A name that was cut short does not end in one of these.
 const LINKS: [&str; 14] =
     ["and", "as", "at", "be", "by", "for", "from", "in", "is", "of", "on", "or", "to", "with"];
+/// A model is a module, which would hide these.
+const CRATES: [&str; 3] = ["core", "ritedap", "std"];
 const PARAMETERS: [&str; 6] = ["step", "state", "next_state", "true", "false", "model"];
 
 /// One namespace.
@@ -54,7 +56,8 @@ impl Names {
             stem => format!("{kind}_{stem}"),
         };
         let is_reserved = match kind {
-            "outcome" | "model" => false,
+            "outcome" => false,
+            "model" => CRATES.contains(&stem.as_str()),
             "action" | "state" => Hook::named(&stem).is_some(),
             _ => Hook::named(&stem).is_some() || PARAMETERS.contains(&stem.as_str()),
         };
@@ -90,8 +93,12 @@ pub(super) fn shorten(label: &str) -> String {
         words.retain(|word| !ARTICLES.contains(&word.as_str()));
     }
     words.extend(last);
-    if words.len() > MAX_WORDS {
+    // One word more reads better than a sentence that lacks its last.
+    let is_long = words.len() > MAX_WORDS + 1;
+    if is_long {
         words.truncate(MAX_WORDS);
+    }
+    if is_long || label.lines().nth(1).is_some() {
         while words.len() > 1 && words.pop_if(|word| LINKS.contains(&word.as_str())).is_some() {}
     }
     let mut name = words.join("_");

@@ -1,22 +1,34 @@
 //! Where a diagram starts: as the user says, or the file, or else at the one node that nothing leads to.
 
+use std::collections::BTreeSet;
+
 use petgraph::algo::kosaraju_scc;
 use petgraph::graph::NodeIndex;
+use ritedap_core::draft::Kind;
 use ritedap_core::model::rust::one_line;
 use ritedap_core::{Diagnostic, Error, ErrorKind, some_of, suggest};
 
 use super::names::shorten;
 use crate::Failure;
 use crate::import::Choice;
-use crate::import::graph::{Graph, Node};
+use crate::import::graph::{Graph, Node, Role};
 
 pub(in crate::import) fn find(graph: &Graph, choice: &Choice) -> Result<NodeIndex, Failure> {
     let (candidates, message) = match (&choice.start, graph.start) {
         (Some(wanted), _) => (named(graph, wanted)?, format!("several nodes go by `{wanted}`")),
+        (None, Some(dot)) if has_rivals(graph, dot) => (
+            BTreeSet::from_iter(graph.flow.neighbors(dot)).into_iter().collect(),
+            "the diagram has several initial states".to_owned(),
+        ),
         (None, Some(start)) => return Ok(start),
         (None, None) => (entries(graph), "the diagram does not say where it starts".to_owned()),
     };
     if let [start] = candidates[..] {
+        return Ok(start);
+    }
+    let is_called_start = |&&node: &&NodeIndex| graph.flow[node].label.words.eq_ignore_ascii_case("start");
+    if let (&[&start], None) = (&Vec::from_iter(candidates.iter().filter(is_called_start))[..], &choice.start)
+    {
         return Ok(start);
     }
     let flags = candidates.iter().map(|&node| {
@@ -28,6 +40,15 @@ pub(in crate::import) fn find(graph: &Graph, choice: &Choice) -> Result<NodeInde
     let place = candidates.first().map(|&node| graph.flow[node].label.place).unwrap_or_default();
     let help = format!("choose one: {}", some_of(flags, 20));
     Err(Error::new(ErrorKind::Options, [Diagnostic::new(place, message, help)]).into())
+}
+
+/// Whether the dot at the start of an LTS points at several states, with no action to choose between them.
+fn has_rivals(graph: &Graph, dot: NodeIndex) -> bool {
+    let exits = || graph.flow.edges(dot);
+    graph.kind == Kind::Lts
+        && graph.flow[dot].role == Role::Junction
+        && exits().count() > 1
+        && exits().all(|edge| edge.weight().label.is_empty())
 }
 
 /// The nodes with this id, or else with this label, or else with this name.

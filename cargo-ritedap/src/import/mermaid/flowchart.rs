@@ -9,9 +9,10 @@ use merman_model::families::flowchart::{
 use petgraph::graph::NodeIndex;
 use ritedap_core::draft::Kind;
 
-use super::{Places, label};
+use super::Places;
 use crate::Failure;
 use crate::import::graph::{Graph, Label, Role};
+use crate::import::markup;
 use crate::import::source::limit_depth;
 
 pub(super) fn graph(chart: &FlowchartModel, places: &Places, is_exported: bool) -> Result<Graph, Failure> {
@@ -21,13 +22,14 @@ pub(super) fn graph(chart: &FlowchartModel, places: &Places, is_exported: bool) 
     let (lines, arrows): (Vec<_>, Vec<_>) = visible.partition(|edge| directions(edge).next().is_none());
     let ends = || arrows.iter().flat_map(|edge| directions(edge));
     let linked = HashSet::<_>::from_iter(ends().flat_map(<[_; 2]>::from));
+    let sources = HashSet::<_>::from_iter(ends().map(|(from, _)| from));
     let notes = notes(&lines, &linked, places)?;
     let groups = IndexMap::<_, _>::from_iter(chart.subgraphs.iter().map(|group| (group.id.as_str(), group)));
 
     let mut nodes = HashMap::new();
     for node in chart.nodes.iter().filter(|node| !groups.contains_key(node.id.as_str())) {
         let text = chart.node_label_source(node).filter(|text| !text.trim().is_empty()).unwrap_or(&node.id);
-        let label = label(&unstyled(text, node.label_type.as_deref()), places.node(&node.id));
+        let label = Label::new(&shown(text, node.label_type.as_deref(), is_exported), places.node(&node.id));
         let role = role(node, is_exported);
         if notes.contains(node.id.as_str()) || (role.is_none() && !linked.contains(node.id.as_str())) {
             graph.remark(format!("A note, which is no step: {}", label.words));
@@ -39,21 +41,24 @@ pub(super) fn graph(chart: &FlowchartModel, places: &Places, is_exported: bool) 
     // An arrow to a subgraph ends at one junction, and an arrow from it leaves another.
     let groups_linked = Vec::from_iter(groups.values().filter(|group| linked.contains(group.id.as_str())));
     for group in &groups_linked {
-        let title = label(&group.title, places.node(&group.id));
+        let title = Label::new(&group.title, places.node(&group.id));
         let exit = Label::made_up(format!("after {}", title.words), title.place);
         let role = if group.nodes.is_empty() { Role::Plain } else { Role::Junction };
         let entry = graph.node(&group.id, title, role);
-        let has_exit = role == Role::Junction && ends().any(|(from, _)| from == group.id);
+        let has_exit = role == Role::Junction && sources.contains(group.id.as_str());
         nodes.insert(&group.id, (entry, if has_exit { graph.node("", exit, role) } else { entry }));
     }
     for (index, edge) in
         chart.edges.iter().enumerate().filter(|(_, edge)| edge.visibility == FlowEdgeVisibility::Visible)
     {
-        let text =
-            unstyled(chart.edge_label_source(index, edge).unwrap_or_default(), edge.label_type.as_deref());
+        let text = shown(
+            chart.edge_label_source(index, edge).unwrap_or_default(),
+            edge.label_type.as_deref(),
+            is_exported,
+        );
         for (from, to) in directions(edge) {
             if let Some((&(_, from), &(to, _))) = nodes.get(from).zip(nodes.get(to)) {
-                graph.edge(from, to, label(&text, places.edge(&edge.from, &edge.to)))?;
+                graph.edge(from, to, Label::new(&text, places.edge(&edge.from, &edge.to)))?;
             }
         }
     }
@@ -127,8 +132,14 @@ fn role(node: &FlowNode, is_exported: bool) -> Option<Role> {
     })
 }
 
-fn unstyled(text: &str, label_type: Option<&str>) -> String {
-    if label_type == Some("markdown") { text.replace("**", "") } else { text.to_owned() }
+/// What a text shows. The parser has made HTML of it.
+fn shown(html: &str, label_type: Option<&str>, is_exported: bool) -> String {
+    let text = markup::plain(html);
+    match label_type {
+        _ if is_exported => text,
+        Some("markdown") => text.replace("**", ""),
+        _ => text.replace("\\n", "\n"),
+    }
 }
 
 /// The edges from a subgraph's entry to each member that no member leads to, and to its exit from each that leads

@@ -9,15 +9,8 @@ use merman_core::{EditorSemanticRole, Error, ParsedEditorFacts};
 use merman_core::{SemanticParseOutcome, SemanticParser, SemanticSnapshotCapture};
 use merman_model::SemanticDiagramModel;
 use ritedap_core::Place;
-use winnow::ascii::{alphanumeric1, digit1};
-use winnow::combinator::{alt, delimited, repeat};
-use winnow::error::EmptyError;
-use winnow::prelude::*;
-use winnow::token::any;
 
 use super::format::Diagram;
-use super::graph::Label;
-use super::markup;
 use super::source::Source;
 use crate::Failure;
 use crate::export::MARK;
@@ -35,7 +28,12 @@ struct Places {
 /// The diagram, unless it is of a kind that has no flow, such as a class diagram.
 pub(super) fn read(source: &mut Source<'_>) -> Option<Diagram> {
     let header = source.place(source.text.trim_start());
-    let (metadata, outcome, facts) = match SemanticParser::new().capture_diagram_snapshot_sync(source.text) {
+    // Blanks at the end of a line can change what the parser reads. As line breaks they do not, and offsets stay.
+    let text = String::from_iter(source.text.split_inclusive('\n').map(|line| {
+        let statement = line.trim_end();
+        statement.to_owned() + &"\n".repeat(line.len() - statement.len())
+    }));
+    let (metadata, outcome, facts) = match SemanticParser::new().capture_diagram_snapshot_sync(&text) {
         SemanticSnapshotCapture::Snapshot(snapshot) => snapshot.into_parts(),
         SemanticSnapshotCapture::Failed { error, .. } => return failed(source, header, Some(&error)),
         SemanticSnapshotCapture::Panicked { .. } => return failed(source, header, None),
@@ -99,23 +97,4 @@ impl Places {
         let own = self.edges.get(&(from.to_owned(), to.to_owned()));
         own.or_else(|| self.nodes.get(from)).copied().unwrap_or_else(|| self.node(to))
     }
-}
-
-/// What a label shows.
-fn label(text: &str, place: Place) -> Label {
-    let text = text.replace("\\n", "\n");
-    let html: String = repeat(0.., alt((entity, any.take().map(str::to_owned))))
-        .fold(String::new, |html, piece| html + &piece)
-        .parse(&text)
-        .unwrap_or_default();
-    Label::new(&markup::plain(&html), place)
-}
-
-/// Mermaid's `#35;` and `#quot;`, or what its parser hides them as, in the spelling of HTML.
-fn entity(input: &mut &str) -> Result<String, EmptyError> {
-    alt((
-        delimited(alt(("ﬂ°°", "&#", "#")), digit1, alt(("¶ß", ";"))).map(|code| format!("&#{code};")),
-        delimited(alt(("ﬂ°", "#")), alphanumeric1, alt(("¶ß", ";"))).map(|name| format!("&{name};")),
-    ))
-    .parse_next(input)
 }

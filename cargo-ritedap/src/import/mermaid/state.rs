@@ -1,16 +1,19 @@
 //! A state diagram, with its composite states flattened.
 
 use std::collections::HashMap;
+use std::collections::hash_map::Entry;
 
 use indexmap::IndexMap;
 use merman_model::families::state::{StateDocument, StateDocumentId, StateStatement, StateStatementState};
+use merman_model::text::decode_mermaid_entity_placeholders;
 use petgraph::graph::NodeIndex;
 use ritedap_core::draft::Kind;
 use ritedap_core::{Place, some_of};
 
-use super::{Places, label};
+use super::Places;
 use crate::Failure;
 use crate::import::graph::{Graph, Label, Role};
+use crate::import::markup;
 use crate::import::source::limit_depth;
 
 #[derive(Default)]
@@ -59,10 +62,14 @@ pub(super) fn graph(document: &StateDocument, places: &Places, is_exported: bool
     }
     let leaves = (0..chart.states.len()).filter(|&state| chart.is_node(state));
     let nodes = HashMap::<_, _>::from_iter(leaves.map(|state| (state, chart.node(state, &mut graph))));
+    let mut entries = HashMap::new();
     for (from, to, label) in
         chart.transitions.iter().filter(|(from, ..)| chart.is_node(*from) || chart.is_group(*from))
     {
-        let to = nodes[&chart.entry(*to, label.place)?];
+        let to = match entries.entry(*to) {
+            Entry::Occupied(known) => *known.get(),
+            Entry::Vacant(new) => *new.insert(nodes[&chart.entry(*to, label.place)?]),
+        };
         if has_fork && chart.is_group(*from) && chart.sources(*from, label).len() > 1 {
             let message = "in a diagram that forks, a transition cannot interrupt a composite state";
             return Err(Failure::model(label.place, message, "draw it from the inner states"));
@@ -249,4 +256,9 @@ impl Chart<'_> {
         }
         leaves
     }
+}
+
+/// What a text shows. The parser leaves its entities as placeholders.
+fn label(text: &str, place: Place) -> Label {
+    Label::new(&markup::plain(&decode_mermaid_entity_placeholders(&text.replace("\\n", "\n"))), place)
 }

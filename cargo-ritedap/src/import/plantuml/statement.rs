@@ -190,8 +190,7 @@ fn keyword_follows(text: &str) -> bool {
 
 fn after_action(input: &mut &str) -> Parsed<()> {
     let comment = ("/'", take_till(0.., ['\'', '\n']), "'/");
-    let extras =
-        repeat::<_, _, (), _, _>(0.., alt((space1.void(), stereotype, colour, group.void(), comment.void())));
+    let extras = repeat::<_, _, (), _, _>(0.., alt((space1.void(), stereotype, colour, comment.void())));
     (extras, alt(("\n", eof))).void().parse_next(input)
 }
 

@@ -1,0 +1,97 @@
+//! What bad, ambiguous and untranslatable files are told.
+
+use crate::run_on_text;
+
+/// Each case is a file's name and its text.
+fn transcript(cases: &[(&str, &str)]) -> String {
+    String::from_iter(cases.iter().map(|(name, text)| {
+        let run = run_on_text("import", name, text, &[]);
+        let written = if run.out.contains("model!") { "a model is written" } else { "nothing is written" };
+        format!("=== status {}, {written}\n{}\n", run.status, run.err)
+    }))
+}
+
+fn graphwalker(setup: &str, edge: &str) -> String {
+    format!(
+        "{{\"models\": [{{\"startElementId\": \"v\", \"actions\": [\"{setup}\"], \"vertices\": [{{\"id\": \"v\"}}],\n\
+         \"edges\": [{{\"name\": \"e\", \"sourceVertexId\": \"v\", \"targetVertexId\": \"v\",\n{edge}\n}}]}}]}}"
+    )
+}
+
+#[test]
+fn faults_of_the_original_are_shown_in_it_and_the_model_is_still_written() {
+    insta::assert_snapshot!(transcript(&[
+        ("a.aut", "des (0, 3, 2)\n(0, a, 1)\n(1, b, 2)"),
+        ("a.puml", "start\nif (a) then\n:b;\nstop"),
+        ("a.puml", "start\n:a;\nstop\n:b;\ngoto nowhere"),
+        ("a.md", "> ```mermaid\n> stateDiagram\n> [*] --> a\n> a --> a : x\n> lost --> a\n> ```"),
+        ("a.mmd", "---\ntitle: t\n---\ngraph TD\n%% é\nStart --> a\na --> b{Stuck?}"),
+        ("a.json", &graphwalker("n = 0", r#""guard": "n > 0""#)),
+    ]));
+}
+
+#[test]
+fn what_is_left_open_names_its_candidates() {
+    insta::assert_snapshot!(transcript(&[
+        ("a.dot", "digraph { a -> b; b -> a; b -> c }"),
+        ("a.mmd", "graph TD\na[One] --> c\nb[Two] --> c"),
+        ("a.dot", "digraph one { a -> b }\ndigraph two { a -> b }"),
+        ("a.mmd", "stateDiagram\n[*] --> a\na --> G\nstate G {\nx --> y\ny --> x\n}"),
+        ("a.mmd", "stateDiagram\n[*] --> a\n[*] --> b\na --> b"),
+        ("a.md", "# No diagram"),
+        ("a.txt", "hello"),
+    ]));
+}
+
+#[test]
+fn what_cannot_be_carried_over_is_refused_at_its_line() {
+    insta::assert_snapshot!(transcript(&[
+        ("a.aut", "des (0, 1, 3)\n(0, a, 1 1/2 2)"),
+        ("a.dot", "graph { a -- b }"),
+        ("a.dot", "digraph {\na -> b [dir=none] }"),
+        ("a.mmd", "graph TD\na --> b --> c\na --- c"),
+        ("a.mmd", "stateDiagram\n[*] --> On\nstate On {\n[*] --> a\n--\n[*] --> b\n}"),
+        ("a.puml", "@startuml\n(*) --> \"a\"\n@enduml"),
+        ("a.puml", "start\n!if $x\n:a;\n!endif"),
+        ("a.json", &graphwalker("", r#""guard": "list.length > 0""#)),
+        ("a.json", &graphwalker("n = 4", r#""actions": ["n = n / 2"]"#)),
+        ("a.json", &graphwalker("n = 4", r#""actions": ["n = true"]"#)),
+        ("a.json", &graphwalker("", r#""guard": "ready""#)),
+    ]));
+}
+
+#[test]
+fn malformed_files_are_refused_at_their_line() {
+    insta::assert_snapshot!(transcript(&[
+        ("a.aut", ""),
+        ("a.aut", "des (0, 1, 2)\n0 a 1"),
+        ("a.dot", "digraph {\na -> [label=x] }"),
+        ("a.dot", "digraph {\na -> b [label=\"x] }"),
+        ("a.dot", "digraph {\na -> b\n"),
+        ("a.mmd", "graph TD\na --> b\nb --> c[open"),
+        ("a.puml", "start\n:a;\nendwhile"),
+        ("a.puml", "start\n:a"),
+        ("a.puml", "@startuml\nAlice -> Bob: hi\n@enduml"),
+        ("a.json", "{\"models\": [\n{\"name\": }]}"),
+        ("a.json", "{\"name\": \"a package\"}"),
+        ("a.json", &graphwalker("", r#""id": []"#)),
+    ]));
+}
+
+#[test]
+fn nesting_and_size_past_the_limits_are_refused() {
+    let deep = |open: &str| open.repeat(20_000);
+    let nodes = String::from_iter((0..2000).map(|n| format!("n{n} ")));
+    let states = String::from_iter((0..200).map(|n| format!("state s{n} {{\n"))) + "a\n" + &"}\n".repeat(200);
+    for (name, text, message) in [
+        ("a.dot", format!("digraph {}", deep("{\n")), "limit of 128"),
+        ("a.dot", format!("digraph {{ {{{nodes}}} -> {{{nodes}}} }}"), "limit of 1000000 edges"),
+        ("a.puml", deep("if (a) then\n"), "limit of 128"),
+        ("a.mmd", format!("stateDiagram\n{states}"), "limit of 128"),
+        ("a.json", deep("[\n"), "nesting depth"),
+        ("a.json", graphwalker(&format!("n = {}", deep("(")), r#""id": 1"#), "limit of 256"),
+    ] {
+        let run = run_on_text("import", name, &text, &[]);
+        assert!(run.status == 1 && run.err.contains(message), "{name}: {}", run.err);
+    }
+}

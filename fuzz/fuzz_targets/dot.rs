@@ -1,0 +1,5 @@
+//! DOT files.
+
+#![no_main]
+
+libfuzzer_sys::fuzz_target!(|text: &str| ritedap_fuzz::import("a.dot", text));

@@ -1,0 +1,5 @@
+//! Diagrams in Markdown.
+
+#![no_main]
+
+libfuzzer_sys::fuzz_target!(|text: &str| ritedap_fuzz::import("a.md", text));

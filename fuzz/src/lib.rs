@@ -1,0 +1,83 @@
+//! What the fuzz targets check. No text may panic or hang, and whatever passes the checker must print as a model
+//! that passes it again.
+//!
+//! `cargo fuzz run -s none dot fuzz/corpus/dot cargo-ritedap/tests/import/samples` runs one, seeded with samples.
+
+use cargo_ritedap::import::Choice;
+use cargo_ritedap::rust::Found;
+use cargo_ritedap::{Failure, Sources, export};
+use ritedap_core::draft::Draft;
+use ritedap_core::syntax::Parser;
+use ritedap_core::{Error, Limits, Options};
+
+const SUBJECTS: [&str; 2] = [
+    "activity a { #[risk(3)] action a, b; decision d; start -> a -> d; d -[x]-> b -> a; d -[y]-> end; }",
+    "lts l { #[risk(3)] action a, b; state s, t; start -> s -[a]-> t -[b]-> s; t -[a]-> t; }",
+];
+
+/// Imports a file whose name gives its format.
+pub fn import(name: &str, text: &str) {
+    let mut sources = Sources::default();
+    let file = sources.add(name, text);
+    let draft = cargo_ritedap::import::read(&mut sources, &[file], &Choice::default());
+    if let Err(failure) = draft.and_then(|draft| Ok(plan(&draft)?)) {
+        failure.render(&sources);
+    }
+}
+
+/// Imports a GraphWalker model whose set-up, guard and action are the first three lines.
+pub fn script(text: &str) {
+    let mut lines = text.lines();
+    let (setup, guard, action) = (lines.next(), lines.next(), lines.next());
+    let edge = serde_json::json!({ "sourceVertexId": "v", "targetVertexId": "v", "guard": guard, "actions": action });
+    let model = serde_json::json!({ "startElementId": "v", "actions": setup, "vertices": { "id": "v" }, "edges": edge });
+    import("a.json", &serde_json::json!({ "models": model }).to_string());
+}
+
+/// Parses, checks and plans the contents of a `model!`.
+pub fn model(text: &str) {
+    if let Err(error) = text.parse().and_then(|draft| plan(&draft)) {
+        assert!(!error.diagnostics().is_empty());
+    }
+}
+
+/// Plans an activity and an LTS with whichever options parse.
+pub fn options(text: &str) {
+    let mut options = Options::default();
+    for (key, value) in text.lines().filter_map(|line| line.split_once('=')) {
+        let _ = Parser::default().option(&mut options, key.trim(), value);
+    }
+    for subject in SUBJECTS {
+        let model = subject.parse::<Draft>().and_then(|draft| draft.check_within(limits())).unwrap();
+        let _ = model.plan(&options).map(|plan| plan.to_string());
+    }
+}
+
+/// Scans Rust source, and plans the models in it.
+pub fn rust(text: &str) {
+    let (mut sources, mut found) = (Sources::default(), Found::default());
+    let file = sources.add("a.rs", text);
+    let scanned = found.scan(&mut sources, file).err();
+    let errors = found.models.into_iter().filter_map(|draft| draft.and_then(|draft| plan(&draft)).err());
+    for failure in errors.map(Failure).chain(scanned) {
+        failure.render(&sources);
+    }
+}
+
+fn plan(draft: &Draft) -> Result<(), Error> {
+    let model = draft.check_within(limits())?;
+    let printed = draft.to_string();
+    let again = printed.parse::<Draft>().and_then(|draft| draft.check_within(limits()));
+    let again = again.unwrap_or_else(|error| panic!("{printed}\n{error}"));
+    assert_eq!(again.transitions.len(), model.transitions.len(), "{printed}");
+    export::dot(&model);
+    export::mermaid(&model);
+    model.plan(&Options::default()).map(|plan| drop(plan.to_string()))
+}
+
+/// Small limits, so that a run which takes seconds is a finding.
+fn limits() -> Limits {
+    let mut limits = Limits::MACRO;
+    (limits.states, limits.listed, limits.work) = (2000, 2000, 200_000);
+    limits
+}
