@@ -1,5 +1,6 @@
 //! What users wait for: a first build, a rebuild, and the command line.
 
+use std::path::PathBuf;
 use std::time::Instant;
 
 use anyhow::Result;
@@ -75,10 +76,15 @@ pub fn run(shell: &Shell, seed: u64) -> Result<()> {
     Ok(())
 }
 
+/// Builds `cargo-ritedap` beside this program.
+pub fn command_line(shell: &Shell) -> Result<PathBuf> {
+    cmd!(shell, "cargo build --quiet --release -p cargo-ritedap -p benches").quiet().run()?;
+    Ok(std::env::current_exe()?.with_file_name("cargo-ritedap"))
+}
+
 pub fn shapes(shell: &Shell, seed: u64) -> Result<()> {
     scratch(shell)?;
-    cmd!(shell, "cargo build --quiet --release -p cargo-ritedap").quiet().run()?;
-    let command = std::env::current_exe()?.with_file_name("cargo-ritedap");
+    let command = command_line(shell)?;
     let table =
         Table::new("Other shapes", &["shape", "result", "library", "command line", "added to a rebuild"]);
     let workflow = models::workflow(seed, 200, false);

@@ -4,10 +4,12 @@ mod builds;
 mod faults;
 mod least;
 mod models;
+mod peers;
 mod planning;
 mod timing;
 
 use std::fmt::Display;
+use std::path::PathBuf;
 
 use anyhow::Result;
 use clap::{Parser, ValueEnum};
@@ -18,6 +20,9 @@ use xshell::Shell;
 struct Args {
     /// Which tables to print [default: all]
     sections: Vec<Section>,
+    /// A folder of real models, in `graphwalker`, `mealy/mqtt`, `mealy/tls` and `aut`
+    #[arg(long, value_name = "FOLDER")]
+    models: Option<PathBuf>,
     /// The first seed of the workflows. Tune with one below 1000, so that the default stays unseen
     #[arg(long, default_value_t = 1000)]
     seed: u64,
@@ -34,7 +39,11 @@ enum Section {
     Builds,
     Shapes,
     Refusals,
+    Peers,
 }
+
+/// Tours of any length.
+const LIFTED: &str = "max_steps = 1000000000";
 
 fn main() -> Result<()> {
     let args = Args::parse();
@@ -51,6 +60,10 @@ fn main() -> Result<()> {
             Section::Builds => builds::run(&shell, args.seed)?,
             Section::Shapes => builds::shapes(&shell, args.seed)?,
             Section::Refusals => planning::refusals(&shell)?,
+            Section::Peers => match &args.models {
+                Some(folder) => peers::run(&shell, &folder.canonicalize()?)?,
+                None => eprintln!("\nThe comparison with GraphWalker needs `--models FOLDER`."),
+            },
         }
     }
     Ok(())

@@ -4,7 +4,7 @@ use anyhow::Result;
 use xshell::{Shell, cmd};
 
 use crate::timing::{Timed, library, seconds};
-use crate::{Table, least, models};
+use crate::{LIFTED, Table, least, models};
 
 fn row(table: &Table, work: &str, timed: &Timed, target: &str) {
     table.row(&[
@@ -20,7 +20,7 @@ const COLUMNS: [&str; 5] = ["work", "result", "time", "peak memory", "target"];
 
 pub fn run(shell: &Shell, seed: u64) -> Result<()> {
     let table = Table::new("Planning time", &COLUMNS);
-    let lifted = "max_steps = 1000000000";
+
     for (work, model, options, target) in [
         ("default plan, 200 actions", models::workflow(seed, 200, false), "", "0.1 s"),
         ("default plan, 2,000 actions", models::workflow(seed, 2000, false), "", "10 s, 500 MB"),
@@ -34,8 +34,8 @@ pub fn run(shell: &Shell, seed: u64) -> Result<()> {
         ("`similarity(50%)` of 32,768", models::chain(15), "select = similarity(50%)", "0.5 s"),
         ("`similarity(50%)` of 262,144", models::chain(18), "select = similarity(50%)", "5 s, 500 MB"),
         ("`diverse(50)` of 262,144", models::chain(18), "select = diverse(50)", ""),
-        ("tours of 10,000 transitions, `max_steps` lifted", models::random_lts(10_000), lifted, "1 s"),
-        ("tours of 100,000 transitions, `max_steps` lifted", models::random_lts(100_000), lifted, ""),
+        ("tours of 10,000 transitions, `max_steps` lifted", models::random_lts(10_000), LIFTED, "1 s"),
+        ("tours of 100,000 transitions, `max_steps` lifted", models::random_lts(100_000), LIFTED, ""),
         ("LTS of three counters", models::counters(47), "", "1 s"),
         ("activity of three counters", models::counting_menu(30), "", "1 s"),
         ("fork of four branches, five actions each", models::fork(4, 5), "", "0.1 s"),
@@ -54,7 +54,7 @@ pub fn run(shell: &Shell, seed: u64) -> Result<()> {
                 100.0 * (model.plan(&options.parse()?)?.cost().seconds() / least - 1.0)
             ))
         };
-        table.row(&[&transitions, &format!("{least} s"), &over(lifted)?, &over("")?]);
+        table.row(&[&transitions, &format!("{least} s"), &over(LIFTED)?, &over("")?]);
     }
     Ok(())
 }
