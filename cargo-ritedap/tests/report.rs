@@ -4,6 +4,7 @@ mod reports;
 
 use cargo_ritedap::Sources;
 use cargo_ritedap::report::Results;
+use pulldown_cmark::{Event, Parser, Tag};
 use reports::{Desk, SHOP, Scenario, assert_has, chain};
 use ritedap_core::{Model, Options};
 
@@ -81,8 +82,8 @@ fn curves_go_past_the_budget_and_count_each_risk_once() {
 
 #[test]
 fn a_space_too_large_to_list_has_its_curves() {
-    let report = Desk::new(&chain(70)).markdown("--order total_coverage --budget 1");
-    assert_has(&report, &["1 of about 1.18e21 possible", "| total_risk (riskiest first, TRSP) |"]);
+    let report = Desk::new(&chain(200)).markdown("--order total_coverage --budget 1");
+    assert_has(&report, &["1 of about 1.60e60 possible", "| total_risk (riskiest first, TRSP) |"]);
 }
 
 #[test]
@@ -233,7 +234,17 @@ fn text_stays_text() {
         &markdown,
         &[r#"| "R" \& 'S' \| \*T\* |"#, r"\*\*bold\*\* \| \[link\](x)", r"\</script\>\<img", "要件-1"],
     );
-    assert_eq!(markdown.lines().filter(|line| line.trim_start().starts_with("```")).count(), 2);
+    let is_markup = |event: &Event<'_>| match event {
+        Event::Start(tag) => {
+            matches!(tag, Tag::Link { .. } | Tag::Emphasis | Tag::Strong | Tag::CodeBlock(_))
+        }
+        other => matches!(other, Event::Html(_) | Event::InlineHtml(_) | Event::Code(_)),
+    };
+    let markup = Vec::from_iter(Parser::new(&markdown).filter(is_markup));
+    assert!(
+        matches!(markup[..], [Event::Start(Tag::CodeBlock(_))]),
+        "only the picture is markup: {markup:?}"
+    );
 }
 
 #[test]

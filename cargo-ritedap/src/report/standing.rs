@@ -25,7 +25,7 @@ pub(super) enum Standing {
 
 /// The standing of every part of a model.
 pub(super) struct Standings {
-    transitions: Vec<Standing>,
+    pub transitions: Vec<Standing>,
     /// The riskiest first. Their risks add up to the model's.
     pub stakes: Vec<Stake>,
     pub requirements: Vec<Requirement>,

@@ -167,3 +167,15 @@ test("a model of 800 states is drawn around the chosen scenario", () => {
     assert.ok((await page.locator("#canvas .node").count()) < 80);
   });
 });
+
+test("a wide model is drawn around the chosen scenario, and whole on request", () => {
+  const states = Array.from({ length: 40 }, (_, n) => `action a${n}; state s${n}; hub -[a${n}]-> s${n};`);
+  writeFileSync(join(folder, "fan.rs"), `model! { lts fan { state hub; start -> hub; ${states.join("")} } }`);
+  return drive(["fan.rs"], async (page) => {
+    await page.click("#clear");
+    assert.equal(await page.locator("#canvas .node").count(), 41);
+    await page.locator("#list tbody tr").nth(3).click();
+    await assertShows(page, plan("fan.rs")[3]);
+    assert.equal(await page.locator("#canvas .node").count(), 10);
+  });
+});

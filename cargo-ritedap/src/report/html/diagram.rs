@@ -7,7 +7,7 @@ use ritedap_core::draft::Kind;
 use ritedap_core::model::{NodeId, NodeKind, TransitionId};
 use ritedap_core::{Model, Risk};
 
-use super::label::Label;
+use super::label::{Label, gloss};
 use super::layout::{Layout, Part, Point, Size};
 use crate::report::standing::{Standing, Standings};
 
@@ -19,6 +19,11 @@ pub(super) struct Painter<'r> {
     standings: &'r Standings,
     /// The greatest risk of any transition, which gets the darkest shade.
     pub hottest: Risk,
+}
+
+pub(super) struct Drawing {
+    pub markup: Markup,
+    pub width: f64,
 }
 
 /// A node before it is placed.
@@ -42,7 +47,7 @@ impl<'r> Painter<'r> {
     }
 
     /// These transitions, with the nodes at their ends.
-    pub fn draw(&self, transitions: &BTreeSet<TransitionId>) -> Markup {
+    pub fn draw(&self, transitions: &BTreeSet<TransitionId>) -> Drawing {
         let (model, arrows) = (self.model, self.arrows(transitions));
         let start = model.activities[0].start;
         let ends = arrows.iter().flat_map(|arrow| arrow.ends).filter(|&id| id != start);
@@ -63,9 +68,11 @@ impl<'r> Painter<'r> {
         arrows.iter().for_each(|arrow| layout.add_arrow(arrow.ends.map(Part::Node), arrow.label_size()));
         let Size { width, height } = match layout.place() {
             Ok(size) => size,
-            Err(error) => return html! { p { "The diagram cannot be drawn: " (error) } },
+            Err(error) => {
+                return Drawing { width: 0.0, markup: html! { "The diagram cannot be drawn: " (error) } };
+            }
         };
-        html! {
+        let markup = html! {
             svg.diagram viewBox={ "0 0 " (width) " " (height) } width=(width) height=(height)
                 role="img" aria-label={ "Diagram of " (model.name) } {
                 @for id in BTreeSet::from_iter(figures.iter().filter_map(nested)) { (frame(&model[id].name, layout.node(Part::Frame(id)))) }
@@ -77,7 +84,8 @@ impl<'r> Painter<'r> {
                 @for figure in &figures { (self.node(figure, layout.node(Part::Node(figure.id)).0)) }
                 @for arrow in &arrows { (self.labels(arrow, layout.label(arrow.ends.map(Part::Node)))) }
             }
-        }
+        };
+        Drawing { markup, width }
     }
 
     fn arrows(&self, transitions: &BTreeSet<TransitionId>) -> Vec<Arrow> {
@@ -122,14 +130,8 @@ impl<'r> Painter<'r> {
     fn figure(&self, id: NodeId) -> Figure {
         let (model, node) = (self.model, &self.model[id]);
         let titled = |sign: &str, doc: &Option<String>| {
-            // An imported name's doc is often the same name in another spelling.
-            let letters = |text: &str| text.to_lowercase().replace(|c: char| !c.is_alphanumeric(), "");
-            let doc = doc
-                .iter()
-                .flat_map(|doc| doc.lines())
-                .next()
-                .filter(|doc| !letters(&node.name).contains(&letters(doc)));
-            Label::new(&format!("{sign}{}", node.name)).note(doc.unwrap_or_default())
+            let line = gloss(&node.name, doc).and_then(|doc| doc.lines().next());
+            Label::new(&format!("{sign}{}", node.name)).note(line.unwrap_or_default())
         };
         let boxed = |label: Label, across, down| (label.size().padded(across, down), label);
         let (size, label) = match node.kind {

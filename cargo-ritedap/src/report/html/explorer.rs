@@ -9,6 +9,7 @@ use ritedap_core::model::TransitionId;
 use ritedap_core::{Goal, Model, Planned, Risk};
 
 use super::diagram::{Painter, SHADES};
+use super::label::gloss;
 use super::{badge, table};
 use crate::report::Report;
 use crate::report::figures::{Share, Tally, count, inputs, time, title};
@@ -18,8 +19,10 @@ use crate::report::standing::{Standing, along};
 /// More than one attribute can generate.
 pub(super) const MAX_SCENARIOS: usize = 5000;
 
-/// A model with more arrows cannot be read as one picture, and is drawn scenario by scenario.
+/// A model with more arrows cannot be read as one picture.
 const MAX_ARROWS: usize = 160;
+/// In a picture of more pixels across, a path cannot be followed, so each scenario gets its own.
+const MAX_WIDTH: f64 = 2000.0;
 /// How many transitions that a scenario passes by are drawn beside its path.
 const MAX_BESIDE: usize = 8;
 /// The most transitions in one drawing, and in all of them.
@@ -31,8 +34,9 @@ pub(super) fn section(report: &Report<'_>) -> Markup {
     let painter = Painter::new(model, &report.standings);
     let all = BTreeSet::from_iter((0..model.transitions.len()).map(TransitionId::new));
     let arrows = BTreeSet::from_iter(model.transitions.iter().map(|each| (each.from, each.to)));
-    let is_whole = arrows.len() <= MAX_ARROWS && all.len() <= MAX_IN_DRAWING;
-    let drawings = if is_whole { BTreeMap::new() } else { drawings(report, &painter) };
+    let whole = (arrows.len() <= MAX_ARROWS && all.len() <= MAX_IN_DRAWING).then(|| painter.draw(&all));
+    let is_large = whole.as_ref().is_none_or(|whole| whole.width > MAX_WIDTH);
+    let drawings = if is_large { drawings(report, &painter) } else { BTreeMap::new() };
 
     let mut tally = Tally::new(model);
     let rows = html! {
@@ -48,9 +52,9 @@ pub(super) fn section(report: &Report<'_>) -> Markup {
             h2 { "Scenarios" }
             p.hint {
                 "Choose one, with a click or the arrow keys, to see its path."
-                @if !is_whole {
+                @if is_large {
                     " With " (count(model.nodes.len(), "node")) " and " (count(all.len(), "transition"))
-                    ", the model is drawn only around that path."
+                    ", the model is drawn around that path."
                 }
                 @if report.plan.scenarios().len() > MAX_SCENARIOS { " The first " (MAX_SCENARIOS) " are listed." }
             }
@@ -58,8 +62,8 @@ pub(super) fn section(report: &Report<'_>) -> Markup {
                 div #list role="radiogroup" aria-label="Scenarios" { (table(&heads, rows)) }
                 div #detail tabindex="0" aria-live="polite" {}
                 figure {
-                    figcaption { (legend(report, painter.hottest)) (tools(is_whole)) }
-                    div #canvas data-whole[is_whole] tabindex="0" { @if is_whole { (painter.draw(&all)) } }
+                    figcaption { (legend(report, painter.hottest)) (tools(whole.is_some())) }
+                    div #canvas tabindex="0" { @if let Some(whole) = &whole { (whole.markup) } }
                 }
             }
             svg #markers aria-hidden="true" {
@@ -85,7 +89,7 @@ fn drawings(report: &Report<'_>, painter: &Painter<'_>) -> BTreeMap<usize, Marku
         .filter(|(_, part)| part.len() <= MAX_IN_DRAWING)
         .map_while(|(index, part)| {
             room = room.checked_sub(part.len())?;
-            Some((index, painter.draw(&part)))
+            Some((index, painter.draw(&part).markup))
         })
         .collect()
 }
@@ -137,7 +141,8 @@ fn detail(model: &Model, planned: &Planned<'_>, run: Option<&Run>) -> Markup {
     html! {
         h3 { (planned.name) }
         p.hint {
-            (count(planned.steps().count(), "step")) ", risk " (planned.risk()) ", cost " (time(planned.cost()))
+            (count(planned.steps().count(), "step")) ", cost " (time(planned.cost()))
+            @if planned.risk() > Risk::ZERO { ", risk " (planned.risk()) }
             @if let Some(inputs) = inputs(planned) { ", " (inputs) }
         }
         @for stop in run.iter().flat_map(|run| &run.stops) {
@@ -163,7 +168,7 @@ fn step(model: &Model, id: TransitionId) -> Markup {
                     ", answers " @if output.is_empty() { "nothing" } @else { q { (output) } }
                 }
                 @if transition.risk > Risk::ZERO { " " small { "risk " (transition.risk) } }
-                @if let Some(doc) = &model[action].doc { " " small { "— " (doc) } }
+                @if let Some(doc) = gloss(&model[action].name, &model[action].doc) { " " small { "— " (doc) } }
             } @else if let Some(outcome) = &transition.label {
                 (model[from].name) ": " (outcome)
             }
@@ -185,14 +190,16 @@ fn legend(report: &Report<'_>, hottest: Risk) -> Markup {
         @if hottest > Risk::ZERO {
             span.shades { "risk 0" @for shade in 0..=SHADES { i data-shade=(shade) {} } (hottest) }
         }
-        @for (part, _) in report.split() { @if part != Standing::Covered { (badge(part, part.word())) } }
+        @for (part, _) in report.split() {
+            @if part != Standing::Covered && report.standings.transitions.contains(&part) { (badge(part, part.word())) }
+        }
     }
 }
 
-fn tools(is_whole: bool) -> Markup {
+fn tools(has_whole: bool) -> Markup {
     html! {
         span.tools {
-            @if is_whole { button #clear type="button" { "No path" } }
+            @if has_whole { button #clear type="button" { "Overview" } }
             button #smaller type="button" aria-label="Zoom out" { "−" }
             button #larger type="button" aria-label="Zoom in" { "+" }
             button #fit type="button" { "Fit" }

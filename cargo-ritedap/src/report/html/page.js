@@ -25,6 +25,7 @@ const choices = all(list, "input", HTMLInputElement);
 const transitions = all(document, "#transitions", HTMLTemplateElement).flatMap((template) =>
   all(template.content, "li", HTMLElement),
 );
+const whole = canvas.firstChild;
 let scale = 1;
 
 /**
@@ -51,12 +52,19 @@ function choose(choice) {
   for (const step of steps) detail.querySelector(".steps")?.append(step);
   detail.scrollTop = 0;
 
-  if (!canvas.hasAttribute("data-whole")) {
-    canvas.replaceChildren(stamp(choice, "drawing") ?? "The page has no room to draw this scenario.");
-    zoom(Math.max(fittingScale(), READABLE_SCALE));
-  }
+  show(stamp(choice, "drawing") ?? whole);
   mark("lit", steps);
-  reveal(steps.find((step) => step.dataset.sign === "✗") ?? steps[1] ?? steps[0]);
+  // The whole path where it fits, and else its failure or its start.
+  const focus = steps.find((step) => step.dataset.sign === "✗") ?? steps[1] ?? steps[0];
+  reveal(focus, all(canvas, ".lit", SVGElement));
+}
+
+/** @param {Node | null} drawing */
+function show(drawing) {
+  // A reader who has zoomed in stays so while the drawing stays the same.
+  if (drawing && drawing === canvas.firstChild && scale >= READABLE_SCALE) return;
+  canvas.replaceChildren(drawing ?? "The page has no room to draw this scenario.");
+  zoom(Math.max(fittingScale(), READABLE_SCALE));
 }
 
 /**
@@ -74,17 +82,22 @@ function mark(name, steps) {
 }
 
 /**
- * Scrolls the diagram, but not the page, to a step.
+ * Scrolls the diagram, but not the page, to a step. In each direction in which all `parts` fit, it centres them.
  * @param {HTMLElement | undefined} step
+ * @param {Element[]} parts
  */
-function reveal(step) {
+function reveal(step, parts = []) {
   const node = canvas.querySelector(`[data-node="${step?.dataset.nodes?.split(" ")[0]}"]`);
   if (!node) return;
-  const [inner, outer] = [node.getBoundingClientRect(), canvas.getBoundingClientRect()];
-  canvas.scrollBy(
-    inner.x + inner.width / 2 - (outer.x + outer.width / 2),
-    inner.y + inner.height / 2 - (outer.y + outer.height / 2),
-  );
+  const [view, own] = [canvas.getBoundingClientRect(), node.getBoundingClientRect()];
+  const boxes = [own, ...parts.map((part) => part.getBoundingClientRect())];
+  /** @type {(near: "left" | "top", far: "right" | "bottom") => number} */
+  const offset = (near, far) => {
+    const span = [Math.min(...boxes.map((box) => box[near])), Math.max(...boxes.map((box) => box[far]))];
+    const [from, to] = span[1] - span[0] <= view[far] - view[near] ? span : [own[near], own[far]];
+    return (from + to - view[near] - view[far]) / 2;
+  };
+  canvas.scrollBy(offset("left", "right"), offset("top", "bottom"));
 }
 
 const diagram = () => all(canvas, "svg", SVGSVGElement).at(0);
@@ -145,7 +158,9 @@ on("pointerout", ".steps li", () => mark("pointed", []));
 on("click", "#clear", () => {
   for (const choice of choices) choice.checked = false;
   detail.replaceChildren();
+  show(whole);
   mark("lit", []);
+  zoom(fittingScale());
 });
 on("click", "#smaller", () => zoom(scale / ZOOM_STEP));
 on("click", "#larger", () => zoom(scale * ZOOM_STEP));
