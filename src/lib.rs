@@ -154,3 +154,16 @@ macro_rules! __ritedap_snapshot {
         )
     };
 }
+
+// The manual's examples are tests.
+#[cfg(doctest)]
+mod manual {
+    #[doc = include_str!("../README.md")]
+    struct Readme;
+    #[doc = include_str!("../docs/tutorial.md")]
+    struct Tutorial;
+    #[doc = include_str!("../docs/language.md")]
+    struct Language;
+    #[doc = include_str!("../docs/planning.md")]
+    struct Planning;
+}

@@ -1,4 +1,4 @@
-//! The checker and planner behind [ritedap](https://docs.rs/ritedap), which is the crate to depend on.
+//! The checker and planner behind `ritedap`, which is the crate to depend on.
 //!
 //! Data flows one way: [`Draft`](draft::Draft) → [`Model`] → [`Space`] → [`Plan`]. Nothing here does I/O.
 

@@ -1,4 +1,4 @@
-//! The macros behind [ritedap](https://docs.rs/ritedap), which is the crate to depend on.
+//! The macros behind `ritedap`, which is the crate to depend on.
 //!
 //! An attribute cannot look at another item, so `model!` leaves a `macro_rules!` in its module that carries its
 //! tokens. `#[tests]` calls that carrier, and the carrier calls `generate!` with both the model and the impl.
