@@ -214,7 +214,10 @@ fn mermaid_draws_every_picture() {
             ["--headless", "--no-sandbox", "--disable-gpu", "--virtual-time-budget=20000", "--dump-dom"];
         let profile = format!("--user-data-dir={}", folder.path().join("profile").display());
         let drawn = stdout(Command::new("chromium").args(flags).arg(profile).arg(&page));
-        assert!(drawn.matches("class=\"edge ").count() >= model.transitions.len(), "{picture}\n{drawn}");
+        assert!(
+            drawn.matches(" edge-thickness-normal").count() >= model.transitions.len(),
+            "{picture}\n{drawn}"
+        );
         if model.name == "texts" {
             assert_shows_texts(&drawn);
         }

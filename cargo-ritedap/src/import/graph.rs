@@ -9,7 +9,7 @@ use super::lower::Names;
 use crate::Failure;
 
 /// A few lines can stand for many edges, so the size of a file does not limit them.
-const MAX_EDGES: usize = 1_000_000;
+pub(super) const MAX_EDGES: usize = 1_000_000;
 
 /// A diagram of any format.
 pub(super) struct Graph {

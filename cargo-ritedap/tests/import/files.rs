@@ -47,14 +47,31 @@ fn a_format_is_known_without_its_extension() {
 
 #[test]
 fn any_label_gets_a_name_of_its_own_and_keeps_its_wording() {
-    let labels =
-        ["Оплатить заказ", "支払う", "🙂", "🙃", "end", "self", "type", "a 1", "a1", "A1", "7", "_", "*/ x"];
+    let labels = [
+        "Оплатить заказ",
+        "支払う",
+        "🙂",
+        "🙃",
+        "end",
+        "self",
+        "type",
+        "a 1",
+        "a1",
+        "A1",
+        "7",
+        "_",
+        "*/ x",
+        "é",
+        "e\u{301}",
+        "n<3",
+    ];
     let text = String::from_iter(labels.map(|label| format!(":{label};\n")));
     let plan = run_on_text("plan", "a.puml", &text, &["--json"]).json();
     let steps = plan["scenarios"][0]["steps"].as_array().unwrap().iter();
     let titles = steps.map(|step| plan["titles"].get(step.as_str().unwrap()).unwrap_or(step));
     assert_eq!(Vec::from_iter(titles), labels);
     assert_eq!(plan["scenarios"][0]["steps"][0], "оплатить_заказ");
+    assert_eq!(plan["scenarios"][0]["steps"].as_array().unwrap()[13..], ["é", "é_2", "n_below_3"]);
 }
 
 #[test]

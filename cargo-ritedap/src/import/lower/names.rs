@@ -6,6 +6,7 @@ use heck::ToSnakeCase;
 use ritedap_core::draft::Name;
 use ritedap_core::harness::Hook;
 use ritedap_core::model::rust::{is_name, type_name};
+use unicode_normalization::UnicodeNormalization;
 
 use crate::import::graph::Label;
 
@@ -77,11 +78,16 @@ impl Names {
 
 /// The first words of a label, in snake case.
 pub(super) fn shorten(label: &str) -> String {
-    let label = &label[..label.floor_char_boundary(16 * MAX_CHARS)];
+    // Rust composes the accents in an identifier, so a name must come composed.
+    let label = &String::from_iter(label.nfc().take(16 * MAX_CHARS));
     let is_heading = |line: &&str| line.split_whitespace().count() > 2 && !line.ends_with([':', ',']);
     let mut text = label.lines().next().filter(is_heading).unwrap_or(label).replace(['\'', '’'], "");
     for (symbol, word) in SYMBOLS {
         text = text.replace(symbol, &format!(" {word} "));
+    }
+    // Together they are brackets, as in `<user>`.
+    if text.contains('<') != text.contains('>') {
+        text = text.replace('<', " below ").replace('>', " above ");
     }
     let words = text.split_whitespace().map(|word| {
         let word = word.to_snake_case().replace(|c| !is_name(&format!("a{c}")), "");

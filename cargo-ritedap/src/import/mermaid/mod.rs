@@ -7,10 +7,11 @@ use std::collections::HashMap;
 
 use merman_core::{EditorSemanticRole, Error, ParsedEditorFacts};
 use merman_core::{SemanticParseOutcome, SemanticParser, SemanticSnapshotCapture};
-use merman_model::SemanticDiagramModel;
+use merman_model::{MermaidConfig, SemanticDiagramModel};
 use ritedap_core::Place;
 
 use super::format::Diagram;
+use super::graph::MAX_EDGES;
 use super::source::Source;
 use crate::Failure;
 use crate::export::MARK;
@@ -33,7 +34,10 @@ pub(super) fn read(source: &mut Source<'_>) -> Option<Diagram> {
         let statement = line.trim_end();
         statement.to_owned() + &"\n".repeat(line.len() - statement.len())
     }));
-    let (metadata, outcome, facts) = match SemanticParser::new().capture_diagram_snapshot_sync(&text) {
+    // Mermaid's own limit, 500, is there to keep a browser responsive.
+    let config = MermaidConfig::from_value(serde_json::json!({ "maxEdges": MAX_EDGES }));
+    let parser = SemanticParser::new().with_site_config(config);
+    let (metadata, outcome, facts) = match parser.capture_diagram_snapshot_sync(&text) {
         SemanticSnapshotCapture::Snapshot(snapshot) => snapshot.into_parts(),
         SemanticSnapshotCapture::Failed { error, .. } => return failed(source, header, Some(&error)),
         SemanticSnapshotCapture::Panicked { .. } => return failed(source, header, None),

@@ -1,12 +1,15 @@
 //! The statements of a PlantUML activity diagram (<https://plantuml.com/activity-diagram-beta>).
 
-use winnow::ascii::{Caseless, alpha1, multispace1, space0, space1, till_line_ending};
+use winnow::ascii::{Caseless, alpha1, multispace1, till_line_ending};
 use winnow::combinator::{alt, delimited, eof, not, opt, peek, preceded, repeat, terminated};
 use winnow::error::EmptyError;
 use winnow::prelude::*;
 use winnow::token::{any, one_of, take_till, take_until, take_while};
 
 type Parsed<T> = Result<T, EmptyError>;
+
+/// Text that is copied from a web page often holds no-break spaces.
+const BLANKS: [char; 3] = [' ', '\t', '\u{a0}'];
 
 /// How far a condition may reach. This keeps a file of open parentheses from taking quadratic time.
 const MAX_CONDITION: usize = 4096;
@@ -134,6 +137,7 @@ pub(super) fn statement<'i>(input: &mut &'i str) -> Parsed<Statement<'i>> {
     let plain = alt((
         action.map(Statement::Action),
         preceded((words("backward"), space0), action).map(Statement::Backward),
+        preceded((take_while(1.., ['*', '-']), space1), till_line_ending).map(Statement::Action),
         arrow.map(Statement::Arrow),
         terminated(delimited('(', any.take(), ')'), line_end).map(Statement::Connector),
         delimited(words("label"), name(), line_end).map(Statement::Connector),
@@ -267,6 +271,14 @@ fn words<'i>(text: &'static str) -> impl Parser<&'i str, (), EmptyError> {
     }
 }
 
+fn space0<'i>(input: &mut &'i str) -> Parsed<&'i str> {
+    take_while(0.., BLANKS).parse_next(input)
+}
+
+fn space1<'i>(input: &mut &'i str) -> Parsed<&'i str> {
+    take_while(1.., BLANKS).parse_next(input)
+}
+
 fn colour(input: &mut &str) -> Parsed<()> {
     ('#', take_while(1.., |c: char| c.is_ascii_alphanumeric() || "#/\\|-".contains(c)))
         .void()
@@ -278,6 +290,6 @@ fn stereotype(input: &mut &str) -> Parsed<()> {
 }
 
 fn line_end(input: &mut &str) -> Parsed<()> {
-    let extras = repeat::<_, _, (), _, _>(0.., alt((one_of([' ', '\t', ';']).void(), stereotype, colour)));
+    let extras = repeat::<_, _, (), _, _>(0.., alt((space1.void(), ';'.void(), stereotype, colour)));
     (extras, peek(alt(("\n", eof, "/'", "'")))).void().parse_next(input)
 }
