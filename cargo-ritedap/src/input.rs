@@ -99,6 +99,10 @@ impl Input {
                 false => foreign.push(file),
             }
         }
+        if foreign.is_empty() && self.files.choice != import::Choice::default() {
+            let message = "`--diagram`, `--start` and `--bound` apply only to imported files";
+            return Err(Failure::call(message, "remove the flag: a `model!` says all of that itself"));
+        }
         let imported =
             (!foreign.is_empty()).then(|| import::draft(sources, &foreign, &self.files)).transpose()?;
         let draft = imported.as_ref().map_or_else(|| self.choose_model(&found, sources), Ok)?;

@@ -36,7 +36,7 @@ pub(crate) struct Args {
 }
 
 /// What a file of another format may leave open.
-#[derive(clap::Args, Clone, Debug, Default)]
+#[derive(clap::Args, Clone, Debug, Default, PartialEq, Eq)]
 pub struct Choice {
     /// The diagram to import, by number or title, where the files hold several
     #[arg(long, value_name = "WHICH")]

@@ -79,6 +79,13 @@ fn malformed_files_are_refused_at_their_line() {
 }
 
 #[test]
+fn the_flags_of_import_do_not_apply_to_rust() {
+    let model = "ritedap::model! { activity a { action b; start -> b -> end; } }";
+    let run = run_on_text("plan", "a.rs", model, &["--start", "b"]);
+    assert!(run.status == 2 && run.err.contains("only to imported files"), "{}", run.err);
+}
+
+#[test]
 fn nesting_and_size_past_the_limits_are_refused() {
     let deep = |open: &str| open.repeat(20_000);
     let nodes = String::from_iter((0..2000).map(|n| format!("n{n} ")));
