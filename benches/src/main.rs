@@ -4,6 +4,7 @@ mod builds;
 mod faults;
 mod least;
 mod models;
+mod mutants;
 mod peers;
 mod planning;
 mod timing;
@@ -34,6 +35,7 @@ struct Args {
 #[derive(Clone, Copy, ValueEnum)]
 enum Section {
     Faults,
+    Mutants,
     Planning,
     Xstate,
     Builds,
@@ -55,6 +57,7 @@ fn main() -> Result<()> {
     for section in if args.sections.is_empty() { Section::value_variants() } else { &args.sections } {
         match section {
             Section::Faults => faults::run(args.seed)?,
+            Section::Mutants => mutants::run(&shell)?,
             Section::Planning => planning::run(&shell, args.seed)?,
             Section::Xstate => planning::xstate(&shell)?,
             Section::Builds => builds::run(&shell, args.seed)?,

@@ -104,7 +104,11 @@ fn graphwalker(shell: &Shell, folder: &Path) -> Result<()> {
         let theirs = match walk(postman, 1) {
             Some(steps) => {
                 let time = wall(|| {
-                    Ok(cmd!(shell, "{program} offline -m {path} {postman}").quiet().ignore_stdout().run()?)
+                    Ok(cmd!(shell, "{program} offline -m {path} {postman}")
+                        .quiet()
+                        .ignore_stdout()
+                        .ignore_stderr()
+                        .run()?)
                 })?;
                 format!("{steps} in {}", seconds(time))
             }
