@@ -158,3 +158,38 @@ fn the_model_is_there_as_a_value() {
     let plan = retry::model().plan(&"budget = 1".parse().unwrap()).unwrap();
     assert!(plan.scenarios()[0].steps().eq(["send", "wait", "send"]));
 }
+
+macro_rules! counter {
+    ($limit:expr, $ty:ty) => {
+        ritedap::model! {
+            activity counter {
+                action tick;
+                decision option;
+                const LIMIT = $limit * 2;
+                var n: 0..=LIMIT = 0;
+                start -> tick -[=> n += 1]-> option;
+                option -[again if n < LIMIT]-> tick;
+                option -[stop else]-> end;
+            }
+        }
+
+        #[derive(Default)]
+        struct Counter(Log);
+
+        #[ritedap::tests(counter)]
+        impl Counter {
+            fn tick(&mut self, option: $ty, step: &Step) {
+                self.0.add(option == Some(counter::Option::Stop));
+                assert_eq!(step.rule, "=> n += 1");
+            }
+
+            fn option(_option: counter::Option) {}
+
+            fn teardown(&self) {
+                self.0.assert("false; false; false; true");
+                assert_eq!(counter::model().constants[0].1, 4);
+            }
+        }
+    };
+}
+counter!(1 + 1, Option<counter::Option>);

@@ -36,7 +36,7 @@ pub(crate) fn run(args: &Args, sources: &mut Sources) -> Result<(), Failure> {
         return output::print_json(&table);
     }
     output::print(|out| {
-        writeln!(out, "{size} scenarios of `{}`, with options from {}\n", loaded.model.name, loaded.origin)?;
+        writeln!(out, "`{}`, a space of {size}, with options from {}\n", loaded.model.name, loaded.origin)?;
         writeln!(out, "{:<22}{:>7}{:>12}{:>12}", "order", "APDP", "scenarios", "cost")?;
         for (order, Evaluation { apdp, scenarios, cost, .. }) in &table.0 {
             writeln!(out, "{order:<22}{apdp:>7.4}{scenarios:>12.1}{cost:>11.1}s")?;

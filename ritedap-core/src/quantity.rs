@@ -99,7 +99,7 @@ impl fmt::Display for Risk {
 
 impl fmt::Display for Cost {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let whole = |unit: u64| self.0 >= unit && self.0 % unit == 0;
+        let whole = |unit: u64| self.0 >= unit && self.0.is_multiple_of(unit);
         f.pad(&match self.0 {
             micros if whole(Self::HOUR.0) => format!("{}h", micros / Self::HOUR.0),
             micros if whole(60 * Self::SECOND.0) => format!("{}min", micros / (60 * Self::SECOND.0)),

@@ -554,3 +554,26 @@ fn nesting_is_refused_past_its_limit_and_works_below_it() {
         );
     }
 }
+
+#[test]
+fn two_branches_in_one_activity_have_ids_of_their_own() {
+    let twice = model(
+        "activity m { action x, y; activity inner { start -> x -> y -> end; } call a: inner; call b: inner;
+         fork f; join j; start -> f -> a -> j -> end; f -> b -> j; }",
+    );
+    let all = twice.space(&Options::default()).unwrap().scenarios().unwrap();
+    assert_eq!(
+        (all.len(), std::collections::BTreeSet::from_iter(all.iter().map(|each| each.id())).len()),
+        (6, 6)
+    );
+}
+
+#[test]
+fn until_revisit_needs_no_final_state_under_avoid_but_a_pin_does() {
+    let text = "lts m { action a, d, e, f; state s, t, done; start -> s -[a]-> done -> end; s -[d]-> t -[e]-> t -[f]-> done; }";
+    assert_eq!(steps(&model(text), "derive = until_revisit, avoid = [f], order = total_coverage"), "d e, a");
+    let pinned = model(&text.replace("start", "scenario p: d; start"));
+    assert_eq!(steps(&pinned, "derive = until_revisit, avoid = [e], budget = 1"), "d f");
+    let plan = pinned.plan(&"derive = until_revisit, select = random(1, seed = 1)".parse().unwrap()).unwrap();
+    assert_eq!(plan.scenarios().len() + plan.dropped().len(), 3, "a pin is never among the dropped");
+}

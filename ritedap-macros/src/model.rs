@@ -30,7 +30,8 @@ pub(crate) fn expand(input: TokenStream) -> TokenStream {
 
     // Carriers are exported at the crate's root, so each needs a name of its own.
     static CARRIERS: AtomicUsize = AtomicUsize::new(0);
-    let text = tokens.to_string();
+    // Printed from the draft, because the text of tokens loses what `macro_rules!` has grouped.
+    let text = draft.to_string();
     let hash = BuildHasherDefault::<DefaultHasher>::default().hash_one(&text);
     let carrier = format_ident!("__ritedap_{hash:x}_{}", CARRIERS.fetch_add(1, Ordering::Relaxed));
     let carried =

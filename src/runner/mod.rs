@@ -23,6 +23,8 @@ pub struct Step {
     pub source: &'static str,
     /// Its target.
     pub target: &'static str,
+    /// Its guard and effects, such as `if n < 3 => n += 1`. They tell apart transitions with the same ends.
+    pub rule: &'static str,
 }
 
 type Panic = Box<dyn Any + Send>;

@@ -24,15 +24,14 @@ pub struct Suite {
 #[derive(Clone, Copy)]
 pub struct Scenario(pub &'static str, pub &'static str, pub &'static str, pub &'static [u32]);
 
-/// A method (or -1), its role, its text, the transition's source and target, the method's arguments, those of
+/// A method (or -1), its role, its text, the transition's source, target and rule, the method's arguments, those of
 /// `teardown` if the scenario stops here, and the expected output.
 #[derive(Clone, Copy)]
 pub struct Call(
     pub i32,
     pub Role,
     pub &'static str,
-    pub &'static str,
-    pub &'static str,
+    pub [&'static str; 3],
     pub &'static [i64],
     pub &'static [i64],
     pub &'static str,
@@ -82,7 +81,7 @@ impl Call {
     }
 
     pub(super) fn step(&self, scenario: &'static str, position: usize) -> Step {
-        Step { scenario, position, source: self.3, target: self.4 }
+        Step { scenario, position, source: self.3[0], target: self.3[1], rule: self.3[2] }
     }
 
     pub(super) fn teardown(&self, suite: &Suite) -> Option<Self> {
@@ -91,8 +90,7 @@ impl Call {
             Role::Check,
             "teardown",
             self.3,
-            self.4,
-            self.6,
+            self.5,
             &[],
             "",
         ))
@@ -100,26 +98,31 @@ impl Call {
 
     /// An argument as a `bool`.
     pub fn flag(&self, position: usize) -> bool {
-        self.5[position] != 0
+        self.4[position] != 0
     }
 
     /// An argument as an integer.
     pub fn integer<T: Integer>(&self, position: usize) -> T {
-        T::try_from(self.5[position]).ok().expect("`holds` checked the range")
+        T::try_from(self.4[position]).ok().expect("`holds` checked the range")
     }
 
     /// An argument as one of `variants`, or as none.
     pub fn choice<T: Copy>(&self, position: usize, variants: &[T]) -> Option<T> {
-        usize::try_from(self.5[position]).ok().map(|index| variants[index])
+        usize::try_from(self.4[position]).ok().map(|index| variants[index])
+    }
+
+    /// An argument as one of `variants`.
+    pub fn case<T: Copy, P: Takes<T>>(&self, position: usize, variants: &[T]) -> P {
+        variants[self.4[position] as usize].into()
     }
 
     /// Fails unless the system answered as the model says.
     #[track_caller]
     pub fn compare(&self, answer: &str) {
         assert!(
-            answer == self.7,
+            answer == self.6,
             "wrong output\n  the model says: {:?}\n the system gave: {answer:?}",
-            self.7
+            self.6
         );
     }
 }
@@ -143,6 +146,16 @@ macro_rules! integers {
     )*};
 }
 integers!(u8 u16 u32 u64 u128 usize i8 i16 i32 i64 i128 isize);
+
+// A parameter may be an `Option` where it need not be.
+#[diagnostic::on_unimplemented(
+    message = "this parameter is filled with a `{T}`, not a `{Self}`",
+    label = "use `{T}`"
+)]
+pub trait Takes<T>: From<T> {}
+
+#[diagnostic::do_not_recommend]
+impl<T, P: From<T>> Takes<T> for P {}
 
 /// Whether `T` has every value of `low..=high`.
 pub const fn holds<T: Integer>(low: i64, high: i64) -> bool {

@@ -209,8 +209,8 @@ impl<'d> Checker<'d> {
                         } else {
                             Type::Integer
                         };
-                        let [first, second] = [left, right].map(|side| self.typed(side, &ty, context));
-                        (first?, second?, ty)
+                        // After a fault on the left, the right may be a named value, which would be a second one.
+                        (self.typed(left, &ty, context)?, self.typed(right, &ty, context)?, ty)
                     };
                 if is_bitwise && ty != Type::Bool && !self.agree(left, &ty, &Type::Integer) {
                     return None;

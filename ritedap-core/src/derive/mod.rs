@@ -68,7 +68,7 @@ impl Model {
     /// If an option does not apply to this model or leaves no scenario, or the work is past a limit.
     pub fn space(&self, options: &Options) -> Result<Space<'_>, Error> {
         let derive = options.derivation(self.kind)?;
-        let (allowed, through) = restrict::restrict(self, options)?;
+        let (allowed, through) = restrict::restrict(self, options, derive == Derive::UntilRevisit)?;
         let mut goals = Goals::new(self);
         let (scenarios, raised) = match derive {
             Derive::BoundaryInterior => {

@@ -3,7 +3,7 @@
 use super::restrict::stops;
 use crate::draft::Waypoint;
 use crate::error::some_of;
-use crate::graph::{Direction, Edge, Graph, Path, Paths, ROOT, TooLarge};
+use crate::graph::{Direction, Edge, Graph, Node, Path, Paths, TooLarge};
 use crate::limits::Meter;
 use crate::model::{Pin, Stop};
 use crate::{Diagnostic, Error, ErrorKind, Model, Options, Place, Scenario, Space};
@@ -22,9 +22,11 @@ fn follow(model: &Model, graph: &Graph, stops: &[&Stop], meter: &Meter) -> Resul
         Error::limit(format!("following a pin is past the limit of {} states", model.limits.states), help)
     })?;
     meter.spend(8 * product.edges.len(), "following the pins", help)?;
+    // `graph` may let scenarios stop anywhere, but a pin goes on to the end.
+    let is_end = |node: &Node| node.can_stop && model.explored.graph.nodes[node.state as usize].can_stop;
     let paths = Paths::new(&product, Direction::FromRoot, Edge::weight);
     let last = (0..product.len())
-        .filter(|&node| node != ROOT && product.nodes[node].can_stop)
+        .filter(|&node| is_end(&product.nodes[node]))
         .min_by_key(|&node| paths.distance[node]);
     Ok(last.map(|node| product.origins(&paths.path(node))))
 }

@@ -11,6 +11,7 @@ use crate::{Error, ErrorKind, Model, Options};
 pub(super) fn restrict<'m>(
     model: &'m Model,
     options: &Options,
+    stops_anywhere: bool,
 ) -> Result<(Cow<'m, Graph>, Vec<Stop>), Error> {
     let graph = &model.explored.graph;
     if options.avoid.is_empty() && options.through.is_empty() {
@@ -37,6 +38,10 @@ pub(super) fn restrict<'m>(
     };
     let step =
         |seen, edge: &Edge, _: &mut _| (passed(&avoid, edge) == 0).then(|| seen | passed(&through, edge));
+    let mut graph = Cow::Borrowed(graph);
+    if stops_anywhere {
+        graph.to_mut().nodes[ROOT + 1..].iter_mut().for_each(|node| node.can_stop = true);
+    }
     let allowed =
         graph.product(&model.limits, 0u64, step, |seen| seen.count_ones() as usize == through.len());
     let allowed = allowed.map_err(|TooLarge| too_large())?.trimmed();
@@ -65,6 +70,6 @@ pub(super) fn nothing_left(options: &Options) -> Error {
     Error::options(
         place,
         format!("no scenario is left with {causes}, so the plan would be empty"),
-        "rule out less",
+        "rule out less; a scenario that must go round a loop more often needs more `repeats`",
     )
 }

@@ -239,6 +239,18 @@ impl Explorer<'_> {
         if let Some(rule) = model[id].rule.as_ref().filter(|_| has_twin) {
             hash = Fnv(hash).bytes(rule.as_bytes()).0;
         }
+        // Two branches can stand at one node of an activity that both have called. Their calls tell them apart.
+        let sites = &self.found.sites;
+        if sites[from].role == Role::Rest
+            && before
+                .iter()
+                .any(|&other| other as usize != from && sites[other as usize].node == sites[from].node)
+        {
+            let calls = std::iter::successors(sites[from].caller, |&back| sites[back].caller);
+            hash = calls
+                .fold(Fnv(hash), |hash, back| hash.bytes(model[sites[back].node].name.as_bytes()).bytes(&[0]))
+                .0;
+        }
         self.add_edge(Some(id), Detail { hash, site: from as u32, turn: turn as u32 });
     }
 

@@ -98,7 +98,12 @@ impl<'m> Space<'m> {
                 return Err(too_small(options, pin, cost));
             }
             if scenarios.len() >= model.limits.planned || edges > model.limits.listed_edges() {
-                return Err(too_many(model, options, &format!("more than {}", scenarios.len())));
+                return Err(too_many(
+                    model,
+                    options,
+                    &format!("more than {}", scenarios.len()),
+                    scenarios.len() < model.limits.planned,
+                ));
             }
             let mut adds = Vec::new();
             if left > 0 || pin.is_some() {
@@ -134,7 +139,7 @@ impl<'m> Space<'m> {
             raised: self.raised,
             scenarios,
             goals,
-            dropped: self.dropped,
+            dropped: self.dropped.into_iter().filter(|dropped| !pins.contains(&dropped.scenario)).collect(),
         })
     }
 
@@ -152,7 +157,7 @@ impl<'m> Space<'m> {
             Some(Diagnostic::new(
                 options.place("require"),
                 message,
-                "raise the budget, select more, or rule them out with `avoid`",
+                "raise `budget` or `repeats`, select more, or rule them out with `avoid`",
             ))
         }));
         if faults.is_empty() { Ok(()) } else { Err(Error::new(ErrorKind::Require, faults)) }
@@ -183,7 +188,12 @@ impl Fit {
             *planned > 4096u32.into() && planned * dag.mean_length() > limits.listed_edges().into()
         };
         if *planned > limits.planned.into() || dag.is_some_and(is_too_long) {
-            return Err(too_many(space.model, options, &planned.to_string()));
+            return Err(too_many(
+                space.model,
+                options,
+                &planned.to_string(),
+                *planned <= limits.planned.into(),
+            ));
         }
         Ok(Self { count: count.map(|count| usize::try_from(count).unwrap_or(usize::MAX)), cost: None })
     }
@@ -193,13 +203,13 @@ impl Fit {
     }
 }
 
-fn too_many(model: &Model, options: &Options, count: &str) -> Error {
-    let limits = &model.limits;
-    let message = format!(
-        "a plan of {count} scenarios is past the limit of {}, or of {} transitions in all",
-        limits.planned,
-        limits.listed_edges()
-    );
+fn too_many(model: &Model, options: &Options, count: &str, is_too_long: bool) -> Error {
+    let limit = if is_too_long {
+        format!("{} transitions in all", model.limits.listed_edges())
+    } else {
+        model.limits.planned.to_string()
+    };
+    let message = format!("a plan of {count} scenarios is past the limit of {limit}");
     let help = if options.budget.is_some() {
         "lower the `budget`"
     } else {

@@ -66,7 +66,11 @@ impl fmt::Display for Plan<'_> {
                     Some(output) => writeln!(
                         f,
                         "  - {line}, output \"{}\"",
-                        output.replace('\\', "\\\\").replace('\n', "\\n").replace('\r', "\\r")
+                        output
+                            .replace('\\', "\\\\")
+                            .replace('"', "\\\"")
+                            .replace('\n', "\\n")
+                            .replace('\r', "\\r")
                     )?,
                     None => writeln!(f, "  - {line}")?,
                 }

@@ -1,6 +1,6 @@
 //! A position in a flat list of tokens.
 
-use proc_macro2::{Delimiter, Spacing, Span, TokenStream, TokenTree};
+use proc_macro2::{Delimiter, Group, Spacing, Span, TokenStream, TokenTree};
 
 use super::{Parse, Parser};
 use crate::draft::Name;
@@ -16,12 +16,19 @@ pub(super) struct Cursor<'p> {
 
 impl<'p> Cursor<'p> {
     pub fn new(parser: &'p Parser, stream: TokenStream, end: Span) -> Self {
-        // `macro_rules!` wraps what it substitutes in invisible groups.
+        // `macro_rules!` wraps what it substitutes in invisible groups. An expression must stay one operand.
         let (mut tokens, mut open) = (Vec::new(), vec![stream.into_iter()]);
         while let Some(stream) = open.last_mut() {
             match stream.next() {
                 Some(TokenTree::Group(group)) if group.delimiter() == Delimiter::None => {
-                    open.push(group.stream().into_iter());
+                    match syn::parse2(group.stream()) {
+                        Ok(syn::Expr::Binary(_) | syn::Expr::Unary(_)) => {
+                            let mut operand = Group::new(Delimiter::Parenthesis, group.stream());
+                            operand.set_span(group.span());
+                            tokens.push(operand.into());
+                        }
+                        _ => open.push(group.stream().into_iter()),
+                    }
                 }
                 Some(token) => tokens.push(token),
                 None => drop(open.pop()),

@@ -130,7 +130,7 @@ fn until_comma(cursor: &mut Cursor<'_>) -> TokenStream {
             cursor.position += 1;
         }
     }
-    cursor.since(start).iter().cloned().collect::<Vec<TokenTree>>().into_iter().collect()
+    cursor.since(start).iter().cloned().collect()
 }
 
 pub(super) fn planning(options: &mut Options, key: &Name, cursor: &mut Cursor<'_>) -> Parse<()> {

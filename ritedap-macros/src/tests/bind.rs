@@ -156,7 +156,7 @@ pub(super) fn parameter_name(parameter: &PatType) -> Option<&Ident> {
     if let Pat::Ident(pattern) = &*parameter.pat { Some(&pattern.ident) } else { None }
 }
 
-pub(super) fn last_segment(ty: &Type) -> Option<&syn::PathSegment> {
+fn last_segment(ty: &Type) -> Option<&syn::PathSegment> {
     if let Type::Path(path) = ty { path.path.segments.last() } else { None }
 }
 

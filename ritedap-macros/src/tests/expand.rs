@@ -14,7 +14,7 @@ use ritedap_core::{Model, Plan, some_of};
 use syn::spanned::Spanned;
 use syn::{PatType, ReceiverKind};
 
-use super::bind::{Argument, Bound, Method, is_fixture_mark, last_segment, parameter_name};
+use super::bind::{Argument, Bound, Method, is_fixture_mark, parameter_name};
 use super::script::{Call, Script};
 use crate::{ident, span};
 
@@ -96,14 +96,14 @@ pub(super) fn expand(
     let ty = &bound.ty;
     let fallback = match position(Hook::Start) {
         Some(_) => quote!(::core::unreachable!()),
-        None => quote!(*system = ::core::option::Option::Some(#private::fresh::<#ty>())),
+        None => quote!(*__system = ::core::option::Option::Some(#private::fresh::<#ty>())),
     };
     let (checks, enums, teardown) =
         (dispatch.checks, dispatch.enums.into_values(), method(position(Hook::Teardown)));
     let (calls, model_name) = (script.calls.iter().map(call), &model.name);
     quote! {
         #[allow(dead_code, unused, non_snake_case, clippy::all, clippy::pedantic, clippy::nursery, clippy::restriction)]
-        async fn #run(scenario: #private::Scenario, fixtures: (#(#types,)*)) {
+        async fn #run(__scenario: #private::Scenario, __fixtures: (#(#types,)*)) {
             use #private::{Call as __Call, Returned as __Returned, Role as __Role, Shown as _};
             static __SUITE: #private::Suite = #private::Suite {
                 model: #model_name,
@@ -114,9 +114,9 @@ pub(super) fn expand(
             };
             #checks
             #(#enums)*
-            let mut fixtures = ::core::option::Option::Some(fixtures);
-            #private::run(&__SUITE, scenario, async |system: &mut ::core::option::Option<#ty>, call: &__Call, step: &#ritedap::Step| {
-                match call.method() {
+            let mut __fixtures = ::core::option::Option::Some(__fixtures);
+            #private::run(&__SUITE, __scenario, async |__system: &mut ::core::option::Option<#ty>, __call: &__Call, __step: &#ritedap::Step| {
+                match __call.method() {
                     #arms
                     _ => #fallback,
                 }
@@ -140,11 +140,11 @@ fn method(position: Option<usize>) -> Literal {
 }
 
 fn call(call: &Call<'_>) -> TokenStream {
-    let Call { text, source, target, output, .. } = call;
+    let Call { text, way: [source, target, rule], output, .. } = call;
     let (method, role) = (method(call.method), Ident::new(&format!("{:?}", call.role), Span::call_site()));
     let [arguments, leftovers] =
         [&call.arguments, &call.leftovers].map(|values| values.iter().copied().map(Literal::i64_unsuffixed));
-    quote!(__Call(#method, __Role::#role, #text, #source, #target, &[#(#arguments),*], &[#(#leftovers),*], #output))
+    quote!(__Call(#method, __Role::#role, #text, [#source, #target, #rule], &[#(#arguments),*], &[#(#leftovers),*], #output))
 }
 
 struct Dispatch<'a> {
@@ -168,23 +168,23 @@ impl Dispatch<'_> {
                 match argument {
                     Argument::Fixture => {
                         let field = fixtures.next().map(syn::Index::from);
-                        quote!(fixtures.#field)
+                        quote!(__fixtures.#field)
                     }
                     _ => self.argument(position, *argument, parameter),
                 }
             }));
         let receiver = signature.receiver().map(|receiver| match receiver.kind {
-            ReceiverKind::Value => quote!(system.take().unwrap(),),
-            _ => quote!(system.as_mut().unwrap(),),
+            ReceiverKind::Value => quote!(__system.take().unwrap(),),
+            _ => quote!(__system.as_mut().unwrap(),),
         });
         let wait = signature.asyncness.map(|_| quote!(.await));
         let result = quote_spanned!(name.span()=> <#ty>::#name(#receiver #(#arguments),*) #wait);
-        let (index, call) = (Literal::usize_unsuffixed(index), quote!(call));
+        let (index, call) = (Literal::usize_unsuffixed(index), quote!(__call));
         let returned = quote_spanned!(name.span()=> __Returned(#result));
         let body = match moment {
             Moment::Hook(Hook::Start) => {
                 let started = quote_spanned!(name.span()=> #returned.started::<#ty>());
-                quote!({ let fixtures = fixtures.take().unwrap(); *system = ::core::option::Option::Some(#started); })
+                quote!({ let __fixtures = __fixtures.take().unwrap(); *__system = ::core::option::Option::Some(#started); })
             }
             Moment::Hook(Hook::Output) => quote_spanned!(name.span()=> #call.compare(&#returned.shown())),
             _ => quote_spanned!(name.span()=> #returned.checked()),
@@ -194,9 +194,9 @@ impl Dispatch<'_> {
 
     fn argument(&mut self, position: usize, argument: Argument, parameter: &PatType) -> TokenStream {
         let (model, private, ty, at) = (self.model, self.private, &parameter.ty, parameter.ty.span());
-        let call = Ident::new("call", Span::call_site().located_at(at));
+        let call = Ident::new("__call", Span::call_site().located_at(at));
         let (variants, optional) = match argument {
-            Argument::Step | Argument::Fixture => return quote!(step),
+            Argument::Step | Argument::Fixture => return quote!(__step),
             Argument::State | Argument::NextState => {
                 (self.variants("state", model.nodes.iter().map(|state| &state.name)), false)
             }
@@ -220,10 +220,10 @@ impl Dispatch<'_> {
                 }
             },
         };
-        // A parameter may be an `Option` where it need not be.
-        let unwrap = (!optional && last_segment(ty).is_none_or(|last| last.ident != "Option"))
-            .then(|| quote_spanned!(at=> .unwrap()));
-        quote_spanned!(at=> #call.choice(#position, #variants) #unwrap)
+        match optional {
+            true => quote_spanned!(at=> #call.choice(#position, #variants)),
+            false => quote_spanned!(at=> #call.case(#position, #variants)),
+        }
     }
 
     fn variants<'n>(&mut self, owner: &str, names: impl Iterator<Item = &'n String>) -> Ident {

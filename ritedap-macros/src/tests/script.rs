@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use ritedap_core::draft::Kind;
 use ritedap_core::harness::{Hook, Moment};
-use ritedap_core::model::{NodeId, NodeKind};
+use ritedap_core::model::{NodeId, NodeKind, TransitionId};
 use ritedap_core::{Model, Move, Scenario};
 
 use super::bind::{Argument, Bound};
@@ -16,8 +16,8 @@ pub(super) struct Call<'m> {
     pub method: Option<usize>,
     pub role: Role,
     pub text: String,
-    pub source: &'m str,
-    pub target: &'m str,
+    /// The transition's source, target and rule.
+    pub way: [&'m str; 3],
     pub arguments: Vec<i64>,
     /// The arguments of `teardown`, should the scenario stop here.
     pub leftovers: Vec<i64>,
@@ -45,7 +45,7 @@ struct Point<'s> {
     values: &'s [i64],
     state: NodeId,
     /// The transition being taken, or the last one.
-    way: (NodeId, NodeId),
+    way: Option<TransitionId>,
     /// The moves that are still to come.
     ahead: &'s [Move<'s>],
 }
@@ -61,8 +61,7 @@ impl<'m> Script<'m> {
     pub fn of(&mut self, scenario: &Scenario<'_>) -> Vec<u32> {
         let (model, moves) = (self.model, Vec::from_iter(scenario.moves()));
         let (is_lts, first) = (model.kind == Kind::Lts, model.activities[0].start);
-        let mut point =
-            Point { values: scenario.first_values(), state: first, way: (first, first), ahead: &moves };
+        let mut point = Point { values: scenario.first_values(), state: first, way: None, ahead: &moves };
         let mut calls = Vec::new();
         let start = self.call(Moment::Hook(Hook::Start), Role::Check, "start".to_owned(), point);
         calls.push(Call { method: start.method.or(Some(self.bound.methods.len())), ..start });
@@ -73,7 +72,12 @@ impl<'m> Script<'m> {
         for (index, step) in moves.iter().enumerate() {
             let transition = &model[step.transition];
             let (from, to) = (transition.from, transition.to);
-            point = Point { values: step.before, state: from, way: (from, to), ahead: &moves[index..] };
+            point = Point {
+                values: step.before,
+                state: from,
+                way: Some(step.transition),
+                ahead: &moves[index..],
+            };
             if let Some(action) = transition.action {
                 let (name, [from, to]) = (&model[action].name, [from, to].map(|node| &model[node].name));
                 let text = if is_lts { format!("{name} ({from} -> {to})") } else { name.clone() };
@@ -157,14 +161,18 @@ impl<'m> Script<'m> {
         };
         // Left out where nobody asks, so that more calls are equal.
         let is_asked = own.iter().chain(teardown).any(|(argument, _)| *argument == Argument::Step);
-        let [source, target] =
-            [point.way.0, point.way.1].map(|node| if is_asked { self.model[node].name.as_str() } else { "" });
+        let (model, first) = (self.model, self.model.activities[0].start);
+        let way = point
+            .way
+            .map(|id| &model[id])
+            .map_or((first, first, None), |way| (way.from, way.to, way.rule.as_deref()));
+        let way =
+            if is_asked { [&model[way.0].name, &model[way.1].name, way.2.unwrap_or("")] } else { [""; 3] };
         Call {
             method: self.methods.get(&moment).copied(),
             role,
             text,
-            source,
-            target,
+            way,
             arguments: fill(own),
             leftovers: fill(teardown),
             output: "",
@@ -181,7 +189,7 @@ impl<'m> Script<'m> {
         match argument {
             Argument::Variable(variable) => point.values[variable.index()],
             Argument::State => point.state.index() as i64,
-            Argument::NextState => point.way.1.index() as i64,
+            Argument::NextState => point.way.map_or(point.state, |id| model[id].to).index() as i64,
             Argument::Step | Argument::Fixture => 0,
             Argument::Decision(decision, _) => {
                 // A decision's own move is still ahead of it, and is not its next.
