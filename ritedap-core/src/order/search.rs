@@ -20,11 +20,14 @@ pub(super) const HELP: &str = "set a `budget`, lower `repeats`, or use `order = 
 
 /// Small graphs get wide beams: as wide as fits in this many edges.
 const EFFORT: usize = 4000;
-const WIDEST: usize = 8;
+const WIDEST: usize = 4;
 const MOST_PASSES: usize = 6;
 
 /// After this much work, each scenario gets one pass, so that a huge model is planned and not refused.
 const THRIFT: usize = 100_000_000;
+
+/// A beam cannot see what comes later, so it counts on this share of the contexts that a path has opened.
+const HOPE: f64 = 0.5;
 
 /// Meeting all open goals raises a path's value by this share, which gathers goals into fewer scenarios.
 const GOAL_BONUS: f64 = 0.1;
@@ -46,6 +49,8 @@ pub(super) struct Search<'s> {
 struct Aim {
     /// The open risk of each action, and the value of each of its open contexts.
     worth: Vec<(f64, f64)>,
+    /// For each action, a guess at the contexts that running it will open further on.
+    hopes: Vec<f64>,
     /// What each new goal multiplies a path's value by, and the trifle that it adds where there is no value.
     bonus: f64,
     trifle: f64,
@@ -74,6 +79,7 @@ enum Progress {
 struct Partial {
     score: f64,
     gain: f64,
+    hope: f64,
     goals: f64,
     cost: f64,
     progress: Progress,
@@ -163,7 +169,12 @@ impl<'s> Search<'s> {
             value.actions.iter().flat_map(|open| [open.risk, open.share]).filter(|&worth| worth > 0).min();
         let (bonus, trifle) =
             (GOAL_BONUS / goals.max(1) as f64, least.map_or(1.0, |least| least as f64 * 1e-9));
-        Some(Aim { worth, bonus, trifle, needs_goal: goals > 0, first_step })
+        let mut hopes = vec![0.0; value.actions.len()];
+        // This takes time in the square of the actions, so large graphs go without.
+        for open in value.actions.iter().filter(|open| open.share > 0 && self.width > 1) {
+            open.contexts.ones().for_each(|action| hopes[action] += HOPE * open.share as f64);
+        }
+        Some(Aim { worth, hopes, bonus, trifle, needs_goal: goals > 0, first_step })
     }
 
     /// The best ratio among the paths that are best at this price, with its path, and the work that it took.
@@ -180,6 +191,7 @@ impl<'s> Search<'s> {
         self.beams[ROOT].push(Partial {
             score: 0.0,
             gain: 0.0,
+            hope: 0.0,
             goals: 0.0,
             cost,
             progress: Progress::None,
@@ -198,7 +210,7 @@ impl<'s> Search<'s> {
                         (graph.edges[exit].to as usize, self.extend(aim, &partial, exit, &mut work));
                     let gain = next.gain * (1.0 + aim.bonus * next.goals);
                     if !graph.nodes[to].can_stop {
-                        next.score = gain + aim.trifle * next.goals - price * next.cost;
+                        next.score = gain + next.hope + aim.trifle * next.goals - price * next.cost;
                         admit(&mut self.beams[to], next, self.width);
                     } else if next.progress == Progress::Adds {
                         let ratio =
@@ -274,6 +286,7 @@ impl<'s> Search<'s> {
             let action = scorer.index();
             let ((risk, share), contexts) = (aim.worth[action], &self.value.actions[action].contexts);
             if !memory.ran.contains(action) {
+                next.hope += aim.hopes[action];
                 next.gain += risk
                     + if share > 0.0 { share * contexts.intersection_count(&memory.ran) as f64 } else { 0.0 };
             } else if share > 0.0 {
