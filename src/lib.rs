@@ -43,6 +43,7 @@
 //! With no macro, build a [`Draft`] or parse a [`Model`], and call [`Model::plan`].
 
 mod runner;
+mod source;
 
 pub use ritedap_core::draft::{self, Draft};
 pub use ritedap_core::{
@@ -129,7 +130,8 @@ pub mod __private {
     pub use crate::__ritedap_snapshot as snapshot;
     pub use crate::runner::results::{Returned, Shown, fresh};
     pub use crate::runner::run;
-    pub use crate::runner::table::{Call, Role, Scenario, Source, Suite, holds};
+    pub use crate::runner::table::{Call, Role, Scenario, Suite, holds};
+    pub use crate::source::Source;
 }
 
 // insta names a snapshot after the place of its assertion, so that must expand in the user's crate.

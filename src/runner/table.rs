@@ -1,10 +1,7 @@
 //! The tables that the macros generate. Their rows are tuples, because a plan has thousands and rustc pays
 //! for every token.
 
-use std::sync::OnceLock;
-
 use super::Step;
-use crate::Model;
 
 /// The tests of one attribute.
 pub struct Suite {
@@ -160,19 +157,4 @@ impl<T, P: From<T>> Takes<T> for P {}
 /// Whether `T` has every value of `low..=high`.
 pub const fn holds<T: Integer>(low: i64, high: i64) -> bool {
     T::LOW <= low as i128 && (high < 0 || high as u128 <= T::HIGH)
-}
-
-/// The text of a `model!`, parsed when it is first asked for.
-pub struct Source(&'static str, OnceLock<Model>);
-
-impl Source {
-    /// A model that the macro has checked.
-    pub const fn new(text: &'static str) -> Self {
-        Self(text, OnceLock::new())
-    }
-
-    /// The model as a value.
-    pub fn model(&self) -> &Model {
-        self.1.get_or_init(|| self.0.parse().expect("the macro checked this model"))
-    }
 }

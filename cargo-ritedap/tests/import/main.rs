@@ -1,8 +1,10 @@
 //! `import`, as a user runs it: text in, and text out.
 
+mod crates;
 mod files;
 mod folder;
 mod refusals;
+#[path = "../scratch/mod.rs"]
 mod scratch;
 
 use std::fs;

@@ -25,7 +25,7 @@ impl Draft {
             }
             declaration.print(before, &mut body);
         }
-        body.push(String::new());
+        body.extend((!body.is_empty()).then(String::new));
         // Where states have several transitions each, those of one state are a paragraph.
         let has_one_source = |a: &Edge, b: &Edge| join(&a.from, "|") == join(&b.from, "|");
         let sources = self.edges.chunk_by(has_one_source).count();
