@@ -117,3 +117,61 @@ fn long_chains_need_no_deep_stack() {
     let uml = String::from_iter(steps.map(|n| format!("label l{n}\n:step;\n")));
     assert!(run_on_text("import", "a.puml", &uml, &[]).ok().contains("step_20000 -> end;"));
 }
+
+#[test]
+fn no_statement_is_taken_for_the_text_of_an_action() {
+    for (text, expected) in [
+        (":pack;\n#red:(K)\ndetach\n#red:(K)\n:ship;", "start -> pack -> ship -> end;"),
+        ("#red:repeat\n:knock;\nrepeat while (shut)", "shut -[yes]-> knock;"),
+        ("if (hot) then\n:fan;\n#red:elseif (cold) then\n:heat;\nendif", "cold -[yes]-> heat"),
+        ("#red:repeat the order;\n#red:(K);", "start -> repeat_order -> k -> end;"),
+        (":pack\\\\\n:ship;", "start -> pack -> ship -> end;"),
+        (":pack]\n#red:ship;", "start -> pack -> ship -> end;"),
+        (":pack>\n|Post|\n:ship;", "start -> pack -> ship -> end;"),
+        (":pack|\n-> boxed;\n:ship;", "pack -> ship"),
+        (":pack/\nrepeat\n:ship;\nrepeat while (more)", "start -> pack -> ship -> more;"),
+        (":sizes\n|s|\n|m|\n|l|;", "start -> sizes_s_m_l -> end;"),
+    ] {
+        let source = run_on_text("import", "a.puml", text, &[]).ok();
+        assert!(source.contains(expected), "{text}\n{source}");
+    }
+}
+
+#[test]
+fn an_outcome_without_a_label_is_the_opposite_of_the_other() {
+    for text in
+        ["if (paid) then\n:remind;\nelse (yes)\nendif", "repeat\n:remind;\nrepeat while (paid) not (Yes)"]
+    {
+        let source = run_on_text("import", "a.puml", text, &[]).ok();
+        assert!(source.contains("paid -[no]-> remind") && source.contains("paid -[yes]-> end"), "{source}");
+    }
+}
+
+#[test]
+fn an_arrow_from_a_subgraph_waits_for_the_subgraphs_in_it() {
+    let text = "graph TD\nStart --> Shop\nsubgraph Shop\npick --> Till\nsubgraph Till\nscan --> pay\nend\nend\nShop --> leave";
+    let source = run_on_text("import", "a.mmd", text, &[]).ok();
+    assert!(source.contains("start -> pick -> scan -> pay -> leave -> end;"), "{source}");
+}
+
+#[test]
+fn what_is_read_otherwise_than_it_is_drawn_gets_a_note() {
+    let walker = r#"{"models": [{"startElementId": "v", "requirements": ["R7"], "vertices": [{"id": "v"}],
+        "edges": [{"name": "e", "sourceVertexId": "v", "targetVertexId": "v"}]}]}"#;
+    for (name, text, note) in [
+        ("a.puml", "while (on)\n:tick;\nendwhile\n-[hidden]->\ndetach", "hidden arrow"),
+        ("a.dot", "digraph { subgraph cluster_on { a -> b } b -> off [ltail=cluster_on] }", "a cluster"),
+        ("a.dot", r#"digraph { a -> b [label="coin/tea\ncard/milk"] }"#, "one transition"),
+        ("a.json", walker, "`R7`"),
+    ] {
+        let run = run_on_text("import", name, text, &[]);
+        assert!(run.status == 0 && run.err.contains(note), "{text}\n{}", run.err);
+    }
+}
+
+#[test]
+fn a_reopened_subgraph_keeps_its_defaults() {
+    let text = "digraph { subgraph ups { edge [label=up]; a -> b } b -> c; subgraph ups { c -> d } }";
+    let source = run_on_text("import", "a.dot", text, &[]).ok();
+    assert!(source.contains("b -[to_c]-> c;") && source.contains("c -[up]-> d;"), "{source}");
+}

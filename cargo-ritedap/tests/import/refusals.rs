@@ -102,3 +102,10 @@ fn nesting_and_size_past_the_limits_are_refused() {
         assert!(run.status == 1 && run.err.contains(message), "{name}: {}", run.err);
     }
 }
+
+#[test]
+fn a_test_after_the_label_of_an_else_is_not_dropped() {
+    let run =
+        run_on_text("import", "a.puml", "if (a) then\n:b;\nelse (no) if (c) then (yes)\n:d;\nendif", &[]);
+    assert!(run.status == 1 && run.err.contains("a.puml:3"), "{}", run.err);
+}

@@ -61,6 +61,15 @@ fn graph(dot: &Digraph<'_>, source: &mut Source<'_>) -> Result<Graph, Failure> {
             "none" => return Err(Failure::model(place, "this edge has no direction", "remove `dir=none`")),
             _ => &[(from, to)],
         };
+        if ["ltail", "lhead"].iter().any(|key| !arrow.attributes.text(key).is_empty()) {
+            graph
+                .remark("An edge that is drawn from or to a cluster joins only the two nodes that it names.");
+        }
+        if is_mealy && text.contains('\n') && text.lines().all(|line| mealy(line, false).is_some()) {
+            graph.remark(
+                "Several lines of `input / output` on one edge are one transition, of the first input.",
+            );
+        }
         let (inputs, output) = match split {
             // LearnLib may leave the label of another edge on the arrow that marks the start.
             _ if graph.flow[from].id.starts_with("__start") && !graph.is_exported => (vec![""], None),

@@ -10,8 +10,20 @@ use crate::import::graph::limit_edges;
 use crate::import::source::{Source, limit_depth};
 
 /// The attributes that bear on meaning. The others only change how a graph looks.
-const KEYS: [&str; 10] =
-    ["label", "xlabel", "taillabel", "headlabel", "shape", "style", "peripheries", "dir", "comment", "class"];
+const KEYS: [&str; 12] = [
+    "label",
+    "xlabel",
+    "taillabel",
+    "headlabel",
+    "shape",
+    "style",
+    "peripheries",
+    "dir",
+    "comment",
+    "class",
+    "ltail",
+    "lhead",
+];
 
 pub(super) struct Digraph<'a> {
     pub keyword: Token<'a>,
@@ -23,6 +35,8 @@ pub(super) struct Digraph<'a> {
     /// In a `strict` graph, the one edge between each two nodes.
     strict: Option<HashMap<(usize, usize), usize>>,
     subgraphs: HashMap<String, BTreeSet<usize>>,
+    /// The defaults that each named subgraph has set, which hold again where it is reopened.
+    defaults: HashMap<String, Scope<'a>>,
 }
 
 pub(super) struct Arrow<'a> {
@@ -97,21 +111,30 @@ impl<'a> Parser<'_, 'a> {
             edges: Vec::new(),
             strict,
             subgraphs: HashMap::new(),
+            defaults: HashMap::new(),
         };
-        self.block(&mut graph, Scope::default())?;
+        self.block(&mut graph, Scope::default(), None)?;
         Ok(graph)
     }
 
     /// Statements in braces. Returns the nodes that they mention.
-    fn block(&mut self, graph: &mut Digraph<'a>, mut scope: Scope<'a>) -> Result<BTreeSet<usize>, Failure> {
+    fn block(
+        &mut self,
+        graph: &mut Digraph<'a>,
+        mut scope: Scope<'a>,
+        name: Option<&str>,
+    ) -> Result<BTreeSet<usize>, Failure> {
         limit_depth(scope.depth, self.source.place(self.peek(0).0))?;
         self.expect("{")?;
         let (mut members, mut own) = (BTreeSet::new(), Attributes::default());
+        let mut set = name.and_then(|name| graph.defaults.remove(name)).unwrap_or_default();
         while !self.eat("}") {
+            scope.node.update(set.node);
+            scope.edge.update(set.edge);
             if self.eat("node") {
-                scope.node.update(self.attributes()?);
+                set.node.update(self.attributes()?);
             } else if self.eat("edge") {
-                scope.edge.update(self.attributes()?);
+                set.edge.update(self.attributes()?);
             } else if self.eat("graph") {
                 own.update(self.attributes()?);
             } else if self.peek(1).is("=") {
@@ -120,6 +143,7 @@ impl<'a> Parser<'_, 'a> {
                 members.extend(self.chain(graph, scope)?);
             }
         }
+        graph.defaults.extend(name.map(|name| (name.to_owned(), set)));
         // The outermost block is the last to end.
         graph.attributes = own;
         Ok(members)
@@ -156,12 +180,11 @@ impl<'a> Parser<'_, 'a> {
         if self.eat("subgraph") || self.peek(0).is("{") {
             let (is_target, name) = (self.next > 1 && self.tokens[self.next - 2].is("->"), self.peek(0));
             self.next += usize::from(name.is_id());
-            let members = self.block(graph, Scope { depth: scope.depth + 1, ..scope })?;
-            if !name.is_id() {
-                return Ok(members);
-            }
+            let name = name.is_id().then(|| name.text());
+            let members = self.block(graph, Scope { depth: scope.depth + 1, ..scope }, name.as_deref())?;
+            let Some(name) = name else { return Ok(members) };
             // Blocks with one name are one subgraph.
-            let all = graph.subgraphs.entry(name.text()).or_default();
+            let all = graph.subgraphs.entry(name).or_default();
             all.extend(&members);
             return Ok(if is_target || self.peek(0).is("->") { all.clone() } else { members });
         }

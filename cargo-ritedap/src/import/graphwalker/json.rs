@@ -15,6 +15,8 @@ pub(in crate::import) struct Model {
     pub(super) file: Name,
     pub(super) start: Option<Name>,
     pub(super) actions: Vec<Name>,
+    /// Those of the whole model, which no one element covers.
+    pub(super) requirements: Vec<Name>,
     pub(super) vertices: Vec<Element>,
     pub(super) edges: Vec<Element>,
 }
@@ -60,6 +62,7 @@ pub(in crate::import) fn parse(source: &mut Source<'_>) -> Result<Vec<Model>, Fa
             file: source.title(None, place),
             start: text(source, model, "startElementId")?,
             actions: texts(source, model, "actions")?,
+            requirements: texts(source, model, "requirements")?,
             vertices: objects(source, model, "vertices", element)?,
             edges: objects(source, model, "edges", element)?,
         })

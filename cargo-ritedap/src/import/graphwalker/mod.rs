@@ -90,6 +90,11 @@ fn graph<'m>(
     }
     let Linker { mut graph, scripts, mut setup, rules, arrivals, .. } = linker;
     remark_on_walks(&mut graph, models);
+    let requirements = models.iter().flat_map(|(_, model)| &model.requirements);
+    let requirements = some_of(requirements.map(|name| format!("`{name}`")), 10);
+    if !requirements.is_empty() {
+        graph.remark(format!("The requirements of a whole model are not carried over: {requirements}."));
+    }
     let variables = scripts.into_variables();
     if variables.is_empty() && rules.iter().all(|rule| rule.guard.is_none()) {
         return Ok(graph);

@@ -40,12 +40,19 @@ pub(super) fn graph(chart: &FlowchartModel, places: &Places, is_exported: bool) 
     }
     // An arrow to a subgraph ends at one junction, and an arrow from it leaves another.
     let groups_linked = Vec::from_iter(groups.values().filter(|group| linked.contains(group.id.as_str())));
+    // An arrow from a subgraph also leaves those inside it, after their last nodes.
+    let mut left = IndexSet::<_>::from_iter(groups.keys().copied().filter(|id| sources.contains(id)));
+    let mut next = 0;
+    while let Some(&id) = left.get_index(next) {
+        left.extend(groups[id].nodes.iter().map(String::as_str).filter(|id| groups.contains_key(id)));
+        next += 1;
+    }
     for group in &groups_linked {
         let title = Label::new(&group.title, places.node(&group.id));
         let exit = Label::made_up(format!("after {}", title.words), title.place);
         let role = if group.nodes.is_empty() { Role::Plain } else { Role::Junction };
         let entry = graph.node(&group.id, title, role);
-        let has_exit = role == Role::Junction && sources.contains(group.id.as_str());
+        let has_exit = role == Role::Junction && left.contains(group.id.as_str());
         nodes.insert(&group.id, (entry, if has_exit { graph.node("", exit, role) } else { entry }));
     }
     for (index, edge) in

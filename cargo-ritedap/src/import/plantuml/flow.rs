@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use petgraph::graph::NodeIndex;
+use petgraph::visit::EdgeRef;
 use ritedap_core::draft::Kind;
 use ritedap_core::{Diagnostic, Place};
 
@@ -69,7 +70,7 @@ impl<'i> Flow<'i> {
         self.place = place;
         let is_at_connector = match statement {
             Statement::Connector(_) => true,
-            Statement::Style | Statement::Arrow(_) => self.is_at_connector,
+            Statement::Style | Statement::Arrow { .. } => self.is_at_connector,
             _ => false,
         };
         match statement {
@@ -80,7 +81,12 @@ impl<'i> Flow<'i> {
                 self.open(What::Repeat, head)?;
                 first.map(|text| self.pass(label(text, place), Role::Plain)).transpose()?;
             }
-            Statement::Arrow(text) => self.label_arrow(label(text, place))?,
+            Statement::Arrow { text, is_hidden } => {
+                if is_hidden && !self.tails.is_empty() {
+                    self.graph.remark("A hidden arrow is taken like any other, also out of an endless loop.");
+                }
+                self.label_arrow(label(text, place))?;
+            }
             Statement::Connector(name) | Statement::Goto(name) => {
                 let add = || {
                     self.graph.node(name, Label::made_up(format!("connector {name}"), place), Role::Junction)
@@ -112,7 +118,21 @@ impl<'i> Flow<'i> {
             self.keyword(closer, &Vec::new())?;
         }
         self.end()?;
+        self.oppose_outcomes();
         Ok(self.graph)
+    }
+
+    /// Where only the second outcome has a label, and that is `yes`, the first is `no`.
+    fn oppose_outcomes(&mut self) {
+        let flow = &mut self.graph.flow;
+        for node in flow.node_indices() {
+            let yeses = flow.edges(node).filter(|edge| edge.weight().label.words.eq_ignore_ascii_case("yes"));
+            let (written, made_up): (Vec<_>, Vec<_>) =
+                yeses.map(|edge| edge.id()).partition(|&edge| flow[edge].label.doc.is_some());
+            if let ([_], &[edge]) = (&written[..], &made_up[..]) {
+                flow[edge].label.words = "no".to_owned();
+            }
+        }
     }
 
     fn keyword(&mut self, keyword: Keyword, clauses: &Clauses<'_>) -> Result<(), Failure> {

@@ -23,7 +23,10 @@ pub(super) enum Statement<'i> {
     Backward(&'i str),
     Repeat(Option<&'i str>),
     /// The label of the next arrow.
-    Arrow(&'i str),
+    Arrow {
+        text: &'i str,
+        is_hidden: bool,
+    },
     /// `(A)`, or `label a`.
     Connector(&'i str),
     Goto(&'i str),
@@ -126,20 +129,13 @@ pub(super) fn gap(input: &mut &str) -> Parsed<()> {
 pub(super) fn statement<'i>(input: &mut &'i str) -> Parsed<Statement<'i>> {
     let name = || preceded(space1, take_while(1.., |c: char| c.is_alphanumeric() || "_.".contains(c)));
     let directive = alt(["!include", "!define ", "!undef", "!$", "!import", "!global"]);
-    opt((
-        colour,
-        opt(terminated(
-            ':',
-            peek((space0, alt((words("if"), words("switch"), words("while"))), space0, '(')),
-        )),
-    ))
-    .parse_next(input)?;
+    opt((colour, opt((':', peek((space0, coloured)))))).parse_next(input)?;
     let plain = alt((
         action.map(Statement::Action),
         preceded((words("backward"), space0), action).map(Statement::Backward),
         preceded((take_while(1.., ['*', '-']), space1), till_line_ending).map(Statement::Action),
-        arrow.map(Statement::Arrow),
-        terminated(delimited('(', any.take(), ')'), line_end).map(Statement::Connector),
+        arrow,
+        connector.map(Statement::Connector),
         delimited(words("label"), name(), line_end).map(Statement::Connector),
         delimited(words("goto"), name(), line_end).map(Statement::Goto),
     ));
@@ -153,12 +149,27 @@ pub(super) fn statement<'i>(input: &mut &'i str) -> Parsed<Statement<'i>> {
     preceded(space0, alt((plain, others))).parse_next(input)
 }
 
+/// What can follow `#colour:` and is no action.
+fn coloured(input: &mut &str) -> Parsed<()> {
+    let test = (opt((group, space0)), alt(["if", "else if", "switch", "while"].map(words)), space0, '(');
+    let repeat = (words("repeat"), space0, alt((':'.void(), "\n".void())));
+    // With a `;`, it would be an action.
+    let circle = ('(', any, ')', space0, alt(("\n", eof)));
+    alt((test.void(), repeat.void(), circle.void())).parse_next(input)
+}
+
+fn connector<'i>(input: &mut &'i str) -> Parsed<&'i str> {
+    terminated(delimited('(', any.take(), ')'), line_end).parse_next(input)
+}
+
 fn keyword<'i>(input: &mut &'i str) -> Parsed<Statement<'i>> {
     // `(no) elseif (c)` labels the arrow that leads to it.
     let before = opt(terminated(group, space0)).parse_next(input)?;
     let known = KEYWORDS.map(|(text, keyword)| words(text).value(keyword));
     let keyword = alt((alt(known), words("end").value(Keyword::End))).parse_next(input)?;
-    let clause = (delimited(space0, opt(alpha1), space0).map(Option::unwrap_or_default), group);
+    // In `else (no) if (c)`, the test would be lost as a clause.
+    let word = alpha1.verify(|word: &str| !word.eq_ignore_ascii_case("if"));
+    let clause = (delimited(space0, opt(word), space0).map(Option::unwrap_or_default), group);
     let mut clauses: Clauses<'_> = repeat(0.., clause).parse_next(input)?;
     clauses.extend(before.map(|text| ("before", text)));
     let join = ('{', take_till(0.., ['}', '\n']), '}');
@@ -168,17 +179,18 @@ fn keyword<'i>(input: &mut &'i str) -> Parsed<Statement<'i>> {
     Ok(Statement::Keyword(keyword, clauses))
 }
 
-/// `:text;`, over any number of lines. Older files end it with one of `|<>/]}`, which choose a shape.
+/// `:text;`, over any number of lines. Older files end it with one of `|<>/\]}`, which choose a shape.
 fn action<'i>(input: &mut &'i str) -> Parsed<&'i str> {
     (opt(stereotype), space0, ':').parse_next(input)?;
     let (text, mut end) = (*input, 0);
     for line in text.split_inclusive('\n') {
         let rest = &text[end + line.len()..];
-        let is_last =
-            || rest.trim_start().starts_with(':') || rest.trim_start().is_empty() || keyword_follows(rest);
         let semicolon =
             line.match_indices(';').find(|(at, _)| after_action.parse_peek(&line[at + 1..]).is_ok());
-        let shape = || line.trim_end().strip_suffix(['|', '<', '>', '/', ']', '}']).filter(|_| is_last());
+        let shape = || {
+            let text = line.trim_end().strip_suffix(['|', '<', '>', '/', '\\', ']', '}']);
+            text.map(|text| text.trim_end_matches('\\')).filter(|_| starts_statement(rest.trim_start()))
+        };
         if let Some(length) = semicolon.map(|(at, _)| at).or_else(|| shape().map(str::len)) {
             *input = &text[end + line.trim_end().len()..];
             return Ok(&text[..end + length]);
@@ -188,8 +200,21 @@ fn action<'i>(input: &mut &'i str) -> Parsed<&'i str> {
     Err(EmptyError)
 }
 
-fn keyword_follows(text: &str) -> bool {
-    keyword.parse_peek(text.trim_start()).is_ok() || words("note").parse_peek(text.trim_start()).is_ok()
+/// Whether a line is a statement, and not more of an action's text.
+fn starts_statement(text: &str) -> bool {
+    // A row of a table looks like a swimlane, but no action follows it.
+    let lane = ('|', opt((colour, '|')), take_till(1.., ['|', '\n']), '|', space0, '\n', gap, peek(':'));
+    let named = (alt(["goto", "label", "partition"].map(words)), space1, take_till(1.., [' ', ';', '\n']));
+    let mut start = alt((
+        eof.void(),
+        (opt(colour), ':').void(),
+        alt(("->", "-[")).void(),
+        (words("backward"), space0, ':').void(),
+        alt((keyword.void(), connector.void(), coloured, words("note"))),
+        (named, space0, alt(("\n", "{"))).void(),
+        lane.void(),
+    ));
+    start.parse_peek(text).is_ok()
 }
 
 fn after_action(input: &mut &str) -> Parsed<()> {
@@ -199,9 +224,16 @@ fn after_action(input: &mut &str) -> Parsed<()> {
 }
 
 /// `-> text;` or `-[#red]->`.
-fn arrow<'i>(input: &mut &'i str) -> Parsed<&'i str> {
-    ('-', opt(('[', take_till(0.., [']', '\n']), ']')), take_while(0.., '-'), '>', space0)
-        .parse_next(input)?;
+fn arrow<'i>(input: &mut &'i str) -> Parsed<Statement<'i>> {
+    let style = opt(delimited('[', take_till(0.., [']', '\n']), ']'));
+    let style: Option<&str> = delimited('-', style, (take_while(0.., '-'), '>', space0)).parse_next(input)?;
+    Ok(Statement::Arrow {
+        text: arrow_text(input)?,
+        is_hidden: style.is_some_and(|style| style.contains("hidden")),
+    })
+}
+
+fn arrow_text<'i>(input: &mut &'i str) -> Parsed<&'i str> {
     let line = peek(till_line_ending).parse_next(input)?.trim_end();
     // A label may go on over the next lines, up to a `;`.
     let more = input[line.len()..].trim_start();
