@@ -58,7 +58,7 @@ impl Workflow {
                 (vec![self.body(size / 2, next, depth), self.body(size - size / 2, next, depth)], size)
             }
             ..70 => (vec![self.body(size, next, depth), next.to_owned()], size),
-            ..90 => (vec![self.body(size, &decision, depth), next.to_owned()], size),
+            70..90 => (vec![self.body(size, &decision, depth), next.to_owned()], size),
             _ => (vec![self.step("end"), next.to_owned()], 1),
         };
         self.text += &format!(

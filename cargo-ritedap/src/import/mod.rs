@@ -1,6 +1,6 @@
 //! `import`: models from other formats.
 //!
-//! Each format's reader makes a [`Graph`](graph::Graph) in the file's own words, and [`lower`] makes a draft of
+//! Each format's reader makes a `Graph` in the file's own words, and `lower` makes a draft of
 //! that. Judging the draft is left to the core's checker.
 
 mod aut;

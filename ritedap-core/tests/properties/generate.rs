@@ -80,9 +80,10 @@ impl Writer {
 }
 
 pub fn activity(seed: u64) -> String {
-    let mut writer = Writer { rng: Rng::with_seed(seed), names: 0, rich: seed % 2 == 0, nested: Vec::new() };
+    let mut writer =
+        Writer { rng: Rng::with_seed(seed), names: 0, rich: seed.is_multiple_of(2), nested: Vec::new() };
     let mut lines = Vec::new();
-    let first = writer.body("end", 2 + (seed % 3 == 0) as u32, &mut lines);
+    let first = writer.body("end", 2 + (seed.is_multiple_of(3)) as u32, &mut lines);
     lines.push(format!("start -> {first};"));
     if writer.rich {
         lines.extend(["var n: 0..=3 = 0;", "var vip: bool;"].map(str::to_owned));
@@ -129,11 +130,11 @@ pub fn lts(seed: u64) -> String {
             .map(|action| format!("{} action a{action};", notes(&mut rng))),
     );
     lines.push("start -> s0;".to_owned());
-    lines.extend((seed % 3 == 0).then(|| format!("s{} -> end;", states - 1)));
+    lines.extend((seed.is_multiple_of(3)).then(|| format!("s{} -> end;", states - 1)));
     lines.extend((seed % 2 == 1).then(|| "var n: 0..=3 = 0; var vip: bool;".to_owned()));
     format!("#[cost({}s)] lts random {{\n{}\n}}", [0, 0, 3][rng.usize(..3)], lines.join("\n"))
 }
 
 pub fn either(seed: u64) -> String {
-    if seed % 2 == 0 { activity(seed / 2) } else { lts(seed / 2) }
+    if seed.is_multiple_of(2) { activity(seed / 2) } else { lts(seed / 2) }
 }
