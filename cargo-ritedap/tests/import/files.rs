@@ -162,6 +162,7 @@ fn what_is_read_otherwise_than_it_is_drawn_gets_a_note() {
         ("a.puml", "while (on)\n:tick;\nendwhile\n-[hidden]->\ndetach", "hidden arrow"),
         ("a.dot", "digraph { subgraph cluster_on { a -> b } b -> off [ltail=cluster_on] }", "a cluster"),
         ("a.dot", r#"digraph { a -> b [label="coin/tea\ncard/milk"] }"#, "one transition"),
+        ("a.puml", ":pack;\n(A)\nend\n(A)\n:ship;", "connectors `A` are one point"),
         ("a.json", walker, "`R7`"),
     ] {
         let run = run_on_text("import", name, text, &[]);
@@ -174,4 +175,15 @@ fn a_reopened_subgraph_keeps_its_defaults() {
     let text = "digraph { subgraph ups { edge [label=up]; a -> b } b -> c; subgraph ups { c -> d } }";
     let source = run_on_text("import", "a.dot", text, &[]).ok();
     assert!(source.contains("b -[to_c]-> c;") && source.contains("c -[up]-> d;"), "{source}");
+}
+
+#[test]
+fn a_step_that_would_be_lost_is_refused() {
+    for (text, line) in [
+        ("start\n:pack; ' first\n:ship;", 2),
+        ("repeat\n:try;\nbackward:wait;\nbackward:log;\nrepeat while (no)", 4),
+    ] {
+        let ran = run_on_text("import", "a.puml", text, &[]);
+        assert!(ran.status == 1 && ran.err.contains(&format!("a.puml:{line}:")), "{}", ran.err);
+    }
 }

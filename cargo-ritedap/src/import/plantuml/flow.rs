@@ -74,8 +74,25 @@ impl<'i> Flow<'i> {
             _ => false,
         };
         match statement {
+            Statement::Action(text)
+                if text
+                    .split(';')
+                    .skip(1)
+                    .any(|rest| rest.trim_start_matches([' ', '\t']).starts_with('\'')) =>
+            {
+                let message = "a comment after `;` keeps this action open, so it takes in the next lines";
+                return Err(Failure::model(place, message, "move the comment to a line of its own"));
+            }
             Statement::Action(text) => drop(self.pass(label(text, place), Role::Plain)?),
-            Statement::Backward(text) => self.innermost_loop("backward")?.backward = Some(label(text, place)),
+            Statement::Backward(text) => {
+                if self.innermost_loop("backward")?.backward.replace(label(text, place)).is_some() {
+                    return Err(Failure::model(
+                        place,
+                        "this loop has a second `backward`",
+                        "make one step of the two",
+                    ));
+                }
+            }
             Statement::Repeat(first) => {
                 let head = self.pass(Label::none(place), Role::Junction)?;
                 self.open(What::Repeat, head)?;
@@ -88,6 +105,11 @@ impl<'i> Flow<'i> {
                 self.label_arrow(label(text, place))?;
             }
             Statement::Connector(name) | Statement::Goto(name) => {
+                if is_at_connector && self.connectors.contains_key(name) {
+                    self.graph.remark(format!(
+                        "All connectors `{name}` are one point, and an ending right after one is a jump."
+                    ));
+                }
                 let add = || {
                     self.graph.node(name, Label::made_up(format!("connector {name}"), place), Role::Junction)
                 };
