@@ -59,6 +59,10 @@ impl Meter {
         Self { limit: limits.work, spent: Cell::new(0) }
     }
 
+    pub fn spent(&self) -> u64 {
+        self.spent.get()
+    }
+
     /// Spends `steps` on `task`, and fails with `help` once the limit is passed.
     pub fn spend(&self, steps: usize, task: &str, help: &str) -> Result<(), Error> {
         self.spent.set(self.spent.get().saturating_add(steps as u64));

@@ -4,7 +4,7 @@ use fixedbitset::FixedBitSet;
 use num_bigint::BigUint;
 
 use crate::goal::{GoalId, Goals, Races};
-use crate::graph::{Edge, Graph, Path, ROOT, digraph};
+use crate::graph::{Edge, Graph, Path, ROOT};
 use crate::limits::Meter;
 use crate::{Error, Map, Model};
 
@@ -22,9 +22,7 @@ pub(crate) struct Dag {
 
 impl Dag {
     pub fn new(model: &Model, graph: Graph, races: &Races) -> Result<Self, Error> {
-        let ends = graph.edges.iter().map(|edge| (edge.from as usize, edge.to as usize));
-        let order =
-            petgraph::algo::toposort(&digraph(graph.len(), ends), None).expect("every cycle repeats a loop");
+        let order = petgraph::algo::toposort(&graph.digraph(), None).expect("every cycle repeats a loop");
         let order = Vec::from_iter(order.into_iter().map(|node| node.index()));
 
         let (meter, mut counts) = (Meter::new(&model.limits), vec![BigUint::ZERO; graph.len()]);

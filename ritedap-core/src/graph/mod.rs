@@ -196,6 +196,11 @@ impl Graph {
         reaches
     }
 
+    /// Its shape, for petgraph's algorithms.
+    pub fn digraph(&self) -> DiGraph<(), ()> {
+        digraph(self.len(), self.edges.iter().map(|edge| (edge.from as usize, edge.to as usize)))
+    }
+
     /// The edges into each node.
     pub fn entries(&self) -> Groups {
         Groups::new(self.len(), &Vec::from_iter(self.edges.iter().map(|edge| edge.to)))

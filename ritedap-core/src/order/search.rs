@@ -24,7 +24,7 @@ const WIDEST: usize = 4;
 const MOST_PASSES: usize = 6;
 
 /// After this much work, each scenario gets one pass, so that a huge model is planned and not refused.
-const THRIFT: usize = 100_000_000;
+const THRIFT: u64 = 100_000_000;
 
 /// A beam cannot see what comes later, so it counts on this share of the contexts that a path has opened.
 const HOPE: f64 = 0.5;
@@ -37,7 +37,6 @@ pub(super) struct Search<'s> {
     dag: &'s Dag,
     value: Value<'s>,
     meter: Meter,
-    work: usize,
     width: usize,
     /// The ratio of the last scenario, from which the next search starts.
     price: f64,
@@ -111,9 +110,8 @@ impl Iterator for Search<'_> {
     fn next(&mut self) -> Option<Self::Item> {
         let aim = self.aim()?;
         let (mut price, mut best) = (self.price * 0.8, None::<(f64, Path)>);
-        for _ in 0..if self.work < THRIFT { MOST_PASSES } else { 1 } {
+        for _ in 0..if self.meter.spent() < THRIFT { MOST_PASSES } else { 1 } {
             let (found, work) = self.pass(&aim, price);
-            self.work += work;
             if let Err(error) = self.meter.spend(work, "searching for scenarios", HELP) {
                 return Some(Err(error));
             }
@@ -143,7 +141,6 @@ impl<'s> Search<'s> {
             dag,
             value,
             meter,
-            work: 0,
             width,
             price: 0.0,
             beams: vec![Vec::new(); dag.graph.len()],

@@ -6,7 +6,7 @@ use std::cmp::Reverse;
 
 use super::{HELP, Roads, arc_ends, arcs};
 use crate::Error;
-use crate::graph::{Graph, Path, ROOT, Search, digraph};
+use crate::graph::{Graph, Path, ROOT, Search};
 use crate::hash::Dice;
 use crate::limits::Meter;
 
@@ -15,10 +15,9 @@ const LAST_RESORT: u128 = 1 << 120;
 
 /// For each node, the most points of no return that a path from it can pass.
 pub(super) fn heights(graph: &Graph) -> Vec<u32> {
-    let ends = graph.edges.iter().map(|edge| (edge.from as usize, edge.to as usize));
     let mut heights = vec![0; graph.len()];
     // Components come after all that they lead to, and a component's own nodes are still at 0.
-    for part in petgraph::algo::kosaraju_scc(&digraph(graph.len(), ends)) {
+    for part in petgraph::algo::kosaraju_scc(&graph.digraph()) {
         let below = part
             .iter()
             .flat_map(|node| &graph.edges[graph.exits(node.index())])
@@ -29,7 +28,8 @@ pub(super) fn heights(graph: &Graph) -> Vec<u32> {
     heights
 }
 
-/// Given `heights`, the walk is careful. Returns the walks, one for each restart and of any length, and the edges on them that met new goals.
+/// Given `heights`, the walk is careful. Returns the walks, one for each restart and of any length, and the
+/// edges on them that met new goals.
 pub(super) fn greedy(
     roads: &Roads<'_>,
     heights: Option<&[u32]>,
