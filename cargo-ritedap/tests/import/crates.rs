@@ -31,7 +31,7 @@ impl Gate {
 #[test]
 fn a_mealy_machine_runs_as_tests_that_compare_outputs() {
     let file = samples().into_iter().find(|file| name(file) == "turnstile.dot").unwrap();
-    let model = run("import", &file, &[]).ok();
+    let model = run("import", &file, &[]).stdout();
     let user = Scratch::new(&[("tests/gate.rs", &format!("{model}{TURNSTILE}"))]);
     user.cargo("test --test gate").expect(0, &["test turnstile_tests::r01_"]);
     user.edit("tests/gate.rs", r#"{ "Alarm" }"#, r#"{ "Silence" }"#);
@@ -42,8 +42,8 @@ fn a_mealy_machine_runs_as_tests_that_compare_outputs() {
 #[ignore = "needs RITEDAP_MODELS"]
 fn every_skeleton_compiles() {
     let calls = samples().into_iter().map(|file| (file, &[][..])).chain(folder::good());
-    let modules = calls
-        .enumerate()
-        .map(|(index, (file, flags))| format!("mod m{index} {{\n{}}}\n", run("skeleton", &file, flags).ok()));
+    let modules = calls.enumerate().map(|(index, (file, flags))| {
+        format!("mod m{index} {{\n{}}}\n", run("skeleton", &file, flags).stdout())
+    });
     Scratch::new(&[("tests/all.rs", &String::from_iter(modules))]).cargo("test --no-run").expect(0, &[]);
 }

@@ -7,7 +7,11 @@ use crate::{assert_plans_fully, name, run, run_on_text, samples};
 #[test]
 fn samples_become_these_models() {
     for file in samples() {
-        insta::assert_snapshot!(name(&file).replace('.', "_"), run("import", &file, &[]).ok(), name(&file));
+        insta::assert_snapshot!(
+            name(&file).replace('.', "_"),
+            run("import", &file, &[]).stdout(),
+            name(&file)
+        );
     }
 }
 
@@ -19,7 +23,7 @@ fn samples_plan_fully_and_as_their_models_do() {
 #[test]
 fn the_way_a_file_is_saved_changes_nothing() {
     for file in samples() {
-        let (text, expected) = (fs::read_to_string(&file).unwrap(), run("import", &file, &[]).ok());
+        let (text, expected) = (fs::read_to_string(&file).unwrap(), run("import", &file, &[]).stdout());
         let mut variants =
             vec![format!("\u{feff}{text}"), text.replace('\n', "\r\n"), text.trim_end().to_owned()];
         // In Markdown, indentation has a meaning.
@@ -31,7 +35,7 @@ fn the_way_a_file_is_saved_changes_nothing() {
             ]);
         }
         for variant in variants {
-            assert_eq!(run_on_text("import", name(&file), &variant, &[]).ok(), expected, "{variant}");
+            assert_eq!(run_on_text("import", name(&file), &variant, &[]).stdout(), expected, "{variant}");
         }
     }
 }
@@ -40,8 +44,8 @@ fn the_way_a_file_is_saved_changes_nothing() {
 fn a_format_is_known_without_its_extension() {
     for file in samples().iter().filter(|file| name(file) != "library.json") {
         let bare = file.file_stem().unwrap().to_str().unwrap();
-        let found = run_on_text("import", bare, &fs::read_to_string(file).unwrap(), &[]).ok();
-        assert_eq!(found, run("import", file, &[]).ok());
+        let found = run_on_text("import", bare, &fs::read_to_string(file).unwrap(), &[]).stdout();
+        assert_eq!(found, run("import", file, &[]).stdout());
     }
 }
 
@@ -79,19 +83,21 @@ fn flags_choose_the_diagram_the_start_and_the_bound() {
     let two = "@startuml one\n:a;\n@enduml\n@startuml Second one\n:b;\n@enduml";
     for which in ["2", "second_one"] {
         assert!(
-            run_on_text("import", "a.puml", two, &["--diagram", which]).ok().contains("start -> b -> end;")
+            run_on_text("import", "a.puml", two, &["--diagram", which])
+                .stdout()
+                .contains("start -> b -> end;")
         );
     }
     let ring = "stateDiagram\nx --> y : go\ny --> x : back\ny : Far away";
     for start in ["y", "Far away", "far_away"] {
         assert!(
-            run_on_text("import", "a.mmd", ring, &["--start", start]).ok().contains("start -> far_away;")
+            run_on_text("import", "a.mmd", ring, &["--start", start]).stdout().contains("start -> far_away;")
         );
     }
     let stock = samples().into_iter().find(|file| name(file) == "stock.json").unwrap();
     let bounded = run("import", &stock, &["--bound", "9"]);
     assert!(bounded.err.contains("going past 9"), "{}", bounded.err);
-    assert!(bounded.ok().contains("var items: 0..=9 = 0;"));
+    assert!(bounded.stdout().contains("var items: 0..=9 = 0;"));
 }
 
 #[test]
@@ -105,7 +111,7 @@ fn states_are_shared_across_files() {
     let other = tempfile::Builder::new().suffix(".json").tempfile().unwrap();
     fs::write(&other, model("e_Sing", "")).unwrap();
     let first = model("e_Wave", r#""startElementId": "v","#);
-    let source = run_on_text("import", "a.json", &first, &[other.path().to_str().unwrap()]).ok();
+    let source = run_on_text("import", "a.json", &first, &[other.path().to_str().unwrap()]).stdout();
     assert!(source.contains("hall -[wave]-> hall;") && source.contains("hall -[sing]-> hall;"), "{source}");
 }
 
@@ -113,9 +119,9 @@ fn states_are_shared_across_files() {
 fn long_chains_need_no_deep_stack() {
     let steps = 0..20_000;
     let dot = format!("digraph {{ {}x }}", String::from_iter(steps.clone().map(|n| format!("s{n} -> "))));
-    assert!(run_on_text("import", "a.dot", &dot, &[]).ok().contains("s19999 -[to_x]-> x;"));
+    assert!(run_on_text("import", "a.dot", &dot, &[]).stdout().contains("s19999 -[to_x]-> x;"));
     let uml = String::from_iter(steps.map(|n| format!("label l{n}\n:step;\n")));
-    assert!(run_on_text("import", "a.puml", &uml, &[]).ok().contains("step_20000 -> end;"));
+    assert!(run_on_text("import", "a.puml", &uml, &[]).stdout().contains("step_20000 -> end;"));
 }
 
 #[test]
@@ -132,7 +138,7 @@ fn no_statement_is_taken_for_the_text_of_an_action() {
         (":pack/\nrepeat\n:ship;\nrepeat while (more)", "start -> pack -> ship -> more;"),
         (":sizes\n|s|\n|m|\n|l|;", "start -> sizes_s_m_l -> end;"),
     ] {
-        let source = run_on_text("import", "a.puml", text, &[]).ok();
+        let source = run_on_text("import", "a.puml", text, &[]).stdout();
         assert!(source.contains(expected), "{text}\n{source}");
     }
 }
@@ -142,7 +148,7 @@ fn an_outcome_without_a_label_is_the_opposite_of_the_other() {
     for text in
         ["if (paid) then\n:remind;\nelse (yes)\nendif", "repeat\n:remind;\nrepeat while (paid) not (Yes)"]
     {
-        let source = run_on_text("import", "a.puml", text, &[]).ok();
+        let source = run_on_text("import", "a.puml", text, &[]).stdout();
         assert!(source.contains("paid -[no]-> remind") && source.contains("paid -[yes]-> end"), "{source}");
     }
 }
@@ -150,7 +156,7 @@ fn an_outcome_without_a_label_is_the_opposite_of_the_other() {
 #[test]
 fn an_arrow_from_a_subgraph_waits_for_the_subgraphs_in_it() {
     let text = "graph TD\nStart --> Shop\nsubgraph Shop\npick --> Till\nsubgraph Till\nscan --> pay\nend\nend\nShop --> leave";
-    let source = run_on_text("import", "a.mmd", text, &[]).ok();
+    let source = run_on_text("import", "a.mmd", text, &[]).stdout();
     assert!(source.contains("start -> pick -> scan -> pay -> leave -> end;"), "{source}");
 }
 
@@ -173,7 +179,7 @@ fn what_is_read_otherwise_than_it_is_drawn_gets_a_note() {
 #[test]
 fn a_reopened_subgraph_keeps_its_defaults() {
     let text = "digraph { subgraph ups { edge [label=up]; a -> b } b -> c; subgraph ups { c -> d } }";
-    let source = run_on_text("import", "a.dot", text, &[]).ok();
+    let source = run_on_text("import", "a.dot", text, &[]).stdout();
     assert!(source.contains("b -[to_c]-> c;") && source.contains("c -[up]-> d;"), "{source}");
 }
 

@@ -2,8 +2,14 @@
 
 #![allow(dead_code, reason = "each test target uses a part")]
 
+#[path = "../scratch/mod.rs"]
+mod scratch;
+
 use std::path::PathBuf;
 use std::process::{Command, Output};
+
+use scratch::Ran;
+pub use scratch::assert_has;
 
 pub const SHOP: &str = include_str!("shop.rs");
 
@@ -43,9 +49,7 @@ impl Desk {
     /// The output of a command that must succeed.
     #[track_caller]
     pub fn stdout(&self, command: &str, flags: &str) -> String {
-        let output = self.run(command, flags);
-        assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
-        String::from_utf8(output.stdout).unwrap()
+        Ran::from(self.run(command, flags)).stdout()
     }
 
     #[track_caller]
@@ -87,11 +91,4 @@ pub fn chain(decisions: usize) -> String {
         )
     };
     format!("model! {{ activity chain {{ start -> d0; {} }} }}", String::from_iter((0..decisions).map(stage)))
-}
-
-#[track_caller]
-pub fn assert_has(text: &str, parts: &[&str]) {
-    for part in parts {
-        assert!(text.contains(part), "{part:?} is not in:\n{text}");
-    }
 }

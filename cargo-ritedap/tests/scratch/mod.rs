@@ -123,9 +123,8 @@ impl Scratch {
 
 impl From<Output> for Ran {
     fn from(output: Output) -> Self {
-        let [out, err] =
-            [output.stdout, output.stderr].map(|bytes| String::from_utf8_lossy(&bytes).into_owned());
-        Self { status: output.status.code().unwrap_or(-1), out, err }
+        let [out, err] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+        Self { status: output.status.code().expect("no signal ends it"), out, err }
     }
 }
 
