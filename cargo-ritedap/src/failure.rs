@@ -15,6 +15,12 @@ impl From<Error> for Failure {
     }
 }
 
+impl From<Diagnostic> for Failure {
+    fn from(fault: Diagnostic) -> Self {
+        Self(Error::new(ErrorKind::Model, [fault]))
+    }
+}
+
 impl Failure {
     /// A wrong call: exit status 2.
     pub fn call(message: impl Into<String>, help: impl Into<String>) -> Self {
@@ -23,7 +29,7 @@ impl Failure {
 
     /// A faulty model or file: exit status 1.
     pub fn model(place: Place, message: impl Into<String>, help: impl Into<String>) -> Self {
-        Self(Error::new(ErrorKind::Model, [Diagnostic::new(place, message, help)]))
+        Diagnostic::new(place, message, help).into()
     }
 
     /// The exit status.

@@ -5,6 +5,8 @@ mod cli;
 mod eval;
 pub mod export;
 mod failure;
+mod figures;
+mod flags;
 pub mod import;
 mod input;
 mod output;

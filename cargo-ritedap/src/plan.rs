@@ -4,11 +4,11 @@ use std::io::{self, Write};
 
 use anstyle::{AnsiColor, Style};
 use ritedap_core::draft::Kind;
-use ritedap_core::model::rust::one_line;
+use ritedap_core::text::{join, one_line};
 use ritedap_core::{Plan, Scenario};
 
+use crate::figures::{Tally, Weight, inputs, settings, shorten, size, time, title};
 use crate::input::Input;
-use crate::report::figures::{Tally, Weight, inputs, shorten, size, time, title};
 use crate::{Failure, Sources, output};
 
 const WIDTH: usize = 80;
@@ -55,7 +55,7 @@ pub(crate) fn run(args: &Args, sources: &mut Sources) -> Result<(), Failure> {
     output::print(|out| {
         let mut page = Page::new(out, args.full);
         page.heading(&format!("{} {}", loaded.model.kind, loaded.model.name))?;
-        page.wrapped(2, &list(plan.settings().iter().map(|(key, value)| format!("{key} = {value}"))))?;
+        page.wrapped(2, &settings(&plan))?;
         page.wrapped(2, &format!("options from {}", loaded.origin))?;
         page.scenarios(&plan)?;
         if args.explain {
@@ -74,22 +74,15 @@ struct Page<'o> {
     warning: Style,
 }
 
-fn list(items: impl IntoIterator<Item = String>) -> String {
-    Vec::from_iter(items).join(", ")
-}
-
 /// A scenario on one line, with a run of one step as `step x3`.
 fn story(kind: Kind, scenario: &Scenario<'_>) -> String {
-    let words = Vec::from_iter(if kind == Kind::Lts {
-        scenario.steps().map(str::to_owned).collect()
-    } else {
-        Vec::from_iter(scenario.story())
-    });
-    let steps = list(
-        words
-            .chunk_by(PartialEq::eq)
-            .map(|run| if run.len() > 2 { format!("{} x{}", run[0], run.len()) } else { run.join(", ") }),
-    );
+    let words = match kind {
+        Kind::Lts => Vec::from_iter(scenario.steps().map(str::to_owned)),
+        Kind::Activity => Vec::from_iter(scenario.story()),
+    };
+    let run =
+        |run: &[String]| if run.len() > 2 { format!("{} x{}", run[0], run.len()) } else { run.join(", ") };
+    let steps = join(words.chunk_by(PartialEq::eq).map(run), ", ");
     match inputs(scenario) {
         Some(inputs) => format!("{inputs}: {steps}"),
         None => steps,

@@ -5,7 +5,11 @@ use ritedap_core::draft::Draft;
 use ritedap_core::syntax::Attribute;
 use ritedap_core::{Error, Place};
 
+use crate::sources::limit_size;
 use crate::{Failure, FileId, Sources};
+
+/// Tokens take up to two hundred times the room of their text.
+const MAX_MIB: usize = 8;
 
 /// What Rust files hold.
 #[derive(Debug, Default)]
@@ -40,8 +44,9 @@ impl Found {
     /// Adds what one file holds.
     ///
     /// # Errors
-    /// If the file is not Rust tokens.
+    /// If the file is too large, or is not Rust tokens.
     pub fn scan(&mut self, sources: &mut Sources, file: FileId) -> Result<(), Failure> {
+        limit_size(sources.name(file), sources.text(file).len(), MAX_MIB)?;
         let tokens = sources.text(file).parse::<TokenStream>().map_err(|error| {
             let help = "close every bracket, quote and comment, and use only characters that Rust allows";
             Failure::model(sources.place(file, error.span().byte_range()), "this is not Rust", help)

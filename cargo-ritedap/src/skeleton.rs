@@ -2,8 +2,9 @@
 
 use heck::ToUpperCamelCase;
 use ritedap_core::Plan;
-use ritedap_core::harness::{Hook, Moment};
-use ritedap_core::model::rust::{identifier, is_name, one_line};
+use ritedap_core::harness::spelling::{identifier, is_name};
+use ritedap_core::harness::{self, Hook, Moment};
+use ritedap_core::text::one_line;
 
 use crate::input::{Input, Loaded};
 use crate::{Failure, Sources, import, output};
@@ -46,7 +47,11 @@ fn implementation(loaded: &Loaded) -> String {
     let ty = Some(format!("{stem}_steps").to_upper_camel_case())
         .filter(|ty| is_name(ty))
         .unwrap_or_else(|| "Steps".to_owned());
-    let stubs = model.stubs(&path, [Moment::Hook(Hook::Start)].into_iter().chain(model.required_moments()));
+    let stubs = harness::stubs(
+        model,
+        &path,
+        [Moment::Hook(Hook::Start)].into_iter().chain(harness::required_moments(model)),
+    );
     let methods = textwrap::indent(&stubs.join("\n\n"), "    ");
     let declaration = loaded.imported.as_ref().map(import::source).unwrap_or_default();
     format!(
@@ -60,8 +65,7 @@ fn plain_tests(plan: &Plan<'_>) -> String {
     let mut source =
         String::from_iter(plan.uncovered().map(|goal| format!("// Not covered: {}\n", goal.describe(model))));
     for planned in plan.scenarios() {
-        let inputs =
-            planned.inputs().map(|(input, value)| format!("With {} = {}", input.name, input.show(value)));
+        let inputs = planned.inputs().map(|(input, value)| format!("With {}", input.setting(value)));
         let told = planned
             .transitions()
             .map(|id| &model[id])

@@ -1,16 +1,19 @@
 //! The files that a command has read, and the places in them.
 
+use std::fmt;
 use std::io::Read;
 use std::ops::Range;
 use std::path::Path;
 
 use ritedap_core::Place;
+use ritedap_core::draft::Name;
 use ritedap_core::syntax::Parser;
+use ritedap_core::text::one_line;
 
 use crate::Failure;
 
-/// Larger files are refused.
-const MAX_BYTES: u64 = 32 << 20;
+/// Larger files are refused. Rust and Mermaid take far more memory for each byte, and have lower limits.
+const MAX_MIB: usize = 32;
 
 /// The files that a command has read, as UTF-8 with `\n` for each line break.
 #[derive(Debug, Default)]
@@ -30,20 +33,15 @@ impl Sources {
     /// If it cannot be read, is too large, or is in another encoding.
     pub fn read(&mut self, path: &Path) -> Result<FileId, Failure> {
         let (name, mut bytes) = (path.display().to_string(), Vec::new());
-        let read =
-            std::fs::File::open(path).and_then(|file| file.take(MAX_BYTES + 1).read_to_end(&mut bytes));
+        let read = std::fs::File::open(path)
+            .and_then(|file| file.take((MAX_MIB << 20) as u64 + 1).read_to_end(&mut bytes));
         read.map_err(|error| {
             Failure::call(
                 format!("cannot read {name}: {error}"),
                 "name a file that exists and that you may read",
             )
         })?;
-        if bytes.len() as u64 > MAX_BYTES {
-            return Err(Failure::call(
-                format!("{name} is past the limit of {} MiB", MAX_BYTES >> 20),
-                "split it",
-            ));
-        }
+        limit_size(&name, bytes.len(), MAX_MIB)?;
         let (text, _, is_malformed) = encoding_rs::UTF_8.decode(&bytes);
         let file = self.add(&name, &text);
         match self.text(file).find(char::REPLACEMENT_CHARACTER).filter(|_| is_malformed) {
@@ -92,6 +90,13 @@ impl Sources {
         Some(format!("{}:{}", self.name(file), self.text(file)[..bytes.start].matches('\n').count() + 1))
     }
 
+    /// A name with its position, which is worked out only if it is shown.
+    pub(crate) fn cite(&self, name: &Name) -> impl fmt::Display {
+        fmt::from_fn(|f| {
+            write!(f, "`{}` ({})", one_line(&name.text), self.position(name.place).unwrap_or_default())
+        })
+    }
+
     /// Runs a parser over tokens of `file`, and takes over the places that it hands out.
     pub(crate) fn parse<T>(&mut self, file: FileId, parse: impl FnOnce(&Parser) -> T) -> T {
         let parser = Parser::starting_at(self.places.len());
@@ -101,4 +106,12 @@ impl Sources {
         }
         parsed
     }
+}
+
+/// Refuses a text of more than so many MiB.
+pub(crate) fn limit_size(what: &str, bytes: usize, mib: usize) -> Result<(), Failure> {
+    if bytes <= mib << 20 {
+        return Ok(());
+    }
+    Err(Failure::call(format!("{what} is past the limit of {mib} MiB"), "split it"))
 }

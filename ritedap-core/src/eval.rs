@@ -1,8 +1,8 @@
 //! How soon an order would have found given faults: RiteDAP's APDP, and its optimal order.
 
-use crate::error::suggest;
 use crate::limits::Meter;
 use crate::options::Order;
+use crate::text::suggest;
 use crate::{Error, Map, Model, Place, Risk, Scenario, Set, Space};
 
 /// The optimal order and the random one's expectation look at every subset of the faults.

@@ -12,7 +12,7 @@ mod goal;
 mod graph;
 pub mod harness;
 mod hash;
-mod limits;
+pub mod limits;
 pub mod model;
 pub mod options;
 mod order;
@@ -22,12 +22,13 @@ mod scenario;
 mod select;
 #[cfg(feature = "syntax")]
 pub mod syntax;
+pub mod text;
 
 pub use derive::Space;
-pub use error::{Diagnostic, Error, ErrorKind, Place, nearest, some_of, suggest};
+pub use error::{Diagnostic, Error, ErrorKind, Place};
 pub use eval::{Evaluation, Faults};
 pub use goal::Goal;
-pub use limits::{Limits, MAX_DEPTH};
+pub use limits::Limits;
 pub use model::Model;
 pub use options::Options;
 pub use plan::{Coverage, Plan, Planned};

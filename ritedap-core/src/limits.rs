@@ -2,15 +2,37 @@
 
 use std::cell::Cell;
 
-use crate::Error;
+use crate::{Diagnostic, Error, Place};
 
 /// How deep guards, activities, forks and loops may nest.
 pub const MAX_DEPTH: usize = 128;
+
+/// How many named values a variable may have.
+pub(crate) const MAX_VALUES: usize = 1000;
+
+/// Past this many faults, the rest go unreported.
+pub(crate) const MAX_FAULTS: usize = 200;
+
+/// The fault of what is nested deeper than [`MAX_DEPTH`].
+pub fn too_deep(place: Place) -> Diagnostic {
+    let message = format!("this is nested deeper than the limit of {MAX_DEPTH}");
+    Diagnostic::new(place, message, "split it up, or flatten it")
+}
+
+/// The fault of a model that has more parts than `limit`.
+pub fn too_many_parts(place: Place, limit: usize) -> Diagnostic {
+    let message =
+        format!("the model is past the limit of {limit} declarations, transitions and requirements");
+    Diagnostic::new(place, message, "split it into several models")
+}
 
 /// The sizes past which checking and planning stop with an error.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Limits {
+    /// Declarations and transitions, with `|` and `_` spelled out. Each requirement on one counts too, and so do
+    /// each 128 bytes of its doc comment, output, guard and effects.
+    pub parts: usize,
     /// States of the explored graph, and of each graph that is derived from it.
     pub states: usize,
     /// Scenarios that are listed in order to select among them or to order them.
@@ -24,10 +46,11 @@ pub struct Limits {
 impl Limits {
     /// The limits of the library and the command line.
     pub const DEFAULT: Self =
-        Self { states: 1_000_000, listed: 1 << 20, planned: 1 << 20, work: 400_000_000 };
+        Self { parts: 250_000, states: 1_000_000, listed: 1 << 20, planned: 1 << 20, work: 400_000_000 };
 
     /// The limits inside a macro, which runs unoptimised on every build.
-    pub const MACRO: Self = Self { states: 50_000, listed: 1 << 15, planned: 4096, work: 40_000_000 };
+    pub const MACRO: Self =
+        Self { parts: 20_000, states: 50_000, listed: 1 << 15, planned: 4096, work: 40_000_000 };
 
     /// Edges of one graph.
     pub(crate) fn edges(&self) -> usize {

@@ -6,8 +6,8 @@ use std::fmt;
 use num_bigint::BigUint;
 
 use crate::draft::{Kind, Waypoint};
-use crate::error::join;
 use crate::quantity::{ONE, decimal};
+use crate::text::join;
 use crate::{Cost, Error, Place, Risk};
 
 pub(crate) const REPEATS: u32 = 2;

@@ -90,10 +90,8 @@ impl<'m> Scenario<'m> {
     /// Its steps and outcomes as a reader follows them: `charge_card`, `payment.declined`. In an LTS, its transitions.
     pub fn story(&self) -> impl Iterator<Item = String> {
         let model = self.model;
-        self.transitions().filter_map(move |id| match (model.kind, model[id].action, &model[id].label) {
-            (Kind::Lts, ..) => Some(model.arrow(id)),
-            (_, Some(action), _) => Some(model[action].name.clone()),
-            (_, None, outcome) => Some(format!("{}.{}", model[model[id].from].name, outcome.as_ref()?)),
+        self.transitions().filter_map(move |id| {
+            if model.kind == Kind::Lts { Some(model.arrow(id)) } else { model.word(id) }
         })
     }
 

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use ritedap_core::draft::{Declared, Domain, Draft, Expr};
-use ritedap_core::harness::{Hook, Moment, enums};
+use ritedap_core::harness::{self, Hook, Moment, enums};
 use ritedap_core::options::{Amount, Order, Rule, Select};
 use ritedap_core::{Cost, Error, ErrorKind, Faults, Limits, Model, Options, Risk};
 
@@ -160,10 +160,13 @@ fn golden_source() {
         };
         let enums =
             Vec::from_iter(enums(&draft).iter().map(|each| format!("{}: {:?}", each.name, variants(each))));
-        let stubs = model
-            .stubs("m", [Moment::Hook(Hook::Start)].into_iter().chain(model.required_moments()))
-            .join("\n");
-        text += &format!("{draft}\n{enums:?}\n{:?}\n{stubs}\n\n", model.moments().keys());
+        let stubs = harness::stubs(
+            &model,
+            "m",
+            [Moment::Hook(Hook::Start)].into_iter().chain(harness::required_moments(&model)),
+        )
+        .join("\n");
+        text += &format!("{draft}\n{enums:?}\n{:?}\n{stubs}\n\n", harness::moments(&model).keys());
     }
     insta::assert_snapshot!(text);
 }
@@ -469,7 +472,8 @@ fn each_limit_refuses_just_past_itself_and_changes_no_plan() {
     let looping = "activity m { action a; decision d; start -> a -> d; d -[x]-> a; d -[y]-> end; }";
     let raising = "activity m { action a; decision d; var n: 0..=9 = 0; start -> a -> d; d -[x if n < 9 => n += 1]-> a; d -[z]-> a; d -[y]-> end; }";
     let calls = "activity m { action a; activity i { start -> a -> end; } call x: i; call y: i; start -> x -> y -> end; }";
-    let [states, listed, planned, work]: [fn(&mut Limits, usize); 4] = [
+    let [parts, states, listed, planned, work]: [fn(&mut Limits, usize); 5] = [
+        |limits, n| limits.parts = n,
         |limits, n| limits.states = n,
         |limits, n| limits.listed = n,
         |limits, n| limits.planned = n,
@@ -495,6 +499,9 @@ fn each_limit_refuses_just_past_itself_and_changes_no_plan() {
         (&dense, "derive = until_revisit", listed),
         (&five, "order = total_risk", planned),
         (&five, "budget = 1h", planned),
+        (DOOR, "", parts),
+        (&DOOR.replace("HOME", &"x".repeat(256)), "", parts),
+        (SHOP, "", parts),
     ];
     let rows = cases
         .map(|(text, options, set)| least_limit(text, options, set))
@@ -506,6 +513,35 @@ fn each_limit_refuses_just_past_itself_and_changes_no_plan() {
         (&dense, "", "finding tours"),
     ] {
         assert!(least_limit(text, options, work).1.starts_with(task));
+    }
+}
+
+#[test]
+fn a_few_lines_that_stand_for_a_great_deal_are_refused() {
+    let list =
+        |count, item: &str| Vec::from_iter((0..count).map(|i| item.replace('@', &format!("{i}")))).join(", ");
+    let values = |count| {
+        format!(
+            "lts m {{ action a; state s; start -> s -[a]-> s; var v: {{ {} }} = v0; }}",
+            list(count, "v@")
+        )
+    };
+    model(&values(1000));
+    let wild = list(600, "action a@; _ -[a@]-> _;").replace(',', "");
+    for (text, message) in [
+        (values(1001), "`v` has 1001 values, past the limit of 1000"),
+        (format!("lts m {{ state {}; {wild} }}", list(600, "s@")), "limit of 250000"),
+        (
+            format!("lts m {{ #[covers({})] state {}; }}", list(600, r#""R@""#), list(600, "s@")),
+            "limit of 250000",
+        ),
+        (
+            values(1).replace("= v0;", "; var x: 0..=9999999999; var y: 0..=9999999999;"),
+            "over 10^19 combinations",
+        ),
+    ] {
+        let error = text.parse::<Model>().unwrap_err().to_string();
+        assert!(error.contains(message), "{error}");
     }
 }
 

@@ -1,6 +1,6 @@
 //! `model!`: the module that a model becomes. A faulty model still gets one, so that its users show no echoes.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::sync::atomic::{AtomicUsize, Ordering};
 
@@ -8,7 +8,7 @@ use proc_macro2::{Span, TokenStream};
 use quote::{format_ident, quote};
 use ritedap_core::draft::{Declared, Draft, Name};
 use ritedap_core::harness::enums;
-use ritedap_core::model::rust::{identifier, is_name, type_name};
+use ritedap_core::harness::spelling::{identifier, is_name, type_name};
 use ritedap_core::syntax::{Parsed, Parser};
 use ritedap_core::{Limits, Model};
 
@@ -107,14 +107,13 @@ fn expand_enums(parser: &Parser, draft: &Draft) -> TokenStream {
 
 fn constants(parser: &Parser, draft: &Draft, model: Option<&Model>) -> TokenStream {
     let mut taken = BTreeSet::from(["model".to_owned()]);
+    let values = BTreeMap::from_iter(model.into_iter().flat_map(|model| model.constants.iter().cloned()));
     let declarations = draft.scopes().into_iter().flat_map(|scope| &scope.declarations);
     let constants =
         declarations.filter(|each| matches!(each.what, Declared::Constant(_))).filter_map(|each| {
             let name = fresh(&mut taken, &each.name, identifier, span(parser, each.name.place))?;
-            let known =
-                model.and_then(|model| model.constants.iter().find(|(name, _)| *name == each.name.text));
-            let (doc, value) =
-                (doc(each.notes.doc.as_deref(), "constant", &each.name), known.map_or(0, |known| known.1));
+            let known = values.get(&each.name.text).copied();
+            let (doc, value) = (doc(each.notes.doc.as_deref(), "constant", &each.name), known.unwrap_or(0));
             Some(quote!(#doc pub const #name: ::core::primitive::i64 = #value;))
         });
     constants.collect()

@@ -3,8 +3,8 @@
 
 use heck::ToSnakeCase;
 use ritedap_core::draft::Kind;
-use ritedap_core::model::rust::one_line;
 use ritedap_core::model::{Node, NodeKind, Transition};
+use ritedap_core::text::one_line;
 use ritedap_core::{Model, Risk};
 
 /// The comment that tells `import` how to read a picture's labels.

@@ -3,8 +3,8 @@
 use std::io::{self, Write};
 
 use ritedap_core::draft::Kind;
-use ritedap_core::model::rust::one_line;
 use ritedap_core::model::{NodeKind, Transition};
+use ritedap_core::text::one_line;
 use ritedap_core::{Model, Plan, Planned};
 
 const HEADER: [&str; 9] =
@@ -43,8 +43,7 @@ pub(super) fn write(plan: &Plan<'_>, out: &mut dyn Write) -> io::Result<()> {
 }
 
 fn rows(model: &Model, planned: &Planned<'_>) -> Vec<Row> {
-    let inputs =
-        planned.inputs().map(|(input, value)| format!(", with {} = {}", input.name, input.show(value)));
+    let inputs = planned.inputs().map(|(input, value)| format!(", with {}", input.setting(value)));
     let start = &model[model.activities[0].start];
     let mut rows = vec![Row {
         description: format!("Start afresh{}", String::from_iter(inputs)),

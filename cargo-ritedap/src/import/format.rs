@@ -1,14 +1,15 @@
 //! Which format a file is in, which diagrams it holds, and which of them is meant.
 
+use std::fmt;
 use std::path::Path;
 
 use heck::ToSnakeCase;
 use pulldown_cmark::{CodeBlockKind, Event, Parser, Tag, TagEnd};
 use ritedap_core::draft::Name;
-use ritedap_core::model::rust::one_line;
-use ritedap_core::some_of;
+use ritedap_core::text::some_of;
 
 use super::graph::Graph;
+use super::limits::limit_diagrams;
 use super::source::{Excerpt, Source};
 use super::{Choice, aut, dot, graphwalker, mermaid, plantuml};
 use crate::{Failure, FileId, Sources};
@@ -44,18 +45,20 @@ pub(super) fn graph(
             Format::Markdown => code_blocks(sources.text(file), file),
             format => vec![(format, Excerpt::whole(sources, file))],
         };
+        limit_diagrams(diagrams.len() + models.len() + excerpts.len())?;
         for (format, excerpt) in excerpts {
             let source = &mut Source::new(&excerpt, sources);
             match format {
                 Format::Aut => diagrams.push(aut::read(source)),
                 Format::Dot => diagrams.extend(dot::read(source)?),
                 Format::GraphWalker => models.extend(graphwalker::parse(source)?),
-                Format::Mermaid => diagrams.extend(mermaid::read(source)),
-                Format::PlantUml => diagrams.extend(plantuml::read(source)),
+                Format::Mermaid => diagrams.extend(mermaid::read(source)?),
+                Format::PlantUml => diagrams.extend(plantuml::read(source)?),
                 Format::Markdown => {}
             }
         }
     }
+    limit_diagrams(diagrams.len() + models.len())?;
     diagrams.extend(graphwalker::link(&models, choice));
     if diagrams.is_empty() {
         let names = some_of(files.iter().map(|&file| sources.name(file)), 4);
@@ -77,9 +80,8 @@ fn choose(diagrams: &[Diagram], sources: &Sources, choice: &Choice) -> Result<us
         ([], Some(wanted)) => format!("no diagram goes by `{wanted}`"),
         _ => format!("there are {} diagrams to choose from", meant.len()),
     };
-    let candidates = diagrams.iter().zip(1..).take(20).map(|(Diagram { title, .. }, number)| {
-        let position = sources.position(title.place).unwrap_or_default();
-        format!("`--diagram {number}` ({}, at {position})", one_line(&title.text))
+    let candidates = diagrams.iter().zip(1..).map(|(Diagram { title, .. }, number)| {
+        fmt::from_fn(move |f| write!(f, "`--diagram {number}` for {}", sources.cite(title)))
     });
     Err(Failure::call(message, format!("choose one: {}", some_of(candidates, 20))))
 }

@@ -5,11 +5,9 @@ use petgraph::graph::{DiGraph, NodeIndex};
 use ritedap_core::draft::{Declaration, Effect, Guard, Kind, Name};
 use ritedap_core::{Diagnostic, Place};
 
+use super::limits::limit_parts;
 use super::lower::Names;
 use crate::Failure;
-
-/// A few lines can stand for many edges, so the size of a file does not limit them.
-pub(super) const MAX_EDGES: usize = 1_000_000;
 
 /// A diagram of any format.
 pub(super) struct Graph {
@@ -90,14 +88,14 @@ impl Graph {
 
     pub fn edge(&mut self, from: NodeIndex, to: NodeIndex, edge: impl Into<Edge>) -> Result<(), Failure> {
         let edge = edge.into();
-        limit_edges(self.flow.edge_count() + 1, edge.label.place)?;
+        limit_parts(self.flow.edge_count() + 1, edge.label.place)?;
         self.flow.add_edge(from, to, edge);
         Ok(())
     }
 
     /// States how the model differs from the original, or what was assumed about that.
     pub fn remark(&mut self, remark: impl AsRef<str>) {
-        self.remarks.insert(ritedap_core::model::rust::one_line(remark.as_ref()));
+        self.remarks.insert(ritedap_core::text::one_line(remark.as_ref()));
     }
 
     pub fn has_exit(&self, node: NodeIndex) -> bool {
@@ -129,14 +127,6 @@ impl Graph {
             self.start.get_or_insert(start);
         }
     }
-}
-
-/// Refuses a diagram with too many edges.
-pub(super) fn limit_edges(count: usize, place: Place) -> Result<(), Failure> {
-    if count <= MAX_EDGES {
-        return Ok(());
-    }
-    Err(Failure::model(place, format!("the diagram is past the limit of {MAX_EDGES} edges"), "split it"))
 }
 
 impl Label {

@@ -8,6 +8,7 @@ mod dot;
 mod format;
 mod graph;
 mod graphwalker;
+mod limits;
 mod lower;
 mod markup;
 mod mermaid;

@@ -3,8 +3,9 @@
 use std::ops::Range;
 use std::path::Path;
 
+use ritedap_core::Place;
 use ritedap_core::draft::Name;
-use ritedap_core::{MAX_DEPTH, Place};
+
 use winnow::stream::Offset;
 
 use crate::{Failure, FileId, Sources};
@@ -61,12 +62,4 @@ impl<'a> Source<'a> {
     pub fn fault(&mut self, slice: &str, message: impl Into<String>, help: impl Into<String>) -> Failure {
         Failure::model(self.place(slice), message, help)
     }
-}
-
-/// Refuses what is nested `depth` deep, if that is past the limit.
-pub(super) fn limit_depth(depth: usize, place: Place) -> Result<(), Failure> {
-    if depth <= MAX_DEPTH {
-        return Ok(());
-    }
-    Err(Failure::model(place, format!("this is nested deeper than the limit of {MAX_DEPTH}"), "flatten it"))
 }

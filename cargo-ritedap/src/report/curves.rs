@@ -3,7 +3,7 @@
 use ritedap_core::options::{Budget, Order};
 use ritedap_core::{Cost, Error, Plan, Scenario, Space};
 
-use super::figures::{Share, Tally};
+use crate::figures::{Share, Tally};
 
 /// An order is followed no further than this. A space may be endless in practice, and scenarios may be free.
 const MAX_SCENARIOS: usize = 20_000;

@@ -1,12 +1,11 @@
 //! The report as Markdown, for a pull request or the summary of a CI job.
 
-use ritedap_core::model::rust::one_line;
-use ritedap_core::some_of;
+use ritedap_core::text::{one_line, some_of};
 
 use super::Report;
-use super::figures::{count, shorten, time};
 use super::standing::Stake;
 use crate::export::mermaid;
+use crate::figures::{count, shorten, time};
 
 /// Longer tables and lists are cut, because hosts limit the size of a comment.
 const MAX_ROWS: usize = 50;

@@ -4,7 +4,7 @@
 //! Markdown show the same findings in the same words.
 
 mod curves;
-pub(crate) mod figures;
+
 mod html;
 mod markdown;
 mod results;

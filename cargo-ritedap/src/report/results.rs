@@ -3,7 +3,8 @@
 use std::collections::HashMap;
 
 use quick_junit::{FlakyOrRerun, TestCase, TestCaseStatus, TestRerun, XmlString};
-use ritedap_core::{Cost, Place, Plan, Planned, some_of};
+use ritedap_core::text::some_of;
+use ritedap_core::{Cost, Place, Plan, Planned};
 
 use super::stop::{Stop, printed_id};
 use crate::{Failure, FileId, Sources};

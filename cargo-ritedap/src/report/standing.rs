@@ -6,8 +6,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use ritedap_core::model::{NodeId, NodeKind, RequirementId, TransitionId};
 use ritedap_core::{Model, Plan, Planned, Risk};
 
-use super::figures::{Share, Weight};
 use super::results::{Results, Run, Verdict};
+use crate::figures::{Share, Weight};
 
 /// Where something is reached in several ways, the greatest stands: one failure outweighs any passes.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]

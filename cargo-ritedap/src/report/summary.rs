@@ -1,14 +1,14 @@
 //! A report's findings in words, the same for the page, the Markdown and the terminal.
 
-use ritedap_core::model::rust::one_line;
 use ritedap_core::options::Order;
-use ritedap_core::{Cost, Planned, Risk, some_of};
+use ritedap_core::text::{join, one_line, some_of};
+use ritedap_core::{Cost, Planned, Risk};
 
 use super::Report;
 use super::curves::{Curve, MILESTONES};
-use super::figures::{Share, count, size, time};
 use super::results::{Results, Run, Verdict};
 use super::standing::{Stake, Standing};
+use crate::figures::{Share, count, settings, size, time};
 
 /// The one sentence to decide on.
 pub(super) struct Headline {
@@ -112,7 +112,7 @@ impl Report<'_> {
             let counts = Verdict::ALL.map(|verdict| (results.count(verdict), verdict.word()));
             let counts =
                 counts.iter().filter(|each| each.0 > 0).map(|(count, word)| format!("{count} {word}"));
-            facts.push(("Results", some_of(counts, usize::MAX)));
+            facts.push(("Results", join(counts, ", ")));
             let timed = || self.runs().filter_map(|(planned, run)| Some((planned.cost(), run?.time?)));
             let (declared, measured) = (timed().map(|each| each.0).sum(), timed().map(|each| each.1).sum());
             facts.extend(timed().next().map(|_| {
@@ -126,8 +126,7 @@ impl Report<'_> {
     }
 
     pub fn options(&self) -> String {
-        let settings = self.plan.settings().into_iter().map(|(key, value)| format!("{key} = {value}"));
-        format!("Planned with {}, from {}.", some_of(settings, usize::MAX), self.origin)
+        format!("Planned with {}, from {}.", settings(self.plan), self.origin)
     }
 
     /// Each scenario, with its run if there are results.
@@ -160,7 +159,7 @@ impl Report<'_> {
     pub fn coverage(&self) -> String {
         let kinds = self.plan.coverage().into_iter();
         let kinds = kinds.map(|each| format!("{} of {} {}", each.covered, each.total, each.kind));
-        format!("The plan covers {}.", some_of(kinds, usize::MAX))
+        format!("The plan covers {}.", join(kinds, ", "))
     }
 
     /// What time buys in the plan's own order.

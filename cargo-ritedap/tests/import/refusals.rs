@@ -92,7 +92,9 @@ fn nesting_and_size_past_the_limits_are_refused() {
     let states = String::from_iter((0..200).map(|n| format!("state s{n} {{\n"))) + "a\n" + &"}\n".repeat(200);
     for (name, text, message) in [
         ("a.dot", format!("digraph {}", deep("{\n")), "limit of 128"),
-        ("a.dot", format!("digraph {{ {{{nodes}}} -> {{{nodes}}} }}"), "limit of 1000000 edges"),
+        ("a.dot", format!("digraph {{ {{{nodes}}} -> {{{nodes}}} }}"), "limit of 250000 declarations"),
+        ("a.puml", "stop\n".repeat(250_002), "limit of 250000 declarations"),
+        ("a.puml", format!("if ({}) then", deep("a")), "limit of 4096 bytes"),
         ("a.puml", deep("if (a) then\n"), "limit of 128"),
         ("a.mmd", format!("stateDiagram\n{states}"), "limit of 128"),
         ("a.json", deep("[\n"), "nesting depth"),
@@ -108,4 +110,31 @@ fn a_test_after_the_label_of_an_else_is_not_dropped() {
     let run =
         run_on_text("import", "a.puml", "if (a) then\n:b;\nelse (no) if (c) then (yes)\n:d;\nendif", &[]);
     assert!(run.status == 1 && run.err.contains("a.puml:3"), "{}", run.err);
+}
+
+#[test]
+fn files_that_are_too_large_or_hold_too_many_diagrams_are_refused() {
+    for (name, text, message) in [
+        ("a.aut", " ".repeat(33 << 20), "limit of 32 MiB"),
+        ("a.rs", " ".repeat(9 << 20), "limit of 8 MiB"),
+        ("a.mmd", " ".repeat(3 << 20), "limit of 2 MiB"),
+        ("a.md", "```mermaid\ngraph TD\n```\n".repeat(1001), "limit of 1000 diagrams"),
+        ("a.dot", "digraph {}\n".repeat(1001), "limit of 1000 diagrams"),
+        ("a.puml", "@startuml\n".repeat(1001), "limit of 1000 diagrams"),
+    ] {
+        run_on_text("plan", name, &text, &[]).expect(2, &[message]);
+    }
+}
+
+#[test]
+fn a_line_that_mermaid_takes_for_a_direction_is_not_dropped() {
+    for text in [
+        "graph TD\nz --> a\na --> b[set direction LR now]",
+        "graph TD\nz --> b\nb[set direction TD]",
+        "stateDiagram\n[*] --> a\na --> Btn: change Direction\nBtn --> a",
+    ] {
+        run_on_text("import", "a.mmd", text, &[]).expect(1, &["a.mmd:3", "drops this line"]);
+    }
+    let sound = "graph TD\n%% direction LR\nsubgraph g\n  direction LR\n  a --> b[direction lr]\nend";
+    run_on_text("import", "a.mmd", sound, &[]).expect(0, &["a -> direction_lr"]);
 }

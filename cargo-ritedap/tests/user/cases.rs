@@ -135,6 +135,19 @@ fn each_attribute_has_a_snapshot_of_its_own() {
 }
 
 #[test]
+fn an_end_method_that_no_scenario_reaches_shows_on_every_run() {
+    let text = "
+        ritedap::model! { lts m { action go; state a, b; start -> a -[go]-> b -[go]-> a; b -> end; } }
+        #[derive(Default)]
+        struct Steps;
+        #[ritedap::tests(m, name = tours)]
+        #[ritedap::tests(m, name = paths, derive = until_revisit)]
+        impl Steps { fn go(&self) {} fn end(&self) {} }";
+    let parts = ["paths::uncovered ... ignored, not covered: method end", "2 passed; 0 failed; 1 ignored"];
+    case(text).cargo("test --test case").expect(0, &parts);
+}
+
+#[test]
 fn an_impossible_transition_is_an_error_and_no_endless_walk() {
     let case = case(include_str!("cases/kiosk.rs"));
     assert_refused(&case, &["tests/case.rs:8:", "`home -[open_panel]-> servicing` can never be taken"]);

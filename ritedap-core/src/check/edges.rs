@@ -30,10 +30,7 @@ impl<'d> Checker<'d> {
                 let to = self.end(&edge.to, scope, &mut nodes, &mut unknown);
                 for from in &edge.from {
                     let key = self.end(from, scope, &mut nodes, &mut unknown);
-                    if key == "end" || to == "start" {
-                        // What is reachable depends on what this edge was meant to be.
-                        self.garbled.insert("end");
-                    }
+                    self.is_connected &= key != "end" && to != "start";
                     if key == "end" {
                         self.fault(
                             from.place,
@@ -209,7 +206,7 @@ impl<'d> Checker<'d> {
                 self.fault(edge.place(), "in an lts, `start` and `end` only mark states", help);
             }
             if from == "start" && initial.replace(to.clone()).is_some() {
-                self.garbled.insert("start");
+                self.is_connected = false;
                 self.fault(
                     edge.to.place,
                     "an lts has one initial state",
@@ -229,8 +226,8 @@ impl<'d> Checker<'d> {
 
     pub(super) fn no_start(&mut self, scope: usize) {
         let name = &self.scopes[scope].name;
-        self.runs = false;
-        if self.garbled.insert("start") {
+        (self.runs, self.is_connected) = (false, false);
+        if !self.garbled.contains("start") {
             self.fault(
                 name.place,
                 format!("`{name}` has no `start`"),

@@ -7,9 +7,9 @@ use petgraph::visit::{Dfs, NodeFiltered, Reversed};
 use super::Checker;
 use super::edges::UNKNOWN;
 use crate::draft::Kind;
-use crate::error::some_of;
 use crate::graph::{cycles, digraph};
 use crate::model::{Gate, NodeId, NodeKind};
+use crate::text::some_of;
 
 type Flow = DiGraph<(), ()>;
 
@@ -24,8 +24,7 @@ impl Checker<'_> {
             .iter()
             .map(|transition| (transition.from.index(), transition.to.index()));
         let flow = digraph(self.outline.nodes.len(), ends);
-        // A statement that did not parse may hold any edge.
-        if self.garbled.is_empty() {
+        if self.is_connected && self.garbled.is_empty() {
             self.reach(&flow);
         }
         if self.outline.kind == Kind::Activity {

@@ -2,8 +2,8 @@
 
 use std::collections::VecDeque;
 
-use super::{Checker, too_deep};
-use crate::limits::MAX_DEPTH;
+use super::Checker;
+use crate::limits::{MAX_DEPTH, too_deep};
 use crate::model::{NodeId, NodeKind};
 use crate::{Diagnostic, Map, Set};
 

@@ -12,20 +12,20 @@ use std::collections::BTreeMap;
 
 use crate::draft::{Declaration, Declared, Draft};
 use crate::explore::explore;
-use crate::limits::MAX_DEPTH;
-use crate::model::{Action, ActivityId, Outline, Pin};
+use crate::limits::{MAX_FAULTS, too_many_parts};
+use crate::model::{Action, ActivityId, Outline, Pin, Stops};
 use crate::{Cost, Diagnostic, Error, ErrorKind, Limits, Model, Place, Set};
 use notes::Takes;
-
-/// Past this many faults, the rest go unreported.
-const MAX_FAULTS: usize = 200;
 
 struct Checker<'d> {
     /// The model, and then its nested activities.
     scopes: Vec<&'d Draft>,
     declared: BTreeMap<&'d str, (&'d Declaration, ActivityId)>,
     used: Set<&'d str>,
+    /// Names that a reported fault may explain, so that they get no other.
     garbled: Set<&'d str>,
+    /// Whether every edge leads where it was meant to, so that what is reachable can be judged.
+    is_connected: bool,
     /// The value of each constant that has been looked at: `None` while it is worked out, or if it is faulty.
     constants: BTreeMap<&'d str, Option<i64>>,
     /// Nodes that stand in for unknown names.
@@ -50,6 +50,9 @@ impl Draft {
     /// # Errors
     /// With every fault of the model, or the limit that it passes.
     pub fn check_within(&self, limits: Limits) -> Result<Model, Error> {
+        if self.parts() > limits.parts {
+            return Err(Error::new(ErrorKind::Limit, [too_many_parts(self.name.place, limits.parts)]));
+        }
         let mut checker = Checker::new(self);
         checker.names();
         checker.declarations();
@@ -87,6 +90,7 @@ impl<'d> Checker<'d> {
             declared: BTreeMap::new(),
             used: Set::default(),
             garbled: draft.garbled.iter().map(String::as_str).collect(),
+            is_connected: true,
             constants: BTreeMap::new(),
             phantoms: Vec::new(),
             faults: draft.syntax_errors.clone(),
@@ -151,23 +155,24 @@ impl<'d> Checker<'d> {
     }
 
     fn pins(&mut self) {
+        let (known, mut pins) = (Stops::of(&self.outline), Vec::new());
         for (Declaration { name, what, notes }, _) in self.all() {
             let Declared::Pin(waypoints) = what else { continue };
             let mut stops = Vec::new();
-            for waypoint in waypoints {
-                match self.outline.stop(waypoint) {
+            for waypoint in
+                waypoints.iter().filter(|waypoint| !self.garbled.contains(waypoint.name.text.as_str()))
+            {
+                if self.faults.len() >= MAX_FAULTS {
+                    break;
+                }
+                match known.find(waypoint) {
                     Ok(stop) => stops.push((stop, waypoint.name.place)),
-                    Err(_) if self.garbled.contains(waypoint.name.text.as_str()) => {}
                     Err(fault) => self.faults.push(fault),
                 }
             }
-            self.outline.pins.push(Pin {
-                name: name.text.clone(),
-                doc: notes.doc.clone(),
-                stops,
-                place: name.place,
-            });
+            pins.push(Pin { name: name.text.clone(), doc: notes.doc.clone(), stops, place: name.place });
         }
+        self.outline.pins = pins;
     }
 
     fn unused(&mut self) {
@@ -195,12 +200,4 @@ impl<'d> Checker<'d> {
             self.fault(self.outline.place, message, "declare one with `action name;`, and use it in an edge");
         }
     }
-}
-
-pub(crate) fn too_deep(place: Place) -> Diagnostic {
-    Diagnostic::new(
-        place,
-        format!("this is nested deeper than the limit of {MAX_DEPTH}"),
-        "split it up, or flatten it",
-    )
 }

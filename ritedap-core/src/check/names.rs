@@ -1,11 +1,12 @@
 //! The one namespace: what may be a name, what clashes, and what an unknown name was meant to be.
 
-use super::{Checker, MAX_FAULTS};
-use crate::Map;
+use super::Checker;
 use crate::draft::{Declaration, Declared, Domain, Kind, Name};
-use crate::error::nearest;
-use crate::harness::{Hook, enums};
-use crate::model::{ActivityId, rust};
+use crate::harness::{Hook, enums, spelling};
+use crate::limits::{MAX_FAULTS, MAX_VALUES};
+use crate::model::ActivityId;
+use crate::text::nearest;
+use crate::{Map, Set};
 
 impl<'d> Checker<'d> {
     pub(super) fn names(&mut self) {
@@ -38,12 +39,12 @@ impl<'d> Checker<'d> {
         for (Declaration { name, what, .. }, _) in self.all() {
             if let Declared::Constant(_) = what { &mut constants } else { &mut methods }.push(name);
         }
-        self.clashes(methods, rust::identifier);
-        self.clashes(constants, rust::identifier);
+        self.clashes(methods, spelling::identifier);
+        self.clashes(constants, spelling::identifier);
         let enums = enums(model);
-        self.clashes(enums.iter().map(|each| &each.name), rust::type_name);
+        self.clashes(enums.iter().map(|each| &each.name), spelling::type_name);
         for each in &enums {
-            self.clashes(each.variants.iter().map(|(name, _)| name), rust::type_name);
+            self.clashes(each.variants.iter().map(|(name, _)| name), spelling::type_name);
         }
     }
 
@@ -80,9 +81,16 @@ impl<'d> Checker<'d> {
             }
         }
         if let Declared::Variable(Domain::Values(values), _) = what {
-            for (i, value) in values.iter().enumerate() {
+            if values.len() > MAX_VALUES {
+                let message = format!("`{name}` has {} values, past the limit of {MAX_VALUES}", values.len());
+                self.fault(name.place, message, "use a range of integers");
+                self.garbled.insert(&name.text);
+                return;
+            }
+            let mut seen = Set::default();
+            for value in values {
                 self.spelling(value);
-                if values[..i].iter().any(|earlier| earlier.text == value.text) {
+                if !seen.insert(&value.text) {
                     self.fault(
                         value.place,
                         format!("`{name}` has the value `{value}` twice"),
@@ -104,7 +112,7 @@ impl<'d> Checker<'d> {
     }
 
     pub(super) fn spelling(&mut self, name: &Name) {
-        if !rust::is_name(&name.text) {
+        if !spelling::is_name(&name.text) {
             let help = "use letters, digits and `_`, and start with a letter";
             self.fault(name.place, format!("`{name}` cannot be a name"), help);
         }

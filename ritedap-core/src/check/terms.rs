@@ -1,10 +1,10 @@
 //! Constants, variables, and the types of guards and effects.
 
-use super::{Checker, too_deep};
+use super::Checker;
 use crate::draft::{Declaration, Declared, Domain, Effect, Expr, ExprKind, Guard, Name, Operator};
-use crate::error::{join, nearest};
-use crate::limits::MAX_DEPTH;
+use crate::limits::{MAX_DEPTH, too_deep};
 use crate::model::{Assignment, Condition, Gate, Term, Test, Type, Variable};
+use crate::text::{join, nearest};
 
 /// Where an expression stands.
 #[derive(Clone, Copy)]
@@ -148,7 +148,7 @@ impl<'d> Checker<'d> {
                 return Some(Term::Constant(index as i64));
             }
             if !self.declared.contains_key(name.as_str()) {
-                let help = crate::error::suggest(name, values.iter().map(String::as_str));
+                let help = crate::text::suggest(name, values.iter().map(String::as_str));
                 self.fault(expr.place, format!("unknown value `{name}`"), help);
                 return None;
             }
@@ -161,7 +161,7 @@ impl<'d> Checker<'d> {
         let describe = |ty: &Type| match ty {
             Type::Bool => "a `bool`".to_owned(),
             Type::Integer => "an integer".to_owned(),
-            Type::Values(values) => format!("one of `{}`", join(values, ", ")),
+            Type::Values(values) => format!("one of `{}`", join(&**values, ", ")),
         };
         if found != expected {
             let help = match (found, expected) {

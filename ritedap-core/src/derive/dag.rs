@@ -2,6 +2,8 @@
 
 use fixedbitset::FixedBitSet;
 use num_bigint::BigUint;
+use petgraph::graph::NodeIndex;
+use petgraph::visit::{DfsPostOrder, Walker};
 
 use crate::goal::{GoalId, Goals, Races};
 use crate::graph::{Edge, Graph, Path, ROOT};
@@ -12,7 +14,7 @@ use crate::{Error, Map, Model};
 #[derive(Debug)]
 pub(crate) struct Dag {
     pub graph: Graph,
-    /// The nodes, each before all that it leads to.
+    /// The nodes, each before all that it leads to: the reverse postorder of a search that takes exits in turn.
     pub order: Vec<usize>,
     /// The number of paths from each node.
     pub counts: Vec<BigUint>,
@@ -22,8 +24,11 @@ pub(crate) struct Dag {
 
 impl Dag {
     pub fn new(model: &Model, graph: Graph, races: &Races) -> Result<Self, Error> {
-        let order = petgraph::algo::toposort(&graph.digraph(), None).expect("every cycle repeats a loop");
-        let order = Vec::from_iter(order.into_iter().map(|node| node.index()));
+        // Ties in a search follow this order, so it is one that is defined, and not whichever `toposort` gives.
+        let shape = graph.digraph();
+        let finished = DfsPostOrder::new(&shape, NodeIndex::new(ROOT)).iter(&shape);
+        let mut order = Vec::from_iter(finished.map(NodeIndex::index));
+        order.reverse();
 
         let (meter, mut counts) = (Meter::new(&model.limits), vec![BigUint::ZERO; graph.len()]);
         for &node in order.iter().rev() {
@@ -39,19 +44,26 @@ impl Dag {
         let mut dag = Self { graph, order, counts, races: Map::default() };
         let mut won = Map::default();
         if !races.no_flags().is_empty() {
-            dag.spread(races.no_flags(), |edge, flags| {
+            dag.spread(races.no_flags(), &meter, |edge, flags| {
                 if let Some(racer) = races.at(model.explored.details[edge.origin as usize].site) {
                     won.extend(racer.won(flags).map(|(flag, goal)| (goal, flag)));
                     racer.pass(flags);
                 }
-            });
+            })?;
         }
         dag.races = won;
         Ok(dag)
     }
 
     /// Shows `cross` each edge with the union of what all paths to it carry, for it to read and change.
-    pub fn spread(&self, nothing: FixedBitSet, mut cross: impl FnMut(&Edge, &mut FixedBitSet)) {
+    pub fn spread(
+        &self,
+        nothing: FixedBitSet,
+        meter: &Meter,
+        mut cross: impl FnMut(&Edge, &mut FixedBitSet),
+    ) -> Result<(), Error> {
+        let work = self.graph.edges.len().saturating_mul(nothing.len() / 32);
+        meter.spend(work, "finding which actions can follow which", "lower `repeats`, or split the model")?;
         let mut carried = vec![None::<FixedBitSet>; self.graph.len()];
         carried[ROOT] = Some(nothing);
         for &node in &self.order {
@@ -65,6 +77,7 @@ impl Dag {
                 }
             }
         }
+        Ok(())
     }
 
     /// The goals that some path meets.

@@ -2,10 +2,10 @@
 
 use super::restrict::stops;
 use crate::draft::Waypoint;
-use crate::error::some_of;
 use crate::graph::{Direction, Edge, Graph, Node, Path, Paths, TooLarge};
 use crate::limits::Meter;
 use crate::model::{Pin, Stop};
+use crate::text::some_of;
 use crate::{Diagnostic, Error, ErrorKind, Model, Options, Place, Scenario, Space};
 
 /// The cheapest path of `graph` through `stops`.
@@ -17,16 +17,18 @@ fn follow(model: &Model, graph: &Graph, stops: &[&Stop], meter: &Meter) -> Resul
         Some((passed, edge.transition.is_some()))
     };
     let help = "give it fewer stops, or the model fewer pins";
-    let product = graph.product(&model.limits, (0, false), step, |progress| progress == (stops.len(), true));
+    // `graph` may let scenarios stop anywhere, but a pin goes on to the end.
+    let is_end = |node: &Node| node.can_stop && model.explored.graph.nodes[node.state as usize].can_stop;
+    let product = graph.product(&model.limits, (0, false), step, |progress, node| {
+        progress == (stops.len(), true) && is_end(node)
+    });
     let product = product.map_err(|TooLarge| {
         Error::limit(format!("following a pin is past the limit of {} states", model.limits.states), help)
     })?;
-    meter.spend(8 * product.edges.len(), "following the pins", help)?;
-    // `graph` may let scenarios stop anywhere, but a pin goes on to the end.
-    let is_end = |node: &Node| node.can_stop && model.explored.graph.nodes[node.state as usize].can_stop;
+    meter.spend(24 * product.edges.len(), "following the pins", help)?;
     let paths = Paths::new(&product, Direction::FromRoot, Edge::weight);
     let last = (0..product.len())
-        .filter(|&node| is_end(&product.nodes[node]))
+        .filter(|&node| product.nodes[node].can_stop)
         .min_by_key(|&node| paths.distance[node]);
     Ok(last.map(|node| product.origins(&paths.path(node))))
 }

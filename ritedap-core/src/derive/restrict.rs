@@ -3,8 +3,8 @@
 use std::borrow::Cow;
 
 use crate::draft::Waypoint;
-use crate::graph::{Edge, Graph, ROOT, TooLarge};
-use crate::model::Stop;
+use crate::graph::{Edge, Graph, Node, ROOT, TooLarge};
+use crate::model::{Stop, Stops};
 use crate::{Error, ErrorKind, Model, Options};
 
 /// The graph of the scenarios that the options allow, and the stops that `through` names.
@@ -30,20 +30,16 @@ pub(super) fn restrict<'m>(
     if through.len() > 64 {
         return Err(too_large());
     }
-    let passed = |stops: &[Stop], edge: &Edge| {
-        stops
-            .iter()
-            .enumerate()
-            .fold(0u64, |set, (i, stop)| set | u64::from(stop.is_passed(model, edge.transition)) << (i % 64))
+    let step = |seen: u64, edge: &Edge, _: &mut _| {
+        let is_passed = |stop: &Stop| stop.is_passed(model, edge.transition);
+        let passed = through.iter().enumerate().map(|(i, stop)| u64::from(is_passed(stop)) << i);
+        (!avoid.iter().any(is_passed)).then(|| passed.fold(seen, |seen, stop| seen | stop))
     };
-    let step =
-        |seen, edge: &Edge, _: &mut _| (passed(&avoid, edge) == 0).then(|| seen | passed(&through, edge));
-    let mut graph = Cow::Borrowed(graph);
-    if stops_anywhere {
-        graph.to_mut().nodes[ROOT + 1..].iter_mut().for_each(|node| node.can_stop = true);
-    }
-    let allowed =
-        graph.product(&model.limits, 0u64, step, |seen| seen.count_ones() as usize == through.len());
+    let can_stop = |seen: u64, node: &Node| {
+        seen.count_ones() as usize == through.len()
+            && (node.can_stop || (stops_anywhere && node.state as usize != ROOT))
+    };
+    let allowed = graph.product(&model.limits, 0, step, can_stop);
     let allowed = allowed.map_err(|TooLarge| too_large())?.trimmed();
     if allowed.exits(ROOT).is_empty() {
         return Err(nothing_left(options));
@@ -55,9 +51,9 @@ pub(super) fn stops<'w>(
     model: &Model,
     waypoints: impl Iterator<Item = &'w Waypoint>,
 ) -> Result<Vec<Stop>, Error> {
-    let mut faults = Vec::new();
+    let (known, mut faults) = (Stops::of(model), Vec::new());
     let stops = waypoints
-        .filter_map(|waypoint| model.stop(waypoint).map_err(|fault| faults.push(fault)).ok())
+        .filter_map(|waypoint| known.find(waypoint).map_err(|fault| faults.push(fault)).ok())
         .collect();
     if faults.is_empty() { Ok(stops) } else { Err(Error::new(ErrorKind::Options, faults)) }
 }
@@ -66,7 +62,7 @@ pub(super) fn nothing_left(options: &Options) -> Error {
     let mut causes = options.settings();
     causes.retain(|(key, _)| ["avoid", "through", "repeats", "derive"].contains(key));
     let place = causes.last().map(|(key, _)| options.place(key)).unwrap_or_default();
-    let causes = crate::error::join(causes.iter().map(|(key, value)| format!("`{key} = {value}`")), " and ");
+    let causes = crate::text::join(causes.iter().map(|(key, value)| format!("`{key} = {value}`")), " and ");
     Error::options(
         place,
         format!("no scenario is left with {causes}, so the plan would be empty"),

@@ -81,5 +81,5 @@ fn bounded(
         met.extend_from_slice(left);
         *next
     };
-    allowed.product(&model.limits, 0, step, |_| true).map(Graph::trimmed)
+    allowed.product(&model.limits, 0, step, |_, node| node.can_stop).map(Graph::trimmed)
 }

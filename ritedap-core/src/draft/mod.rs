@@ -2,6 +2,7 @@
 
 mod expr;
 mod print;
+mod size;
 
 pub use expr::{Effect, Expr, ExprKind, Guard, Operator};
 
@@ -42,6 +43,8 @@ pub struct Draft {
     pub edges: Vec<Edge>,
     /// The words of statements that did not parse. Checks hold back what these might explain.
     pub(crate) garbled: Vec<String>,
+    /// The decisions and outcomes in those statements. They keep their enums whole while a model is being typed.
+    pub(crate) garbled_outcomes: Vec<(String, Name)>,
     /// What the parser found wrong.
     pub(crate) syntax_errors: Vec<crate::Diagnostic>,
 }
@@ -164,6 +167,7 @@ impl Draft {
             declarations: Vec::new(),
             edges: Vec::new(),
             garbled: Vec::new(),
+            garbled_outcomes: Vec::new(),
             syntax_errors: Vec::new(),
         }
     }

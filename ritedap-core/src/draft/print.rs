@@ -3,8 +3,8 @@
 use std::fmt::{self, Display, Formatter};
 
 use super::{Declaration, Declared, Domain, Draft, Edge, Guard, Kind, Name, Notes, Waypoint};
-use crate::error::join;
-use crate::model::rust::doc_comment;
+use crate::harness::spelling::doc_comment;
+use crate::text::join;
 
 /// Lists and chains are broken once they are this long.
 const WIDTH: usize = 88;

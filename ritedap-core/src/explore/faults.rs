@@ -2,9 +2,10 @@
 
 use super::Explorer;
 use super::sites::Role;
-use crate::error::{join, some_of};
 use crate::graph::ROOT;
+use crate::limits::MAX_FAULTS;
 use crate::model::{Assignment, Gate, NodeKind, TransitionId, VariableId};
+use crate::text::{join, some_of};
 use crate::{Diagnostic, Error, ErrorKind, Map, Place, Set};
 
 #[derive(Default)]
@@ -34,7 +35,7 @@ impl Explorer<'_> {
         self.faults.states.insert(at.0);
         // Transitions of one statement share its place, and a draft that was built in code has no places.
         let key = (key.0, key.1, if key.0.0.is_some() { 0 } else { key.2 });
-        if !self.faults.found.contains_key(&key) && self.faults.found.len() < 200 {
+        if !self.faults.found.contains_key(&key) && self.faults.found.len() < MAX_FAULTS {
             let path = Some(self.path(at.0, at.1));
             self.faults.found.insert(key, Diagnostic { path, ..Diagnostic::new(key.0, message, help) });
         }
@@ -49,12 +50,7 @@ impl Explorer<'_> {
             transitions.extend(edge.transition);
             state = edge.from as usize;
         }
-        let words = Vec::from_iter(transitions.iter().rev().filter_map(|&id| {
-            match (model[id].action, &model[id].label) {
-                (Some(action), _) => Some(model[action].name.clone()),
-                (None, outcome) => Some(format!("{}.{}", model[model[id].from].name, outcome.as_ref()?)),
-            }
-        }));
+        let words = Vec::from_iter(transitions.iter().rev().filter_map(|&id| model.word(id)));
         let steps = match words.len() {
             0 => "at the start".to_owned(),
             1..=40 => join(words, ", "),
@@ -70,9 +66,7 @@ impl Explorer<'_> {
             .iter()
             .zip(&self.found.states[state])
             .filter(|(variable, _)| variable.first.is_none());
-        match join(inputs.map(|(input, &value)| format!("{} = {}", input.name, input.show(value))), ", ")
-            .as_str()
-        {
+        match join(inputs.map(|(input, &value)| input.setting(value)), ", ").as_str() {
             "" => steps,
             inputs => format!("{steps} (with {inputs})"),
         }
@@ -81,12 +75,7 @@ impl Explorer<'_> {
     /// ` when n = 3`, for a model that has variables.
     fn when(&self, state: usize) -> String {
         let values = self.model.variables.iter().zip(&self.found.states[state]);
-        match some_of(
-            values.map(|(variable, &value)| format!("{} = {}", variable.name, variable.show(value))),
-            8,
-        )
-        .as_str()
-        {
+        match some_of(values.map(|(variable, &value)| variable.setting(value)), 8).as_str() {
             "" => String::new(),
             values => format!(" when {values}"),
         }
@@ -174,17 +163,22 @@ impl Explorer<'_> {
                 .flat_map(|&state| nodes_of(state)),
         );
 
+        // What is already blamed at a node explains all its untaken exits.
+        let reads_blamed = |exit: &TransitionId| {
+            let Gate::If(_, tests) = &model[*exit].guard else { return false };
+            tests
+                .iter()
+                .any(|test| self.faults.variables.iter().any(|blamed| test.term.reads(blamed.index())))
+        };
+        let mut explained = blocked;
+        explained.retain(|node| {
+            let exits = || model[*node].exits.iter();
+            exits().any(reads_blamed) || (stuck.contains(node) && exits().all(|exit| !is_taken[exit.index()]))
+        });
         for id in untaken {
             let transition = &model[id];
             let is_echo = self.faults.transitions.contains(&id)
-                || model[transition.from].exits.iter().any(|&exit| match &model[exit].guard {
-                    Gate::If(_, tests) => tests
-                        .iter()
-                        .any(|test| self.faults.variables.iter().any(|v| test.term.reads(v.index()))),
-                    _ => false,
-                })
-                || (stuck.contains(&transition.from)
-                    && model[transition.from].exits.iter().all(|exit| !is_taken[exit.index()]))
+                || explained.contains(&transition.from)
                 || (matches!(transition.guard, Gate::Always) && !self.faults.found.is_empty());
             if let Some(state) = reached[transition.from.index()].filter(|_| !is_echo) {
                 let help = match transition.guard {

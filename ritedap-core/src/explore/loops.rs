@@ -5,7 +5,7 @@ use petgraph::visit::{Dfs, Walker};
 
 use super::sites::Site;
 use crate::graph::{cycles, digraph};
-use crate::limits::MAX_DEPTH;
+use crate::limits::{MAX_DEPTH, too_deep};
 use crate::model::{NodeId, Outline};
 use crate::{Error, ErrorKind, Set};
 
@@ -74,7 +74,7 @@ impl Loops {
                 let (id, head_site) = (Some(loops.all.len()), members[0]);
                 let head = sites[head_site].node;
                 if depth >= MAX_DEPTH {
-                    return Err(Error::new(ErrorKind::Limit, [crate::check::too_deep(model[head].place)]));
+                    return Err(Error::new(ErrorKind::Limit, [too_deep(model[head].place)]));
                 }
                 let mut exits = members.iter().flat_map(|&site| &sites[site].exits);
                 let writes = exits.any(|(exit, to)| members.contains(to) && !model[*exit].effects.is_empty());

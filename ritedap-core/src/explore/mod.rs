@@ -9,10 +9,10 @@ pub(crate) use loops::{Loops, Repeats, Turn};
 pub(crate) use sites::Site;
 
 use crate::draft::Kind;
-use crate::error::some_of;
 use crate::graph::{Edge, Graph, ROOT};
 use crate::hash::Fnv;
 use crate::model::{Gate, NodeKind, Outline, TransitionId};
+use crate::text::some_of;
 use crate::{Error, Goal, Limits, Set};
 use faults::Faults;
 use marks::Marks;
@@ -113,10 +113,10 @@ impl Explorer<'_> {
         let inputs = Vec::from_iter(
             model.variables.iter().enumerate().filter(|(_, variable)| variable.first.is_none()),
         );
-        let sizes =
-            inputs.iter().map(|(_, input)| num_bigint::BigUint::from(input.high.abs_diff(input.low)) + 1u8);
-        let count: num_bigint::BigUint = sizes.product();
-        if count > self.limits.states.into() {
+        let sizes = inputs.iter().map(|(_, input)| input.high.abs_diff(input.low).saturating_add(1));
+        let count = sizes.fold(1, u64::saturating_mul);
+        if count > self.limits.states as u64 {
+            let count = if count == u64::MAX { "over 10^19".to_owned() } else { count.to_string() };
             let names = some_of(inputs.iter().map(|(_, input)| format!("`{}`", input.name)), 6);
             let message = format!(
                 "the inputs {names} have {count} combinations, past the limit of {} states",

@@ -64,8 +64,8 @@ impl Goal {
         match self {
             Self::Action(id) => format!("action {}", model[id].name),
             Self::Transition(id) => format!("transition {}", model.arrow(id)),
-            Self::Requirement(id) => format!("requirement {}", crate::model::rust::one_line(&model[id])),
-            Self::Input(id, value) => format!("input {} = {}", model[id].name, model[id].show(value)),
+            Self::Requirement(id) => format!("requirement {}", crate::text::one_line(&model[id])),
+            Self::Input(id, value) => format!("input {}", model[id].setting(value)),
             Self::Assignment(id, effect) => {
                 format!("effect {} of {}", model[id].effects[effect].text, model.arrow(id))
             }

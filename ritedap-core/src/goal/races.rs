@@ -38,19 +38,21 @@ impl Races {
             return Self::default();
         }
         let mut by_site = vec![None::<Racer>; sites.len()];
-        let mut of_fork = Map::<usize, Vec<usize>>::default();
-        for (flag, &(fork, ..)) in flags.iter().enumerate() {
-            of_fork.entry(fork).or_default().push(flag);
+        let mut of_fork = Map::<usize, Map<usize, Vec<usize>>>::default();
+        for (flag, &(fork, branch, _)) in flags.iter().enumerate() {
+            of_fork.entry(fork).or_default().entry(branch).or_default().push(flag);
         }
-        for (&fork, flags) in &of_fork {
+        for (&fork, branches) in &of_fork {
             for &entry in &sites[fork].onward {
-                by_site[entry].get_or_insert_default().lowers.clone_from(flags);
+                by_site[entry].get_or_insert_default().lowers =
+                    branches.values().flatten().copied().collect();
             }
         }
         for (site, flag) in runs {
             let (fork, branch, action) = flags[flag];
-            let rivals =
-                of_fork[&fork].iter().filter(|&&rival| flags[rival].1 != branch && flags[rival].2 != action);
+            let others =
+                of_fork[&fork].iter().filter(|&(&other, _)| other != branch).flat_map(|(_, flags)| flags);
+            let rivals = others.filter(|&&rival| flags[rival].2 != action);
             let racer = by_site[site].get_or_insert_default();
             racer.raises.push(flag);
             racer.rivals.extend(rivals.map(|&rival| (rival, intern(Goal::Before(flags[rival].2, action)))));

@@ -131,19 +131,19 @@ impl Graph {
     }
 
     /// This graph in step with an automaton. `step` refuses an edge, or gives the automaton's next state and
-    /// may add goals; `accepts` says in which of its states a scenario may stop.
+    /// may add goals; `can_stop` says where a scenario may stop.
     pub fn product<K: Copy + Eq + Hash>(
         &self,
         limits: &Limits,
         first: K,
         mut step: impl FnMut(K, &Edge, &mut Vec<GoalId>) -> Option<K>,
-        accepts: impl Fn(K) -> bool,
+        can_stop: impl Fn(K, &Node) -> bool,
     ) -> Result<Self, TooLarge> {
         let mut found = Set::from_iter([(ROOT as u32, first)]);
         let (mut product, mut goals) = (Self::default(), Vec::new());
         while let Some(&(node, key)) = found.get_index(product.len()) {
-            let Node { state, can_stop, .. } = self.nodes[node as usize];
-            product.add_node(state, can_stop && accepts(key));
+            let original = &self.nodes[node as usize];
+            product.add_node(original.state, can_stop(key, original));
             for edge in &self.edges[self.exits(node as usize)] {
                 goals.clear();
                 goals.extend_from_slice(self.goals(edge));

@@ -1,14 +1,14 @@
 //! A checked model. Everything in it is sorted by name, so nothing depends on the order of statements.
 
-pub mod rust;
 mod term;
 mod waypoint;
 
 pub(crate) use term::{Condition, Term, Test};
-pub(crate) use waypoint::Stop;
+pub(crate) use waypoint::{Stop, Stops};
 
 use std::fmt;
 use std::ops::{Deref, Index};
+use std::sync::Arc;
 
 use crate::draft::Kind;
 use crate::explore::Explored;
@@ -203,7 +203,7 @@ pub enum Type {
     /// An integer.
     Integer,
     /// One of these names.
-    Values(Vec<String>),
+    Values(Arc<[String]>),
 }
 
 /// The model itself, or an activity nested in it.
@@ -300,6 +300,14 @@ impl Outline {
         self[id].scorer.is_some_and(|scorer| scorer.index() >= self.actions.len())
     }
 
+    /// What taking a transition is to a reader: its action, or `decision.outcome`. Plain control flow is nothing.
+    pub(crate) fn word(&self, id: TransitionId) -> Option<String> {
+        match self[id].action {
+            Some(action) => Some(self[action].name.clone()),
+            None => Some(format!("{}.{}", self[self[id].from].name, self[id].label.as_ref()?)),
+        }
+    }
+
     /// A transition as a model writes it. Its rule is shown only where it takes that to tell it from another.
     pub fn arrow(&self, id: TransitionId) -> String {
         let transition = &self[id];
@@ -308,7 +316,7 @@ impl Outline {
         let has_twin = neighbours.into_iter().flatten().any(|other| other.is_twin_of(transition));
         let inside = transition.label.iter().chain(transition.rule.iter().filter(|_| has_twin));
         let (from, to) = (&self[transition.from].name, &self[transition.to].name);
-        match crate::error::join(inside, " ").as_str() {
+        match crate::text::join(inside, " ").as_str() {
             "" => format!("{from} -> {to}"),
             inside => format!("{from} -[{inside}]-> {to}"),
         }
@@ -330,6 +338,11 @@ impl Variable {
             Type::Integer => value.to_string(),
             Type::Values(names) => names[value as usize].clone(),
         }
+    }
+
+    /// Its name with one of its values: `tier = gold`.
+    pub fn setting(&self, value: i64) -> String {
+        format!("{} = {}", self.name, self.show(value))
     }
 }
 

@@ -1,9 +1,9 @@
 //! What pins, `avoid` and `through` name, and when a scenario passes it.
 
 use super::{ActionId, NodeId, NodeKind, Outline, TransitionId};
-use crate::Diagnostic;
-use crate::draft::Waypoint;
-use crate::error::suggest;
+use crate::draft::{Name, Waypoint};
+use crate::text::suggest;
+use crate::{Diagnostic, Map};
 
 /// A resolved [`Waypoint`].
 #[derive(Clone, Debug)]
@@ -40,50 +40,63 @@ impl Stop {
     }
 }
 
-impl Outline {
-    pub(crate) fn stop(&self, waypoint: &Waypoint) -> Result<Stop, Diagnostic> {
-        let name = &waypoint.name;
-        let node = self.node_ids().find(|&node| self[node].name == name.text);
-        let activity = self.activities[1..].iter().find(|activity| activity.name == name.text);
-        let target = match (&waypoint.label, self.action(&name.text), node, activity) {
-            (None, Some(action), ..) => Target::Run(action),
-            (None, _, _, Some(activity)) => Target::Take(self[activity.start].exits.clone()),
-            (None, _, Some(node), _) => match self[node].kind {
-                NodeKind::Action(_) => Target::Take(self[node].exits.clone()),
-                _ => Target::Arrive(node),
-            },
-            (Some(label), None, Some(node), _) => {
-                let exits = || self[node].exits.iter().copied();
-                let taken =
-                    Vec::from_iter(exits().filter(|&exit| self[exit].label.as_ref() == Some(&label.text)));
-                if taken.is_empty() {
-                    let help = suggest(&label.text, exits().filter_map(|exit| self[exit].label.as_deref()));
-                    return Err(Diagnostic::new(
-                        label.place,
-                        format!("`{waypoint}` is no way out of `{name}`"),
-                        help,
-                    ));
+/// Resolves waypoints in one model.
+pub(crate) struct Stops<'m> {
+    model: &'m Outline,
+    nodes: Map<&'m str, NodeId>,
+}
+
+impl<'m> Stops<'m> {
+    pub fn of(model: &'m Outline) -> Self {
+        Self { model, nodes: model.node_ids().map(|node| (model[node].name.as_str(), node)).collect() }
+    }
+
+    pub fn find(&self, waypoint: &Waypoint) -> Result<Stop, Diagnostic> {
+        let (model, name) = (self.model, &waypoint.name);
+        let nested = &model.activities[1..];
+        let activity = nested.binary_search_by_key(&&name.text, |activity| &activity.name).ok();
+        let target =
+            match (&waypoint.label, model.action(&name.text), self.nodes.get(name.text.as_str()), activity) {
+                (None, Some(action), ..) => Target::Run(action),
+                (None, _, _, Some(activity)) => Target::Take(model[nested[activity].start].exits.clone()),
+                (None, _, Some(&node), _) => match model[node].kind {
+                    NodeKind::Action(_) => Target::Take(model[node].exits.clone()),
+                    _ => Target::Arrive(node),
+                },
+                (Some(label), None, Some(&node), _) => {
+                    let exits = || model[node].exits.iter().copied();
+                    let taken = Vec::from_iter(
+                        exits().filter(|&exit| model[exit].label.as_ref() == Some(&label.text)),
+                    );
+                    if taken.is_empty() {
+                        let help =
+                            suggest(&label.text, exits().filter_map(|exit| model[exit].label.as_deref()));
+                        return Err(Diagnostic::new(
+                            label.place,
+                            format!("`{waypoint}` is no way out of `{name}`"),
+                            help,
+                        ));
+                    }
+                    Target::Take(taken)
                 }
-                Target::Take(taken)
-            }
-            (_, action, ..) => {
-                let message = match (action, self.variable(&name.text)) {
-                    (Some(_), _) => format!("`{name}` is an action, so `{waypoint}` names nothing"),
-                    (_, Some(_)) => format!("`{name}` is a variable, which a scenario cannot pass"),
-                    _ => format!("unknown action or node `{name}`"),
-                };
-                let actions = self.actions.iter().map(|action| action.name.as_str());
-                let nodes =
-                    self.nodes.iter().filter(|node| !matches!(node.kind, NodeKind::Start | NodeKind::End));
-                let nodes = nodes.map(|node| node.name.as_str());
-                let help = if action.is_some() {
-                    format!("write `{name}`")
-                } else {
-                    suggest(&name.text, actions.chain(nodes))
-                };
-                return Err(Diagnostic::new(name.place, message, help));
-            }
-        };
+                (_, Some(_), ..) => {
+                    let message = format!("`{name}` is an action, so `{waypoint}` names nothing");
+                    return Err(Diagnostic::new(name.place, message, format!("write `{name}`")));
+                }
+                _ => return Err(self.unknown(name)),
+            };
         Ok(Stop { text: waypoint.to_string(), target })
+    }
+
+    fn unknown(&self, name: &Name) -> Diagnostic {
+        let message = match self.model.variable(&name.text) {
+            Some(_) => format!("`{name}` is a variable, which a scenario cannot pass"),
+            None => format!("unknown action or node `{name}`"),
+        };
+        let actions = self.model.actions.iter().map(|action| action.name.as_str());
+        let nodes =
+            self.model.nodes.iter().filter(|node| !matches!(node.kind, NodeKind::Start | NodeKind::End));
+        let help = suggest(&name.text, actions.chain(nodes.map(|node| node.name.as_str())));
+        Diagnostic::new(name.place, message, help)
     }
 }

@@ -32,11 +32,8 @@ impl<'s> Value<'s> {
         let model = space.model;
         let count = model.risks.len();
         let risky = model.risks.iter().filter(|risk| risk.0 > 0).count();
-        Meter::new(&model.limits).spend(
-            risky * (count / 8),
-            "weighing contexts",
-            "use `order = additional_risk`",
-        )?;
+        let meter = Meter::new(&model.limits);
+        meter.spend(risky.saturating_mul(count / 8), "weighing contexts", "use `order = additional_risk`")?;
 
         let mut contexts = Vec::from_iter(
             model.risks.iter().map(|risk| FixedBitSet::with_capacity(if risk.0 > 0 { count } else { 0 })),
@@ -52,7 +49,7 @@ impl<'s> Value<'s> {
         };
         match &space.scenarios {
             _ if risky == 0 => {}
-            Scenarios::Paths(dag) => dag.spread(FixedBitSet::with_capacity(count), cross),
+            Scenarios::Paths(dag) => dag.spread(FixedBitSet::with_capacity(count), &meter, cross)?,
             Scenarios::Listed(list) => {
                 for scenario in list {
                     let mut ran = FixedBitSet::with_capacity(count);

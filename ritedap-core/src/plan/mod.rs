@@ -1,5 +1,6 @@
 //! The ordered scenarios within a budget, and what they leave uncovered.
 
+mod budget;
 #[cfg(feature = "serde")]
 mod json;
 mod names;
@@ -9,12 +10,12 @@ use std::collections::BTreeMap;
 
 use num_bigint::BigUint;
 
-use crate::derive::Scenarios;
-use crate::error::some_of;
-use crate::options::{Budget, Order, Require};
+use crate::options::Require;
+use crate::text::some_of;
 use crate::{
     Cost, Diagnostic, Dropped, Error, ErrorKind, Goal, Model, Options, Risk, Scenario, ScenarioId, Space,
 };
+use budget::Fit;
 
 /// The ordered scenarios, and what they leave uncovered. It depends on the model and the options alone.
 ///
@@ -79,32 +80,23 @@ impl<'m> Space<'m> {
         let (model, goals) = (self.model, &self.goals);
         let budget = Fit::new(&self, options)?;
         let pins = self.pins(options)?;
-        let until_goals = options.budget.is_none()
-            && options.order == Order::RiskPerCost
-            && matches!(self.scenarios, Scenarios::Paths(_));
 
         let (mut open, mut left) = (goals.wanted.clone(), goals.possible.count_ones(..));
         let (mut scenarios, mut cost, mut edges) = (Vec::new(), Cost::ZERO, 0);
         let mut order = pins.iter().cloned().map(Ok).chain(self.order_after(options.order, &pins));
-        while scenarios.len() < pins.len() || !(budget.is_full(scenarios.len()) || (until_goals && left == 0))
+        while scenarios.len() < pins.len()
+            || !(budget.is_full(scenarios.len()) || (budget.until_goals && left == 0))
         {
             let Some(scenario) = order.next().transpose()? else { break };
             let pin = model.pins.get(scenarios.len()).map(|pin| pin.name.as_str());
             (cost, edges) = (cost + scenario.cost(), edges + scenario.len());
-            if budget.is_full(scenarios.len()) || budget.cost.is_some_and(|budget| cost > budget) {
+            if !budget.admits(scenarios.len() + 1, cost) {
                 if pin.is_none() && !scenarios.is_empty() {
                     break;
                 }
-                return Err(too_small(options, pin, cost));
+                return Err(budget.too_small(pin, cost));
             }
-            if scenarios.len() >= model.limits.planned || edges > model.limits.listed_edges() {
-                return Err(too_many(
-                    model,
-                    options,
-                    &format!("more than {}", scenarios.len()),
-                    scenarios.len() < model.limits.planned,
-                ));
-            }
+            budget.limit(scenarios.len() + 1, edges, format_args!("more than {}", scenarios.len()))?;
             let mut adds = Vec::new();
             if left > 0 || pin.is_some() {
                 goals.met(model, &scenario.path, |goal| {
@@ -119,7 +111,7 @@ impl<'m> Space<'m> {
         }
         drop(order);
         if scenarios.is_empty() {
-            return Err(too_small(options, None, cost));
+            return Err(budget.too_small(None, cost));
         }
         if scenarios.iter().all(|planned| planned.steps().next().is_none()) {
             let key = options.settings().last().map_or("budget", |(key, _)| key);
@@ -162,74 +154,6 @@ impl<'m> Space<'m> {
         }));
         if faults.is_empty() { Ok(()) } else { Err(Error::new(ErrorKind::Require, faults)) }
     }
-}
-
-/// A budget in absolute terms.
-struct Fit {
-    count: Option<usize>,
-    cost: Option<Cost>,
-}
-
-impl Fit {
-    /// Refuses at once a plan that is known to be too large.
-    fn new(space: &Space<'_>, options: &Options) -> Result<Self, Error> {
-        let (size, limits) = (space.size(), &space.model.limits);
-        let dag = if let Scenarios::Paths(dag) = &space.scenarios { Some(dag) } else { None };
-        let count = match options.budget {
-            Some(Budget::Cost(cost)) => return Ok(Self { count: None, cost: Some(cost) }),
-            None if options.order == Order::RiskPerCost && dag.is_some() => {
-                return Ok(Self { count: None, cost: None });
-            }
-            Some(Budget::Scenarios(amount)) => Some(amount.of(&size)),
-            Some(Budget::All) | None => None,
-        };
-        let planned = count.as_ref().map_or(&size, |count| count.min(&size));
-        let is_too_long = |dag: &crate::derive::Dag| {
-            *planned > 4096u32.into() && planned * dag.mean_length() > limits.listed_edges().into()
-        };
-        if *planned > limits.planned.into() || dag.is_some_and(is_too_long) {
-            return Err(too_many(
-                space.model,
-                options,
-                &planned.to_string(),
-                *planned <= limits.planned.into(),
-            ));
-        }
-        Ok(Self { count: count.map(|count| usize::try_from(count).unwrap_or(usize::MAX)), cost: None })
-    }
-
-    fn is_full(&self, scenarios: usize) -> bool {
-        self.count.is_some_and(|count| scenarios >= count)
-    }
-}
-
-fn too_many(model: &Model, options: &Options, count: &str, is_too_long: bool) -> Error {
-    let limit = if is_too_long {
-        format!("{} transitions in all", model.limits.listed_edges())
-    } else {
-        model.limits.planned.to_string()
-    };
-    let message = format!("a plan of {count} scenarios is past the limit of {limit}");
-    let help = if options.budget.is_some() {
-        "lower the `budget`"
-    } else {
-        "set a `budget`, such as `budget = 100`"
-    };
-    Error::limit(message, help).or_at(options.place("budget")).or_at(options.place("order"))
-}
-
-fn too_small(options: &Options, pin: Option<&str>, cost: Cost) -> Error {
-    let budget = options.budget.unwrap_or(Budget::All);
-    let message = match pin {
-        Some(pin) => format!("pin `{pin}` does not fit in `budget = {budget}`, and a pin is never dropped"),
-        None => format!("no scenario fits in `budget = {budget}`, so the plan would be empty"),
-    };
-    let help = if let Budget::Cost(_) = budget {
-        format!("raise it to at least {cost}")
-    } else {
-        "raise it".to_owned()
-    };
-    Error::options(options.place("budget"), message, help)
 }
 
 impl<'m> Plan<'m> {

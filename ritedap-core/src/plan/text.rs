@@ -56,22 +56,14 @@ impl fmt::Display for Plan<'_> {
             }
             writeln!(f, "  risk: {}\n  cost: {}", planned.risk(), planned.cost())?;
             for (input, value) in planned.inputs() {
-                writeln!(f, "  input: {} = {}", input.name, input.show(value))?;
+                writeln!(f, "  input: {}", input.setting(value))?;
             }
             let mut outputs = planned
                 .transitions()
                 .map(|id| model[id].output.as_deref().filter(|_| model.kind == Kind::Lts));
             for line in planned.story() {
                 match outputs.next().flatten() {
-                    Some(output) => writeln!(
-                        f,
-                        "  - {line}, output \"{}\"",
-                        output
-                            .replace('\\', "\\\\")
-                            .replace('"', "\\\"")
-                            .replace('\n', "\\n")
-                            .replace('\r', "\\r")
-                    )?,
+                    Some(output) => writeln!(f, "  - {line}, output \"{}\"", escaped(output))?,
                     None => writeln!(f, "  - {line}")?,
                 }
             }
@@ -79,4 +71,9 @@ impl fmt::Display for Plan<'_> {
         writeln!(f, "\norder")?;
         self.scenarios.iter().try_for_each(|planned| writeln!(f, "  {}", planned.id))
     }
+}
+
+/// Not `{:?}`, whose escapes change with the compiler's version of Unicode.
+fn escaped(text: &str) -> String {
+    text.replace('\\', "\\\\").replace('"', "\\\"").replace('\n', "\\n").replace('\r', "\\r")
 }

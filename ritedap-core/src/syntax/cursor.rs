@@ -3,8 +3,8 @@
 use proc_macro2::{Delimiter, Group, Spacing, Span, TokenStream, TokenTree};
 
 use super::{Parse, Parser};
-use crate::draft::Name;
-use crate::{Diagnostic, Place};
+use crate::draft::{Name, Notes};
+use crate::{Diagnostic, Limits, Place};
 
 pub(super) struct Cursor<'p> {
     parser: &'p Parser,
@@ -52,6 +52,20 @@ impl<'p> Cursor<'p> {
 
     pub fn place(&self) -> Place {
         self.parser.place(self.peek(0).map_or(self.end, TokenTree::span))
+    }
+
+    /// Attributes for one of the names or edges of a statement. Copies could fill the memory, so past the
+    /// limit on parts they are empty, and the model is refused.
+    pub fn copy(&self, notes: &Notes) -> Notes {
+        if self.is_overgrown() {
+            return Notes::default();
+        }
+        self.parser.copied.update(|parts| parts + notes.parts());
+        notes.clone()
+    }
+
+    pub fn is_overgrown(&self) -> bool {
+        self.parser.copied.get() > Limits::DEFAULT.parts
     }
 
     pub fn expected(&self, what: &str, help: &str) -> Diagnostic {

@@ -4,7 +4,7 @@ use proc_macro2::Delimiter;
 
 use super::{Cursor, Parse};
 use crate::draft::{Effect, Expr, ExprKind, Operator};
-use crate::limits::MAX_DEPTH;
+use crate::limits::{MAX_DEPTH, too_deep};
 use crate::{Diagnostic, Place};
 
 const HELP: &str = "use variables, constants, integers, Rust's operators, `.min()` and `.max()`";
@@ -28,11 +28,7 @@ pub(super) fn effect(cursor: &mut Cursor<'_>) -> Parse<Effect> {
 type Tree = (Expr, usize);
 
 fn node(kind: ExprKind, place: Place, height: usize) -> Parse<Tree> {
-    if height > MAX_DEPTH {
-        Err(crate::check::too_deep(place))
-    } else {
-        Ok((Expr { kind, place }, height + 1))
-    }
+    if height > MAX_DEPTH { Err(too_deep(place)) } else { Ok((Expr { kind, place }, height + 1)) }
 }
 
 fn infix(cursor: &Cursor<'_>) -> Option<Operator> {
@@ -61,7 +57,7 @@ fn combine(operator: Operator, place: Place, left: Tree, right: Tree) -> Parse<T
 fn unary(cursor: &mut Cursor<'_>, depth: usize) -> Parse<Tree> {
     let place = cursor.place();
     if depth > MAX_DEPTH {
-        return Err(crate::check::too_deep(place));
+        return Err(too_deep(place));
     }
     for (symbol, wrap) in [("!", ExprKind::Not as fn(_) -> _), ("-", ExprKind::Negate)] {
         if cursor.eat(symbol) {

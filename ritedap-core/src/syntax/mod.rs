@@ -5,10 +5,12 @@
 mod cursor;
 mod expr;
 mod model;
+mod notes;
 mod options;
 
 pub use options::Attribute;
 
+use std::cell::{Cell, RefCell};
 use std::str::FromStr;
 
 use proc_macro2::{Span, TokenStream};
@@ -21,7 +23,9 @@ use cursor::Cursor;
 #[derive(Debug, Default)]
 pub struct Parser {
     first: usize,
-    spans: std::cell::RefCell<Vec<Span>>,
+    spans: RefCell<Vec<Span>>,
+    /// The parts that copies of attributes have added.
+    copied: Cell<usize>,
 }
 
 /// The contents of one `model!`.

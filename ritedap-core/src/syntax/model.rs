@@ -1,14 +1,14 @@
-//! Statements and their attributes. A statement that does not parse is noted and skipped, so that one build
-//! shows every fault.
+//! Statements. One that does not parse is noted and skipped, so that one build shows every fault.
 
 use proc_macro2::{Delimiter, TokenTree};
 
 use super::expr::{effect, expr};
+use super::notes::notes;
 use super::{Cursor, Parse, Parsed};
-use crate::Diagnostic;
-use crate::draft::{Declared, Domain, Draft, Edge, Expr, Guard, Kind, Name, Notes, Operator, Waypoint};
-use crate::error::suggest;
-use crate::limits::MAX_DEPTH;
+use crate::draft::{Declared, Domain, Draft, Edge, Expr, Guard, Kind, Notes, Operator, Waypoint};
+use crate::limits::{MAX_DEPTH, too_deep, too_many_parts};
+use crate::text::suggest;
+use crate::{Diagnostic, Limits};
 
 const KEYWORDS: [&str; 10] =
     ["action", "decision", "state", "fork", "join", "call", "activity", "var", "const", "scenario"];
@@ -30,6 +30,9 @@ pub(super) fn model(cursor: &mut Cursor<'_>) -> Parse<Parsed> {
     let mut draft = Draft { notes, ..Draft::new(kind, cursor.name(help)?) };
     let mut body = cursor.group(Delimiter::Brace).ok_or_else(|| cursor.expected("`{`", help))?;
     statements(&mut body, &mut draft, 0);
+    if cursor.is_overgrown() {
+        return Err(too_many_parts(draft.name.place, Limits::DEFAULT.parts));
+    }
     cursor.eat(";");
     if !cursor.is_empty() {
         errors.push(cursor.expected("nothing after the model", "give each model a `model!` of its own"));
@@ -42,7 +45,7 @@ pub(super) fn model(cursor: &mut Cursor<'_>) -> Parse<Parsed> {
 }
 
 fn statements(cursor: &mut Cursor<'_>, draft: &mut Draft, depth: usize) {
-    while !cursor.is_empty() {
+    while !cursor.is_empty() && !cursor.is_overgrown() {
         if cursor.eat(";") {
             continue;
         }
@@ -50,12 +53,28 @@ fn statements(cursor: &mut Cursor<'_>, draft: &mut Draft, depth: usize) {
         let start = cursor.position;
         if let Err(error) = statement(cursor, draft, notes, depth) {
             draft.syntax_errors.push(error);
-            while !cursor.is_empty() && !cursor.eat(";") {
-                cursor.position += 1;
-            }
-            note_words(cursor.since(start), &mut draft.garbled);
+            cursor.position = start;
+            skip(cursor, draft);
         }
     }
+}
+
+/// Moves past a statement that did not parse, and keeps what can be known of it. One that is still being typed
+/// has no `;`, so it also ends at the next declaration.
+fn skip(cursor: &mut Cursor<'_>, draft: &mut Draft) {
+    let start = cursor.position;
+    let is_declaration = |cursor: &Cursor<'_>| {
+        cursor.word(0).is_some_and(|word| KEYWORDS.contains(&word.as_str())) && cursor.word(1).is_some()
+    };
+    while !cursor.is_empty() && !cursor.eat(";") && (cursor.position == start || !is_declaration(cursor)) {
+        let Ok(node) = cursor.name("") else {
+            cursor.position += 1;
+            continue;
+        };
+        let inside = if cursor.eat("-") { cursor.group(Delimiter::Bracket) } else { None };
+        draft.garbled_outcomes.extend(inside.and_then(|mut inside| Some((node.text, inside.name("").ok()?))));
+    }
+    note_words(cursor.since(start), &mut draft.garbled);
 }
 
 fn note_words(tokens: &[TokenTree], words: &mut Vec<String>) {
@@ -78,7 +97,7 @@ fn statement(cursor: &mut Cursor<'_>, draft: &mut Draft, notes: Notes, depth: us
     let plain = [Declared::Action, Declared::Decision, Declared::State, Declared::Fork, Declared::Join];
     if let Some(what) = plain.into_iter().find(|what| what.keyword() == keyword.text) {
         for name in cursor.commas(|cursor| cursor.name("list names with commas between them"))? {
-            *draft.declare(name, what.clone()) = notes.clone();
+            *draft.declare(name, what.clone()) = cursor.copy(&notes);
         }
         return cursor.expect(";", "end each statement with `;`, and put commas between names");
     }
@@ -88,7 +107,7 @@ fn statement(cursor: &mut Cursor<'_>, draft: &mut Draft, notes: Notes, depth: us
             let help = "write `activity name { ... }`";
             let mut body = cursor.group(Delimiter::Brace).ok_or_else(|| cursor.expected("`{`", help))?;
             if depth >= MAX_DEPTH {
-                return Err(crate::check::too_deep(name.place));
+                return Err(too_deep(name.place));
             }
             let mut inner = Draft { notes, ..Draft::activity(name.clone()) };
             statements(&mut body, &mut inner, depth + 1);
@@ -151,7 +170,7 @@ fn edges(cursor: &mut Cursor<'_>, draft: &mut Draft, notes: &Notes) -> Parse<()>
         from.push(cursor.name(help)?);
     }
     loop {
-        let mut edge = Edge { from, notes: notes.clone(), ..Edge::default() };
+        let mut edge = Edge { from, notes: cursor.copy(notes), ..Edge::default() };
         if !cursor.eat("->") {
             if !cursor.eat("-") {
                 return Err(cursor.expected("`->`", help));
@@ -194,78 +213,4 @@ fn label(cursor: &mut Cursor<'_>, edge: &mut Edge) -> Parse<()> {
         return Err(cursor.expected("`if`, `=>` or `]`", help));
     }
     Ok(())
-}
-
-fn notes(cursor: &mut Cursor<'_>, errors: &mut Vec<Diagnostic>) -> Notes {
-    let mut notes = Notes::default();
-    while cursor.eat("#") {
-        let inside = cursor.group(Delimiter::Bracket);
-        let inside = inside
-            .ok_or_else(|| cursor.expected("`[`", "write `#[risk(5)]` or `/// text` before a statement"));
-        errors.extend(inside.and_then(|mut inside| inside.whole(|inside| note(inside, &mut notes))).err());
-    }
-    notes.doc = notes.doc.map(|doc| doc.trim().to_owned()).filter(|doc| !doc.is_empty());
-    notes
-}
-
-fn note(cursor: &mut Cursor<'_>, notes: &mut Notes) -> Parse<()> {
-    let key = cursor.name("write `#[risk(..)]`, `#[cost(..)]`, `#[covers(..)]` or `#[output(..)]`")?;
-    let once = |slot: &mut Option<Name>, value| match slot.replace(value) {
-        None => Ok(()),
-        Some(_) => Err(Diagnostic::new(key.place, format!("`{key}` is given twice"), "remove one of them")),
-    };
-    match key.text.as_str() {
-        "doc" => {
-            cursor.expect("=", "write `/// text`")?;
-            let text = cursor.string("write `/// text`")?.text;
-            let doc = notes.doc.get_or_insert_default();
-            for line in text.split('\n') {
-                doc.extend([line.strip_prefix(' ').unwrap_or(line).trim_end(), "\n"]);
-            }
-            Ok(())
-        }
-        "risk" => {
-            let (p, damage) = cursor.arguments(RISK, risk)?;
-            notes.p = p;
-            once(&mut notes.damage, damage)
-        }
-        "cost" => {
-            let help = "write `#[cost(30s)]`, in `ms`, `s`, `min` or `h`";
-            once(&mut notes.cost, cursor.arguments(help, |inside| inside.number(help))?)
-        }
-        "covers" => {
-            let help = r#"write `#[covers("REQ-7", "REQ-9")]`"#;
-            notes
-                .covers
-                .extend(cursor.arguments(help, |inside| inside.commas(|inside| inside.string(help)))?);
-            Ok(())
-        }
-        "output" => {
-            let help = r#"write `#[output("ConnAck")]`"#;
-            once(&mut notes.output, cursor.arguments(help, |inside| inside.string(help))?)
-        }
-        other => {
-            let help = suggest(other, ["risk", "cost", "covers", "output"]);
-            Err(Diagnostic::new(key.place, format!("unknown attribute `{other}`"), help))
-        }
-    }
-}
-
-const RISK: &str = "write `#[risk(p = 0.2, damage = 500)]` or `#[risk(100)]`";
-
-fn risk(cursor: &mut Cursor<'_>) -> Parse<(Option<Name>, Name)> {
-    if cursor.word(0).is_none() {
-        return Ok((None, cursor.number(RISK)?));
-    }
-    let place = cursor.place();
-    let fields = cursor.commas(|cursor| {
-        let key = cursor.name(RISK)?;
-        cursor.expect("=", RISK)?;
-        Ok((key.text, cursor.number(RISK)?))
-    })?;
-    let field = |name| fields.iter().find(|(key, _)| key == name).map(|(_, value)| value.clone());
-    match (field("p"), field("damage"), fields.len()) {
-        (p @ Some(_), Some(damage), 2) => Ok((p, damage)),
-        _ => Err(Diagnostic::new(place, "a risk takes one `p` and one `damage`", RISK)),
-    }
 }

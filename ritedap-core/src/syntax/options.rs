@@ -6,8 +6,8 @@ use super::expr::integer;
 use super::model::waypoint;
 use super::{Cursor, Parse};
 use crate::draft::Name;
-use crate::error::suggest;
 use crate::options::{Amount, Budget, Derive, Order, Percent, Require, Select};
+use crate::text::suggest;
 use crate::{Cost, Diagnostic, Error, ErrorKind, Options, Set};
 
 /// The arguments of `#[ritedap::tests(..)]`.

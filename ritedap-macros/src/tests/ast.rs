@@ -7,7 +7,6 @@ use syn::{Attribute, Generics, Signature, Token, Type, Visibility};
 
 #[derive(Clone)]
 pub(super) struct Impl {
-    pub attrs: Vec<Attribute>,
     pub generics: Generics,
     pub ty: Type,
     pub methods: Vec<Method>,
@@ -24,7 +23,7 @@ const INHERENT: &str = "`#[ritedap::tests]` stands on an inherent impl\nhelp: pu
 
 impl Parse for Impl {
     fn parse(input: ParseStream<'_>) -> syn::Result<Self> {
-        let attrs = Attribute::parse_outer(input)?;
+        Attribute::parse_outer(input)?;
         input.parse::<Token![impl]>().map_err(|error| syn::Error::new(error.span(), INHERENT))?;
         let generics = if input.peek(Token![<]) { input.parse()? } else { Generics::default() };
         let ty = input.parse()?;
@@ -39,7 +38,7 @@ impl Parse for Impl {
         while !body.is_empty() {
             methods.extend(member(&body)?);
         }
-        Ok(Self { attrs, generics, ty, methods })
+        Ok(Self { generics, ty, methods })
     }
 }
 
@@ -81,7 +80,7 @@ impl Impl {
 
 impl ToTokens for Impl {
     fn to_tokens(&self, tokens: &mut TokenStream) {
-        let Self { generics, ty, methods, .. } = self;
+        let Self { generics, ty, methods } = self;
         let methods = methods
             .iter()
             .map(|Method { conditions, signature }| quote!(#(#[cfg(#conditions)])* #signature {}));

@@ -1,19 +1,21 @@
 //! Matches each method to its moment in the model, and each parameter to what fills it.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use proc_macro2::TokenStream;
 use quote::ToTokens;
+use ritedap_core::Model;
 use ritedap_core::draft::Kind;
-use ritedap_core::harness::{Hook, Moment};
-use ritedap_core::model::rust::{identifier, type_name};
+use ritedap_core::harness::spelling::{identifier, type_name};
+use ritedap_core::harness::{self, Hook, Moment};
 use ritedap_core::model::{NodeId, NodeKind, VariableId};
 use ritedap_core::syntax::{Attribute, Parser};
-use ritedap_core::{Model, nearest, suggest};
+use ritedap_core::text::{nearest, suggest};
 use syn::ext::IdentExt;
 use syn::{FnArg, Ident, Pat, PatType, ReceiverKind, Signature, Type};
 
 use super::ast::Impl;
+use super::fixtures;
 use crate::{combine, span};
 
 pub(super) struct Bound<'i> {
@@ -72,12 +74,14 @@ pub(super) fn bind<'i>(
             "`_` cannot name a module\nhelp: write `name = smoke`",
         ));
     }
-    let moments =
-        BTreeMap::from_iter(model.moments().into_iter().map(|(name, moment)| (spelling(name), moment)));
+    let moments = BTreeMap::from_iter(
+        harness::moments(model).into_iter().map(|(name, moment)| (spelling(name), moment)),
+    );
     let names = Vec::from_iter(item.methods.iter().map(|method| method.signature.ident.unraw().to_string()));
-    let unclaimed = Vec::from_iter(moments.keys().filter(|name| !names.contains(name)).map(String::as_str));
-    let (mut missing, mut methods) = (Vec::from_iter(model.required_moments()), Vec::new());
-    let choices = model.open_choices();
+    let claimed = BTreeSet::from_iter(&names);
+    let unclaimed = Vec::from_iter(moments.keys().filter(|name| !claimed.contains(name)).map(String::as_str));
+    let (mut missing, mut methods) = (BTreeSet::from_iter(harness::required_moments(model)), Vec::new());
+    let choices = harness::open_choices(model);
     for (method, name) in item.methods.iter().zip(&names) {
         let signature = &method.signature;
         let meant = if moments.contains_key(name) {
@@ -86,8 +90,7 @@ pub(super) fn bind<'i>(
             nearest(name, unclaimed.iter().copied())
         };
         let moment = meant.map(|meant| moments[meant]);
-        let is_required = moment.is_some_and(|moment| missing.contains(&moment));
-        missing.retain(|&other| Some(other) != moment);
+        let is_required = moment.is_some_and(|moment| missing.remove(&moment));
         match moment.filter(|_| meant == Some(name)) {
             Some(Moment::Hook(Hook::Output)) if !is_required => {
                 binder.error(
@@ -98,12 +101,11 @@ pub(super) fn bind<'i>(
             }
             Some(moment) => methods.push(binder.method(moment, signature, &choices)),
             None => {
-                let near =
-                    meant.map(|meant| format!("did you mean `{}`? If it is a helper, m", identifier(meant)));
-                let help = format!(
-                    "{}ove it to a second impl, without the attribute",
-                    near.as_deref().unwrap_or("if it is a helper, m")
-                );
+                let cure = "move it to a second impl, without the attribute";
+                let help = match meant {
+                    Some(meant) => format!("did you mean `{}`? If it is a helper, {cure}", identifier(meant)),
+                    None => format!("if it is a helper, {cure}"),
+                };
                 binder.error(
                     &signature.ident,
                     &format!("`{name}` names no action, decision or state of `{}`", model.name),
@@ -114,7 +116,7 @@ pub(super) fn bind<'i>(
     }
     if !missing.is_empty() {
         let path = attribute.path.to_string().replace(' ', "");
-        let (count, stubs) = (missing.len(), model.stubs(&path, missing).join("\n\n"));
+        let (count, stubs) = (missing.len(), harness::stubs(model, &path, missing).join("\n\n"));
         let (some, them) =
             if count == 1 { ("a method".to_owned(), "it") } else { (format!("{count} methods"), "them") };
         binder.error(
@@ -146,10 +148,6 @@ fn arguments(model: &Model) -> BTreeMap<String, Argument> {
         .map(|id| (&*model[id].name, Argument::Decision(id, false)));
     let all = states.chain(variables).chain(decisions).chain([("step", Argument::Step)]);
     all.map(|(name, argument)| (spelling(name), argument)).collect()
-}
-
-pub(super) fn is_fixture_mark(attribute: &syn::Attribute) -> bool {
-    attribute.path().is_ident("fixture")
 }
 
 pub(super) fn parameter_name(parameter: &PatType) -> Option<&Ident> {
@@ -230,7 +228,7 @@ impl Binder<'_> {
             .copied();
         let is_start = moment == Moment::Hook(Hook::Start);
         let (message, help) = match found {
-            _ if parameter.attrs.iter().any(is_fixture_mark) => match (is_start, &self.attribute.test) {
+            _ if parameter.attrs.iter().any(fixtures::is_mark) => match (is_start, &self.attribute.test) {
                 (true, Some(_)) => return Some(Argument::Fixture),
                 (true, None) => (
                     "a plain `#[test]` has no fixtures".to_owned(),
@@ -256,7 +254,7 @@ impl Binder<'_> {
             ),
             Some(Argument::Decision(decision, _)) => {
                 let (optional, ty) =
-                    (self.model.may_skip(moment, decision), type_name(&self.model[decision].name));
+                    (harness::may_skip(self.model, moment, decision), type_name(&self.model[decision].name));
                 let is_bare = last_segment(&parameter.ty)
                     .is_some_and(|last| last.ident == ty && last.arguments.is_none());
                 if !(optional && is_bare) {

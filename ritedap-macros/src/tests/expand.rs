@@ -2,19 +2,20 @@
 //!
 //! All that names the user's type or model stands beside the impl, where those names are valid.
 
-use std::collections::BTreeMap;
-
 use proc_macro2::{Ident, Literal, Span, TokenStream, TokenTree};
-use quote::{format_ident, quote, quote_spanned};
+use quote::{format_ident, quote};
+use ritedap_core::harness::spelling::identifier;
 use ritedap_core::harness::{Hook, Moment};
-use ritedap_core::model::Type;
-use ritedap_core::model::rust::{identifier, type_name};
-use ritedap_core::syntax::{Attribute, Parser};
-use ritedap_core::{Model, Plan, some_of};
-use syn::spanned::Spanned;
-use syn::{PatType, ReceiverKind};
 
-use super::bind::{Argument, Bound, Method, is_fixture_mark, parameter_name};
+use ritedap_core::Plan;
+use ritedap_core::syntax::{Attribute, Parser};
+use ritedap_core::text::{join, some_of};
+
+use syn::PatType;
+
+use super::bind::{Argument, Bound, parameter_name};
+use super::dispatch::Dispatch;
+use super::fixtures;
 use super::script::{Call, Script};
 use crate::{ident, span};
 
@@ -45,7 +46,7 @@ pub(super) fn expand(
     let types = fixtures.iter().map(|fixture| &fixture.ty);
     let parameters =
         TokenStream::from_iter(fixtures.iter().zip(&names).map(|(PatType { attrs, ty, .. }, name)| {
-            let attrs = attrs.iter().filter(|attribute| !is_fixture_mark(attribute));
+            let attrs = attrs.iter().filter(|attribute| !fixtures::is_mark(attribute));
             quote!(#(#attrs)* #name: #ty,)
         }));
 
@@ -59,10 +60,7 @@ pub(super) fn expand(
     let mut script = Script::new(model, bound);
     let tests = TokenStream::from_iter(plan.scenarios().iter().map(|planned| {
         let calls = script.of(planned).into_iter().map(Literal::u32_unsuffixed);
-        let inputs = some_of(
-            planned.inputs().map(|(input, value)| format!("{} = {}", input.name, input.show(value))),
-            usize::MAX,
-        );
+        let inputs = join(planned.inputs().map(|(input, value)| input.setting(value)), ", ");
         let (name, id) = (Ident::new(&planned.name, Span::call_site()), &planned.id);
         let filter = if planned.pin.is_some() { &planned.name } else { id };
         let future =
@@ -76,30 +74,27 @@ pub(super) fn expand(
         let text = plan.to_string();
         quote!(#[::core::prelude::v1::test] fn snapshot() { #private::snapshot!(#text); })
     });
-    let uncovered = Some(some_of(plan.uncovered().map(|goal| goal.describe(model)), 50)).filter(|goals| !goals.is_empty()).map(|goals| {
+    let position = |hook| bound.methods.iter().position(|method| method.moment == Moment::Hook(hook));
+    // `until_revisit` may stop every scenario short of the final states.
+    let idle_end =
+        position(Hook::End).filter(|&end| script.calls.iter().all(|call| call.method != Some(end)));
+    let idle_end = idle_end.map(|_| "method end, as no scenario stops in a final state".to_owned());
+    let goals = some_of(idle_end.into_iter().chain(plan.uncovered().map(|goal| goal.describe(model))), 50);
+    let uncovered = (!goals.is_empty()).then(|| {
         let reason = format!("not covered: {goals}");
         quote!(#[::core::prelude::v1::test] #[ignore = #reason] fn uncovered() { ::core::panic!("{}", #reason); })
     });
 
-    let mut dispatch = Dispatch {
-        model,
-        attribute,
-        private: &private,
-        ty: &bound.ty,
-        enums: BTreeMap::new(),
-        checks: TokenStream::new(),
-    };
+    let mut dispatch = Dispatch::new(model, attribute, &private, &bound.ty);
     let arms = TokenStream::from_iter(
         bound.methods.iter().enumerate().map(|(index, method)| dispatch.arm(index, method)),
     );
-    let position = |hook| bound.methods.iter().position(|method| method.moment == Moment::Hook(hook));
     let ty = &bound.ty;
     let fallback = match position(Hook::Start) {
         Some(_) => quote!(::core::unreachable!()),
         None => quote!(*__system = ::core::option::Option::Some(#private::fresh::<#ty>())),
     };
-    let (checks, enums, teardown) =
-        (dispatch.checks, dispatch.enums.into_values(), method(position(Hook::Teardown)));
+    let (items, teardown) = (dispatch.into_items(), method(position(Hook::Teardown)));
     let (calls, model_name) = (script.calls.iter().map(call), &model.name);
     quote! {
         #[allow(dead_code, unused, non_snake_case, clippy::all, clippy::pedantic, clippy::nursery, clippy::restriction)]
@@ -112,8 +107,7 @@ pub(super) fn expand(
                 teardown: #teardown,
                 calls: &[#(#calls),*],
             };
-            #checks
-            #(#enums)*
+            #items
             let mut __fixtures = ::core::option::Option::Some(__fixtures);
             #private::run(&__SUITE, __scenario, async |__system: &mut ::core::option::Option<#ty>, __call: &__Call, __step: &#ritedap::Step| {
                 match __call.method() {
@@ -145,94 +139,4 @@ fn call(call: &Call<'_>) -> TokenStream {
     let [arguments, leftovers] =
         [&call.arguments, &call.leftovers].map(|values| values.iter().copied().map(Literal::i64_unsuffixed));
     quote!(__Call(#method, __Role::#role, #text, [#source, #target, #rule], &[#(#arguments),*], &[#(#leftovers),*], #output))
-}
-
-struct Dispatch<'a> {
-    model: &'a Model,
-    attribute: &'a Attribute,
-    private: &'a TokenStream,
-    ty: &'a TokenStream,
-    /// For each enum in use, a constant that lists its variants.
-    enums: BTreeMap<String, TokenStream>,
-    /// Assertions that integer parameters hold their variables' ranges.
-    checks: TokenStream,
-}
-
-impl Dispatch<'_> {
-    /// Calls one method and checks its result. The checks carry the method's span, so that an `Err` points at it.
-    fn arm(&mut self, index: usize, Method { moment, signature, parameters }: &Method<'_>) -> TokenStream {
-        let (ty, name) = (self.ty, &signature.ident);
-        let mut fixtures = 0..;
-        let arguments =
-            Vec::from_iter(parameters.iter().enumerate().map(|(position, (argument, parameter))| {
-                match argument {
-                    Argument::Fixture => {
-                        let field = fixtures.next().map(syn::Index::from);
-                        quote!(__fixtures.#field)
-                    }
-                    _ => self.argument(position, *argument, parameter),
-                }
-            }));
-        let receiver = signature.receiver().map(|receiver| match receiver.kind {
-            ReceiverKind::Value => quote!(__system.take().unwrap(),),
-            _ => quote!(__system.as_mut().unwrap(),),
-        });
-        let wait = signature.asyncness.map(|_| quote!(.await));
-        let result = quote_spanned!(name.span()=> <#ty>::#name(#receiver #(#arguments),*) #wait);
-        let (index, call) = (Literal::usize_unsuffixed(index), quote!(__call));
-        let returned = quote_spanned!(name.span()=> __Returned(#result));
-        let body = match moment {
-            Moment::Hook(Hook::Start) => {
-                let started = quote_spanned!(name.span()=> #returned.started::<#ty>());
-                quote!({ let __fixtures = __fixtures.take().unwrap(); *__system = ::core::option::Option::Some(#started); })
-            }
-            Moment::Hook(Hook::Output) => quote_spanned!(name.span()=> #call.compare(&#returned.shown())),
-            _ => quote_spanned!(name.span()=> #returned.checked()),
-        };
-        quote!(#index => #body,)
-    }
-
-    fn argument(&mut self, position: usize, argument: Argument, parameter: &PatType) -> TokenStream {
-        let (model, private, ty, at) = (self.model, self.private, &parameter.ty, parameter.ty.span());
-        let call = Ident::new("__call", Span::call_site().located_at(at));
-        let (variants, optional) = match argument {
-            Argument::Step | Argument::Fixture => return quote!(__step),
-            Argument::State | Argument::NextState => {
-                (self.variants("state", model.nodes.iter().map(|state| &state.name)), false)
-            }
-            Argument::Decision(id, optional) => (
-                self.variants(
-                    &model[id].name,
-                    model[id].exits.iter().filter_map(|&exit| model[exit].label.as_ref()),
-                ),
-                optional,
-            ),
-            Argument::Variable(id) => match &model[id].ty {
-                Type::Values(values) => (self.variants(&model[id].name, values.iter()), false),
-                Type::Bool => return quote_spanned!(at=> #call.flag(#position)),
-                Type::Integer => {
-                    let (name, low, high) = (&model[id].name, model[id].low, model[id].high);
-                    let message = format!(
-                        "this type cannot hold every value of `{name}`, which ranges over {low}..={high}: use a wider integer"
-                    );
-                    self.checks.extend(quote_spanned!(at=> const _: () = ::core::assert!(#private::holds::<#ty>(#low, #high), #message);));
-                    return quote_spanned!(at=> #call.integer(#position));
-                }
-            },
-        };
-        match optional {
-            true => quote_spanned!(at=> #call.choice(#position, #variants)),
-            false => quote_spanned!(at=> #call.case(#position, #variants)),
-        }
-    }
-
-    fn variants<'n>(&mut self, owner: &str, names: impl Iterator<Item = &'n String>) -> Ident {
-        let (path, constant) = (&self.attribute.path, format_ident!("__VARIANTS_{owner}"));
-        self.enums.entry(owner.to_owned()).or_insert_with(|| {
-            let spell = |name: &str| ident(&type_name(name), Span::call_site());
-            let (ty, variants) = (spell(owner), names.map(|name| spell(name)));
-            quote!(#[allow(non_upper_case_globals)] const #constant: &[#path::#ty] = &[#(#path::#ty::#variants),*];)
-        });
-        constant
-    }
 }

@@ -2,13 +2,16 @@
 
 mod ast;
 mod bind;
+mod dispatch;
 mod expand;
+mod fixtures;
 mod script;
 
-use proc_macro2::{Delimiter, Group, Span, TokenStream, TokenTree};
+use proc_macro2::{Span, TokenStream, TokenTree};
 use quote::{ToTokens, quote};
 use ritedap_core::Limits;
 use ritedap_core::syntax::Parser;
+use syn::parse::{ParseStream, Parser as _};
 
 use crate::{combine, compile_error, span};
 use ast::Impl;
@@ -16,12 +19,22 @@ use ast::Impl;
 /// The impl as it was written, and a call of the model's carrier. The impl stays whatever else fails, so an
 /// editor keeps its completion and navigation.
 pub(crate) fn forward(arguments: &TokenStream, item: &TokenStream) -> TokenStream {
-    let parser = Parser::default();
-    let mut output = without_fixture_marks(item);
+    let (parser, later) = (Parser::default(), later_attributes(item));
+    // Rust knows no `#[fixture]`, so the last of our attributes on an impl takes those marks away.
+    let mut output = if later.is_empty() { fixtures::unmarked(item) } else { item.clone() };
+    let mut modules =
+        later.into_iter().filter_map(|arguments| Some(parser.attribute(arguments).ok()?.module()));
     output.extend(match parser.attribute(arguments.clone()) {
+        Ok(attribute) if modules.any(|module| module == attribute.module()) => {
+            let message = format!(
+                "two attributes of this impl would put their tests in `{}`\nhelp: give each a name of its own, such as `name = smoke`",
+                attribute.module()
+            );
+            syn::Error::new(span(&parser, attribute.name.unwrap_or(attribute.model).place), message).into_compile_error()
+        }
         Ok(attribute) => {
-            let (path, carrier) =
-                (attribute.path, syn::Ident::new("ritedap_model", span(&parser, attribute.model.place)));
+            let carrier = syn::Ident::new("ritedap_model", span(&parser, attribute.model.place));
+            let path = attribute.path;
             quote!(#path::#carrier! { (#arguments) #item })
         }
         Err(error) => compile_error(&parser, &error).into_compile_error(),
@@ -29,41 +42,15 @@ pub(crate) fn forward(arguments: &TokenStream, item: &TokenStream) -> TokenStrea
     output
 }
 
-/// Rust knows no `#[fixture]`, so the last of our attributes on an impl takes those marks away.
-fn without_fixture_marks(item: &TokenStream) -> TokenStream {
-    let is_ours = |attribute: &syn::Attribute| {
-        attribute.path().segments.last().is_some_and(|last| last.ident == "tests")
-    };
-    if !item.to_string().contains("fixture")
-        || syn::parse2::<Impl>(item.clone()).is_ok_and(|item| item.attrs.iter().any(is_ours))
-    {
-        return item.clone();
-    }
-    let inside = |tokens: TokenStream, delimiter, change: &dyn Fn(TokenStream) -> TokenStream| {
-        TokenStream::from_iter(tokens.into_iter().map(|token| match token {
-            TokenTree::Group(group) if group.delimiter() == delimiter => {
-                let mut changed = Group::new(delimiter, change(group.stream()));
-                changed.set_span(group.span());
-                changed.into()
-            }
-            other => other,
-        }))
-    };
-    let unmarked = |parameters: TokenStream| {
-        let mut kept = Vec::new();
-        for token in parameters {
-            match (kept.last(), &token) {
-                (Some(TokenTree::Punct(hash)), TokenTree::Group(mark))
-                    if hash.as_char() == '#' && mark.stream().to_string() == "fixture" =>
-                {
-                    drop(kept.pop())
-                }
-                _ => kept.push(token),
-            }
-        }
-        kept.into_iter().collect()
-    };
-    inside(item.clone(), Delimiter::Brace, &|methods| inside(methods, Delimiter::Parenthesis, &unmarked))
+/// The arguments of the other `#[tests]` on an item, which rustc has yet to expand.
+fn later_attributes(item: &TokenStream) -> Vec<TokenStream> {
+    let outer =
+        |input: ParseStream<'_>| Ok((syn::Attribute::parse_outer(input)?, input.parse::<TokenStream>()?));
+    let attributes = outer.parse2(item.clone()).into_iter().flat_map(|(attributes, _)| attributes);
+    attributes
+        .filter(|attribute| attribute.path().segments.last().is_some_and(|last| last.ident == "tests"))
+        .filter_map(|attribute| Some(attribute.meta.require_list().ok()?.tokens.clone()))
+        .collect()
 }
 
 pub(crate) fn generate(input: TokenStream) -> syn::Result<TokenStream> {

@@ -6,8 +6,8 @@ use indexmap::IndexMap;
 
 use super::lex::{Token, tokens};
 use crate::Failure;
-use crate::import::graph::limit_edges;
-use crate::import::source::{Source, limit_depth};
+use crate::import::limits::{limit_depth, limit_diagrams, limit_parts};
+use crate::import::source::Source;
 
 /// The attributes that bear on meaning. The others only change how a graph looks.
 const KEYS: [&str; 12] = [
@@ -68,6 +68,7 @@ pub(super) fn digraphs<'a>(source: &mut Source<'a>) -> Result<Vec<Digraph<'a>>, 
     let (mut parser, mut graphs) = (Parser { tokens: tokens(source)?, source, next: 0 }, Vec::new());
     while !parser.peek(0).is("") {
         graphs.push(parser.digraph()?);
+        limit_diagrams(graphs.len())?;
         parser.eat(";");
     }
     Ok(graphs)
@@ -163,7 +164,7 @@ impl<'a> Parser<'_, 'a> {
         }
         for ((_, sources), (token, targets)) in ends.iter().zip(&ends[1..]) {
             let count = sources.len().saturating_mul(targets.len()).saturating_add(graph.edges.len());
-            limit_edges(count, self.source.place(token.0))?;
+            limit_parts(count, self.source.place(token.0))?;
             for (from, to) in sources.iter().flat_map(|&from| targets.iter().map(move |&to| (from, to))) {
                 let new = graph.edges.len();
                 match graph.strict.as_mut().map_or(new, |edges| *edges.entry((from, to)).or_insert(new)) {
@@ -194,6 +195,7 @@ impl<'a> Parser<'_, 'a> {
             let entry = graph.nodes.entry(id.text());
             nodes.insert(entry.index());
             entry.or_insert((id, scope.node));
+            limit_parts(graph.nodes.len(), self.source.place(id.0))?;
             // A port only says where on the node an edge is drawn.
             while self.eat(":") {
                 self.id()?;

@@ -14,7 +14,7 @@ use petgraph::graph::{EdgeIndex, NodeIndex};
 use petgraph::unionfind::UnionFind;
 use petgraph::visit::EdgeRef;
 use ritedap_core::draft::{Kind, Name};
-use ritedap_core::some_of;
+use ritedap_core::text::some_of;
 
 use self::json::{Element, Model};
 use self::ranges::{Program, Rule};

@@ -3,8 +3,9 @@
 use std::cell::RefCell;
 
 use indexmap::IndexMap;
+use ritedap_core::Place;
 use ritedap_core::draft::{Name, Operator};
-use ritedap_core::{MAX_DEPTH, Place};
+use ritedap_core::limits::MAX_DEPTH;
 use winnow::ascii::{digit1, multispace1, till_line_ending};
 use winnow::combinator::{Infix, Prefix, alt, delimited, expression, opt, preceded, repeat, terminated};
 use winnow::error::EmptyError;

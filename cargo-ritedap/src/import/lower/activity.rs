@@ -8,7 +8,7 @@ use petgraph::algo::kosaraju_scc;
 use petgraph::graph::{DiGraph, NodeIndex};
 use petgraph::visit::{Dfs, DfsPostOrder, EdgeRef, Walker};
 use ritedap_core::draft::{Declared, Draft, Name};
-use ritedap_core::some_of;
+use ritedap_core::text::some_of;
 
 use super::names::shorten;
 use super::{Names, notes};

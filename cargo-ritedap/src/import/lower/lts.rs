@@ -118,7 +118,7 @@ fn actions(graph: &mut Graph) -> Vec<Vec<EdgeIndex>> {
         actions.entry((action, *copy)).or_default().push(index);
     }
     if !repeated.is_empty() {
-        let names = ritedap_core::some_of(repeated, 5);
+        let names = ritedap_core::text::some_of(repeated, 5);
         graph.remark(format!(
             "Where two states are joined twice by one label, the second has a numbered action: {names}."
         ));

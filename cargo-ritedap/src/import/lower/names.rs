@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use heck::ToSnakeCase;
 use ritedap_core::draft::Name;
 use ritedap_core::harness::Hook;
-use ritedap_core::model::rust::{is_name, type_name};
+use ritedap_core::harness::spelling::{is_name, type_name};
 use unicode_normalization::UnicodeNormalization;
 
 use crate::import::graph::Label;

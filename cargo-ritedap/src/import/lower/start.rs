@@ -5,8 +5,8 @@ use std::collections::BTreeSet;
 use petgraph::algo::kosaraju_scc;
 use petgraph::graph::NodeIndex;
 use ritedap_core::draft::Kind;
-use ritedap_core::model::rust::one_line;
-use ritedap_core::{Diagnostic, Error, ErrorKind, some_of, suggest};
+use ritedap_core::text::{one_line, some_of, suggest};
+use ritedap_core::{Diagnostic, Error, ErrorKind};
 
 use super::names::shorten;
 use crate::Failure;

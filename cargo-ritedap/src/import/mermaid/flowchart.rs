@@ -12,8 +12,8 @@ use ritedap_core::draft::Kind;
 use super::Places;
 use crate::Failure;
 use crate::import::graph::{Graph, Label, Role};
+use crate::import::limits::limit_depth;
 use crate::import::markup;
-use crate::import::source::limit_depth;
 
 pub(super) fn graph(chart: &FlowchartModel, places: &Places, is_exported: bool) -> Result<Graph, Failure> {
     let mut graph = Graph::new(Kind::Activity);

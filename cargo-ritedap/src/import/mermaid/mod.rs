@@ -11,10 +11,14 @@ use merman_model::{MermaidConfig, SemanticDiagramModel};
 use ritedap_core::Place;
 
 use super::format::Diagram;
-use super::graph::MAX_EDGES;
+use super::limits::MAX_PARTS;
 use super::source::Source;
 use crate::Failure;
 use crate::export::MARK;
+use crate::sources::limit_size;
+
+/// Forty times what Mermaid draws by default. Its parser takes several hundred bytes for each of the text.
+const MAX_MIB: usize = 2;
 
 /// Where the parser saw each id. Its models keep no places.
 #[derive(Default)]
@@ -27,7 +31,12 @@ struct Places {
 }
 
 /// The diagram, unless it is of a kind that has no flow, such as a class diagram.
-pub(super) fn read(source: &mut Source<'_>) -> Option<Diagram> {
+pub(super) fn read(source: &mut Source<'_>) -> Result<Option<Diagram>, Failure> {
+    limit_size("a Mermaid diagram", source.text.len(), MAX_MIB)?;
+    Ok(diagram(source))
+}
+
+fn diagram(source: &mut Source<'_>) -> Option<Diagram> {
     let header = source.place(source.text.trim_start());
     // Blanks at the end of a line can change what the parser reads. As line breaks they do not, and offsets stay.
     let text = String::from_iter(source.text.split_inclusive('\n').map(|line| {
@@ -35,7 +44,7 @@ pub(super) fn read(source: &mut Source<'_>) -> Option<Diagram> {
         statement.to_owned() + &"\n".repeat(line.len() - statement.len())
     }));
     // Mermaid's own limit, 500, is there to keep a browser responsive.
-    let config = MermaidConfig::from_value(serde_json::json!({ "maxEdges": MAX_EDGES }));
+    let config = MermaidConfig::from_value(serde_json::json!({ "maxEdges": MAX_PARTS }));
     let parser = SemanticParser::new().with_site_config(config);
     let (metadata, outcome, facts) = match parser.capture_diagram_snapshot_sync(&text) {
         SemanticSnapshotCapture::Snapshot(snapshot) => snapshot.into_parts(),
@@ -46,16 +55,43 @@ pub(super) fn read(source: &mut Source<'_>) -> Option<Diagram> {
     let is_exported = source.text.lines().any(|line| line.trim().strip_prefix("%% ") == Some(MARK));
     let graph = match outcome {
         SemanticParseOutcome::Parsed(SemanticDiagramModel::Flowchart(chart)) => {
-            flowchart::graph(&chart, &places, is_exported)
+            nothing_is_swallowed(source, &text, &["TB", "TD", "BT", "RL", "LR"])
+                .and_then(|()| flowchart::graph(&chart, &places, is_exported))
         }
         SemanticParseOutcome::Parsed(SemanticDiagramModel::State(diagram)) => {
-            state::graph(&diagram.document, &places, is_exported)
+            nothing_is_swallowed(source, &text.to_ascii_lowercase(), &["tb", "bt", "rl", "lr"])
+                .and_then(|()| state::graph(&diagram.document, &places, is_exported))
         }
         SemanticParseOutcome::Parsed(_) => return None,
         SemanticParseOutcome::Failed(error) => return failed(source, header, Some(&error)),
         SemanticParseOutcome::Panicked(_) => return failed(source, header, None),
     };
     Some(Diagram { title: source.title(metadata.title.as_deref(), header), graph })
+}
+
+/// Mermaid takes any line that holds `direction LR` for that statement, even where the two words stand in a
+/// label or on two lines, and drops all else on it. `text` is the source's, in the case that Mermaid matches.
+fn nothing_is_swallowed(source: &mut Source<'_>, text: &str, ways: &[&str]) -> Result<(), Failure> {
+    let mut start = 0;
+    for line in text.split_inclusive('\n') {
+        let statement = line.trim_start();
+        let is_swallowed = |(at, word): (usize, &str)| {
+            let rest = &text[start + at + word.len()..];
+            let way = rest.trim_start();
+            way.len() < rest.len() && ways.iter().any(|known| way.starts_with(known))
+        };
+        if !statement.starts_with("%%")
+            && !statement.starts_with("direction")
+            && line.match_indices("direction").any(is_swallowed)
+        {
+            let message =
+                "Mermaid reads `direction` and the word after it as a statement, and drops this line";
+            let help = "reword it, or give a real `direction` a line of its own";
+            return Err(source.fault(source.text[start..].trim_start(), message, help));
+        }
+        start += line.len();
+    }
+    Ok(())
 }
 
 fn failed(source: &mut Source<'_>, header: Place, error: Option<&Error>) -> Option<Diagram> {

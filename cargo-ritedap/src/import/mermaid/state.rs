@@ -7,14 +7,16 @@ use indexmap::IndexMap;
 use merman_model::families::state::{StateDocument, StateDocumentId, StateStatement, StateStatementState};
 use merman_model::text::decode_mermaid_entity_placeholders;
 use petgraph::graph::NodeIndex;
+use ritedap_core::Place;
 use ritedap_core::draft::Kind;
-use ritedap_core::{Place, some_of};
+use ritedap_core::limits::MAX_DEPTH;
+use ritedap_core::text::some_of;
 
 use super::Places;
 use crate::Failure;
 use crate::import::graph::{Graph, Label, Role};
+use crate::import::limits::limit_depth;
 use crate::import::markup;
-use crate::import::source::limit_depth;
 
 #[derive(Default)]
 struct State {
@@ -144,7 +146,7 @@ impl Chart<'_> {
     fn nest(&mut self) -> Result<(), Failure> {
         for index in 0..self.states.len() {
             // This also refuses states that hold each other.
-            let depth = self.lineage(index).take(ritedap_core::MAX_DEPTH + 2).count() - 1;
+            let depth = self.lineage(index).take(MAX_DEPTH + 2).count() - 1;
             limit_depth(depth, self.states[index].place)?;
             if let Some(parent) = self.states[index].parent {
                 self.states[parent].children.push(index);
@@ -209,7 +211,7 @@ impl Chart<'_> {
     /// the one state inside it that nothing inside it leads to.
     fn entry(&self, target: usize, place: Place) -> Result<usize, Failure> {
         let mut state = target;
-        for _ in 0..=2 * ritedap_core::MAX_DEPTH {
+        for _ in 0..=2 * MAX_DEPTH {
             if self.is_node(state) {
                 return Ok(state);
             }

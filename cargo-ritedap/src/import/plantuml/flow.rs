@@ -11,7 +11,7 @@ use super::label;
 use super::statement::{Clauses, Keyword, Statement};
 use crate::Failure;
 use crate::import::graph::{Graph, Label, Role};
-use crate::import::source::limit_depth;
+use crate::import::limits::{limit_depth, limit_parts};
 
 /// Builds the graph, one statement at a time.
 pub(super) struct Flow<'i> {
@@ -68,6 +68,7 @@ impl<'i> Flow<'i> {
 
     pub fn add(&mut self, statement: Statement<'i>, place: Place) -> Result<(), Failure> {
         self.place = place;
+        limit_parts(self.graph.flow.node_count(), place)?;
         let is_at_connector = match statement {
             Statement::Connector(_) => true,
             Statement::Style | Statement::Arrow { .. } => self.is_at_connector,

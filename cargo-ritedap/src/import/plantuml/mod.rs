@@ -8,15 +8,16 @@ use winnow::Parser;
 use winnow::stream::Offset;
 
 use self::flow::Flow;
-use self::statement::{Statement, gap, statement};
+use self::statement::{MAX_CONDITION, Statement, gap, statement};
 use super::format::Diagram;
 use super::graph::{Graph, Label};
+use super::limits::limit_diagrams;
 use super::markup;
 use super::source::Source;
 use crate::Failure;
 
 /// Each `@startuml` of a file. A file with none is one diagram.
-pub(super) fn read(source: &mut Source<'_>) -> Vec<Diagram> {
+pub(super) fn read(source: &mut Source<'_>) -> Result<Vec<Diagram>, Failure> {
     let text = source.text;
     let marks = Vec::from_iter(
         text.lines()
@@ -28,11 +29,12 @@ pub(super) fn read(source: &mut Source<'_>) -> Vec<Diagram> {
         let Some(name) = mark.strip_prefix("@startuml") else { continue };
         let end = marks.get(index + 1).map_or(text.len(), |next| next.offset_from(&text));
         diagrams.push(diagram(source, mark, name, &text[mark.offset_from(&text) + mark.len()..end]));
+        limit_diagrams(diagrams.len())?;
     }
     if diagrams.is_empty() && !text.trim().is_empty() {
         diagrams.push(diagram(source, text.trim_start(), "", text));
     }
-    diagrams
+    Ok(diagrams)
 }
 
 fn diagram(source: &mut Source<'_>, header: &str, name: &str, body: &str) -> Diagram {
@@ -68,6 +70,10 @@ fn unknown(input: &str, place: Place) -> Failure {
         "note" | "floating" | "legend" => ("this text never ends", "end it with `end note` or `end legend`"),
         word if word.starts_with('!') => {
             ("this needs PlantUML's preprocessor", "import what `plantuml -preproc` makes of the file")
+        }
+        _ if line.len() > MAX_CONDITION && line.contains('(') => {
+            let message = format!("this condition is past the limit of {MAX_CONDITION} bytes");
+            return Failure::model(place, message, "shorten it");
         }
         _ if line.contains("(*)") => {
             ("this is the legacy syntax of activity diagrams", "write it with `start`, `:action;` and `stop`")

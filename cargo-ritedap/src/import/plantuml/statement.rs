@@ -12,7 +12,7 @@ type Parsed<T> = Result<T, EmptyError>;
 const BLANKS: [char; 3] = [' ', '\t', '\u{a0}'];
 
 /// How far a condition may reach. This keeps a file of open parentheses from taking quadratic time.
-const MAX_CONDITION: usize = 4096;
+pub(super) const MAX_CONDITION: usize = 4096;
 
 /// A keyword's texts in parentheses, each with the word before it: `if (a) then (b)` has `("", "a"), ("then", "b")`.
 pub(super) type Clauses<'i> = Vec<(&'i str, &'i str)>;

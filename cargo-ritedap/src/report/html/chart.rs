@@ -5,9 +5,9 @@ use std::time::Duration;
 use maud::{Markup, html};
 use ritedap_core::Cost;
 
+use crate::figures::time;
 use crate::report::Report;
 use crate::report::curves::Curve;
-use crate::report::figures::time;
 
 const WIDTH: f64 = 560.0;
 const HEIGHT: f64 = 240.0;

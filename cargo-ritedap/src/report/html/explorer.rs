@@ -11,8 +11,8 @@ use ritedap_core::{Goal, Model, Planned, Risk};
 use super::diagram::{Painter, SHADES};
 use super::label::gloss;
 use super::{badge, table};
+use crate::figures::{Share, Tally, count, inputs, time, title};
 use crate::report::Report;
-use crate::report::figures::{Share, Tally, count, inputs, time, title};
 use crate::report::results::{Run, Verdict};
 use crate::report::standing::{Standing, along};
 

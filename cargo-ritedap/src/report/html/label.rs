@@ -4,7 +4,7 @@ use maud::{Markup, html};
 use unicode_width::UnicodeWidthStr;
 
 use super::layout::Size;
-use crate::report::figures::shorten;
+use crate::figures::shorten;
 
 /// Labels are set in a monospace font, so that their width is known without a browser.
 const COLUMN: f64 = 7.3;

@@ -1,11 +1,20 @@
 //! Turns balanced arcs into walks, by Hierholzer's algorithm.
 
-use super::{arc_ends, arcs};
+use super::{HELP, arc_ends, arcs};
+use crate::Error;
 use crate::graph::{Graph, Path};
 use crate::hash::Dice;
+use crate::limits::Meter;
 
 /// Walks that take each arc so many `times`: one for each restart, and one for each part that no restart joins.
-pub(super) fn walks(graph: &Graph, times: &[u32], dice: &mut Dice) -> Vec<Path> {
+pub(super) fn walks(
+    graph: &Graph,
+    times: &[u32],
+    dice: &mut Dice,
+    meter: &Meter,
+) -> Result<Vec<Path>, Error> {
+    let length = times.iter().fold(0, |length: usize, &times| length.saturating_add(times as usize));
+    meter.spend(length.saturating_mul(16), "finding tours", HELP)?;
     let mut unused = Vec::from_iter((0..graph.len()).map(|node| {
         let mut out =
             Vec::from_iter(arcs(graph, node).flat_map(|arc| std::iter::repeat_n(arc, times[arc] as usize)));
@@ -34,5 +43,5 @@ pub(super) fn walks(graph: &Graph, times: &[u32], dice: &mut Dice) -> Vec<Path> 
                 .map(Path::from),
         );
     }
-    walks
+    Ok(walks)
 }

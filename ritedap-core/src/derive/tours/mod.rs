@@ -38,14 +38,19 @@ pub(super) fn tours(
         let mut dice = Dice(seed as u64);
         let mut candidates = Vec::new();
         if let Some(times) = &balanced {
-            candidates.push(circuit::walks(graph, times, &mut dice));
+            candidates.push(circuit::walks(graph, times, &mut dice, &meter)?);
         } else {
             let (walks, required) =
                 walk::greedy(&roads, heights.as_deref().filter(|_| seed % 2 == 0), &mut dice, &meter)?;
             candidates.push(walks);
             // On a large graph with few goals, the flow costs much and the walk has found most of the gain.
             if graph.edges.len() <= EFFORT.max(16 * required.len()) {
-                candidates.push(circuit::walks(graph, &flow::balance(graph, &required, &meter)?, &mut dice));
+                candidates.push(circuit::walks(
+                    graph,
+                    &flow::balance(graph, &required, &meter)?,
+                    &mut dice,
+                    &meter,
+                )?);
             }
         }
         for walks in candidates {
@@ -66,7 +71,7 @@ pub(super) fn pairs(model: &Model, graph: &Graph, goals: &mut Goals) -> Result<G
         met.extend(Option::zip(last, edge.transition).map(|(first, second)| goals.pair(first, second)));
         Some(edge.transition)
     };
-    graph.product(&model.limits, None, step, |_| true).map_err(|TooLarge| {
+    graph.product(&model.limits, None, step, |_, node| node.can_stop).map_err(|TooLarge| {
         let message = format!(
             "the pairs of {} transitions are past the limit of {} edges",
             graph.edges.len(),

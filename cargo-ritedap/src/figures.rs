@@ -4,8 +4,8 @@ use std::fmt;
 use std::time::Duration;
 
 use ritedap_core::model::TransitionId;
-use ritedap_core::model::rust::one_line;
-use ritedap_core::{Cost, Model, Planned, Risk, Scenario};
+use ritedap_core::text::{join, one_line};
+use ritedap_core::{Cost, Model, Plan, Planned, Risk, Scenario};
 use unicode_width::UnicodeWidthStr;
 
 /// How much of a model something stands for.
@@ -139,9 +139,13 @@ pub(crate) fn size(digits: &str) -> String {
 
 /// `with vip = true`, if the scenario has inputs.
 pub(crate) fn inputs(scenario: &Scenario<'_>) -> Option<String> {
-    let values = scenario.inputs().map(|(input, value)| format!("{} = {}", input.name, input.show(value)));
-    let values = Vec::from_iter(values);
-    (!values.is_empty()).then(|| format!("with {}", values.join(", ")))
+    let values = join(scenario.inputs().map(|(input, value)| input.setting(value)), ", ");
+    (!values.is_empty()).then(|| format!("with {values}"))
+}
+
+/// Every option that shaped a plan: `derive = transitions, max_steps = 50`.
+pub(crate) fn settings(plan: &Plan<'_>) -> String {
+    join(plan.settings().iter().map(|(key, value)| format!("{key} = {value}")), ", ")
 }
 
 /// The name of a scenario's test, for where its id is shown anyway.

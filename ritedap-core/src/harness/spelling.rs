@@ -2,6 +2,8 @@
 
 use heck::ToUpperCamelCase;
 
+use crate::text::one_line;
+
 const KEYWORDS: [&str; 48] = [
     "abstract", "as", "async", "await", "become", "box", "break", "const", "continue", "do", "dyn", "else",
     "enum", "extern", "false", "final", "fn", "for", "gen", "if", "impl", "in", "let", "loop", "macro",
@@ -37,12 +39,4 @@ pub fn type_name(name: &str) -> String {
 /// `text` as the lines of a doc comment, with whatever Rust refuses in a comment made a blank.
 pub fn doc_comment(text: &str) -> Vec<String> {
     text.lines().map(|line| format!("/// {}", one_line(line)).trim_end().to_owned()).collect()
-}
-
-/// `text` with a blank for each line break, control character and change of writing direction.
-pub fn one_line(text: &str) -> String {
-    text.replace(
-        |c: char| c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}'),
-        " ",
-    )
 }

@@ -1,0 +1,84 @@
+//! Where a plan ends: at its budget, with its goals met, or in an error at a limit.
+
+use std::fmt;
+
+use num_bigint::BigUint;
+
+use crate::derive::Scenarios;
+use crate::options::{Budget, Order};
+use crate::{Cost, Error, Limits, Options, Space};
+
+/// Up to so many scenarios, their mean length says too little of their sum.
+const FEW: usize = 4096;
+
+/// A budget in absolute terms.
+pub(super) struct Fit<'o> {
+    options: &'o Options,
+    limits: Limits,
+    count: Option<usize>,
+    /// Whether the plan ends once its goals are met.
+    pub until_goals: bool,
+}
+
+impl<'o> Fit<'o> {
+    /// Refuses at once a plan that is known to be too large.
+    pub fn new(space: &Space<'_>, options: &'o Options) -> Result<Self, Error> {
+        let dag = if let Scenarios::Paths(dag) = &space.scenarios { Some(dag) } else { None };
+        let until_goals = options.budget.is_none() && options.order == Order::RiskPerCost && dag.is_some();
+        let (size, clamped) = (space.size(), |count: &BigUint| usize::try_from(count).unwrap_or(usize::MAX));
+        let count =
+            if let Some(Budget::Scenarios(amount)) = options.budget { Some(amount.of(&size)) } else { None };
+        let fit =
+            Self { options, limits: space.model.limits, count: count.as_ref().map(clamped), until_goals };
+        if !until_goals && !matches!(options.budget, Some(Budget::Cost(_))) {
+            let exact = count.as_ref().map_or(&size, |count| count.min(&size));
+            let scenarios = clamped(exact);
+            let length = dag.filter(|_| scenarios > FEW).map_or(0, |dag| dag.mean_length());
+            fit.limit(scenarios, scenarios.saturating_mul(length), exact)?;
+        }
+        Ok(fit)
+    }
+
+    pub fn is_full(&self, scenarios: usize) -> bool {
+        self.count.is_some_and(|count| scenarios >= count)
+    }
+
+    pub fn admits(&self, scenarios: usize, cost: Cost) -> bool {
+        match self.options.budget {
+            Some(Budget::Cost(budget)) => cost <= budget,
+            _ => self.count.is_none_or(|count| scenarios <= count),
+        }
+    }
+
+    /// Refuses a plan that is past a limit. `shown` is its number of scenarios, as far as that is known.
+    pub fn limit(&self, scenarios: usize, edges: usize, shown: impl fmt::Display) -> Result<(), Error> {
+        let limit = if scenarios > self.limits.planned {
+            self.limits.planned.to_string()
+        } else if edges > self.limits.listed_edges() {
+            format!("{} transitions in all", self.limits.listed_edges())
+        } else {
+            return Ok(());
+        };
+        let help =
+            self.options.budget.map_or("set a `budget`, such as `budget = 100`", |_| "lower the `budget`");
+        let error = Error::limit(format!("a plan of {shown} scenarios is past the limit of {limit}"), help);
+        Err(error.or_at(self.options.place("budget")).or_at(self.options.place("order")))
+    }
+
+    /// The error of a budget that has no room for a pin, or for the first scenario, which brings the cost to `cost`.
+    pub fn too_small(&self, pin: Option<&str>, cost: Cost) -> Error {
+        let budget = self.options.budget.unwrap_or(Budget::All);
+        let message = match pin {
+            Some(pin) => {
+                format!("pin `{pin}` does not fit in `budget = {budget}`, and a pin is never dropped")
+            }
+            None => format!("no scenario fits in `budget = {budget}`, so the plan would be empty"),
+        };
+        let help = if let Budget::Cost(_) = budget {
+            format!("raise it to at least {cost}")
+        } else {
+            "raise it".to_owned()
+        };
+        Error::options(self.options.place("budget"), message, help)
+    }
+}
