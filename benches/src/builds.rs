@@ -10,10 +10,10 @@ use xshell::{Shell, cmd};
 use crate::timing::{library, seconds, wall};
 use crate::{Table, models};
 
-const SCRATCH: &str = "target/benches/user";
+pub const SCRATCH: &str = "target/benches/user";
 
 /// A crate whose only dependency is ritedap, with cargo's default profile.
-fn scratch(shell: &Shell) -> Result<()> {
+pub fn scratch(shell: &Shell) -> Result<()> {
     let root = shell.current_dir();
     let manifest = format!(
         "[package]\nname = \"user\"\nedition = \"2024\"\n[workspace]\n[dev-dependencies]\nritedap.path = {root:?}\n"

@@ -3,6 +3,7 @@
 mod builds;
 mod faults;
 mod least;
+mod limits;
 mod models;
 mod mutants;
 mod peers;
@@ -30,6 +31,9 @@ struct Args {
     /// Plan the model on standard input with these options, and print the time and memory
     #[arg(long, hide = true)]
     child: Option<String>,
+    /// Run this command, and print its time, memory and outcome
+    #[arg(long, hide = true, num_args = 1.., allow_hyphen_values = true)]
+    watch: Vec<String>,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -41,6 +45,7 @@ enum Section {
     Builds,
     Shapes,
     Refusals,
+    Limits,
     Peers,
 }
 
@@ -51,6 +56,9 @@ fn main() -> Result<()> {
     let args = Args::parse();
     if let Some(options) = &args.child {
         return timing::child(options);
+    }
+    if !args.watch.is_empty() {
+        return timing::watch(&args.watch);
     }
     let shell = Shell::new()?;
     shell.change_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/.."));
@@ -63,6 +71,7 @@ fn main() -> Result<()> {
             Section::Builds => builds::run(&shell, args.seed)?,
             Section::Shapes => builds::shapes(&shell, args.seed)?,
             Section::Refusals => planning::refusals(&shell)?,
+            Section::Limits => limits::run(&shell)?,
             Section::Peers => match &args.models {
                 Some(folder) => peers::run(&shell, &folder.canonicalize()?)?,
                 None => eprintln!("\nThe comparison with GraphWalker needs `--models FOLDER`."),

@@ -78,15 +78,15 @@ pub fn workflow(seed: u64, actions: usize, equal_costs: bool) -> String {
     activity(&format!("start -> {first};\n{}", workflow.text))
 }
 
-fn activity(body: &str) -> String {
+pub fn activity(body: &str) -> String {
     format!("activity bench {{\n{body}\n}}")
 }
 
-fn lts(body: &str) -> String {
+pub fn lts(body: &str) -> String {
     format!("lts bench {{\n{body}\n}}")
 }
 
-fn each(count: usize, mut text: impl FnMut(usize, &mut Rng) -> String) -> String {
+pub fn each(count: usize, mut text: impl FnMut(usize, &mut Rng) -> String) -> String {
     let mut rng = Rng::with_seed(count as u64);
     (0..count).map(|index| text(index, &mut rng)).collect()
 }

@@ -1,9 +1,11 @@
 //! Time and peak memory of one piece of work, each in a process of its own.
 
 use std::io::Read;
+use std::process::{Command, Stdio};
 use std::time::Instant;
 
 use anyhow::{Context, Result};
+use nix::sys::resource::{UsageWho, getrusage};
 use ritedap_core::{Model, Options};
 use xshell::{Shell, cmd};
 
@@ -18,21 +20,44 @@ pub struct Timed {
 
 impl Timed {
     /// Reads the line that a child prints: seconds, kilobytes and the result.
-    pub fn of(mut run: impl FnMut() -> xshell::Result<String>) -> Result<Self> {
-        let mut once = || -> Result<Self> {
-            let line = run()?;
-            let [seconds, kilobytes, result] =
-                *Vec::from_iter(line.splitn(3, ' ')).first_chunk().context("a short line")?;
-            Ok(Self {
-                seconds: seconds.parse()?,
-                megabytes: kilobytes.parse::<f64>()? / 1024.0,
-                result: result.to_owned(),
-            })
-        };
-        (1..RUNS).try_fold(once()?, |best, _| {
-            Ok(Some(once()?).filter(|next| next.seconds < best.seconds).unwrap_or(best))
+    fn read(line: &str) -> Result<Self> {
+        let [seconds, kilobytes, result] =
+            *Vec::from_iter(line.splitn(3, ' ')).first_chunk().context("a short line")?;
+        Ok(Self {
+            seconds: seconds.parse()?,
+            megabytes: kilobytes.parse::<f64>()? / 1024.0,
+            result: result.to_owned(),
         })
     }
+
+    /// The fastest run of a child.
+    pub fn of(mut run: impl FnMut() -> xshell::Result<String>) -> Result<Self> {
+        let runs = (0..RUNS).map(|_| Self::read(&run()?)).collect::<Result<Vec<_>>>()?;
+        runs.into_iter().min_by(|a, b| a.seconds.total_cmp(&b.seconds)).context("no run")
+    }
+}
+
+/// One run of a command, which is killed after a minute.
+pub fn capped(shell: &Shell, call: &[&str]) -> Result<Timed> {
+    let program = std::env::current_exe()?;
+    Timed::read(&cmd!(shell, "{program} --watch timeout 60 {call...}").read()?)
+}
+
+/// A process of its own watches each command, because `getrusage` gives the peak of all children so far.
+pub fn watch(call: &[String]) -> Result<()> {
+    let start = Instant::now();
+    let output = Command::new(&call[0]).args(&call[1..]).stdout(Stdio::null()).output()?;
+    let (seconds, kilobytes) =
+        (start.elapsed().as_secs_f64(), getrusage(UsageWho::RUSAGE_CHILDREN)?.max_rss());
+    let said = String::from_utf8_lossy(&output.stderr);
+    let result = match output.status.code() {
+        Some(0) => "done",
+        _ if said.contains(" limit of ") => "refused",
+        Some(1) => "faulty",
+        _ => "FAILED",
+    };
+    println!("{seconds} {kilobytes} {result}");
+    Ok(())
 }
 
 /// From a model's text to its plan through the library; or, for `list`, to all its scenarios.

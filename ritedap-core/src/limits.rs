@@ -11,7 +11,7 @@ pub const MAX_DEPTH: usize = 128;
 pub(crate) const MAX_VALUES: usize = 1000;
 
 /// Past this many faults, the rest go unreported.
-pub(crate) const MAX_FAULTS: usize = 200;
+pub(crate) const MAX_FAULTS: usize = 100;
 
 /// The fault of what is nested deeper than [`MAX_DEPTH`].
 pub fn too_deep(place: Place) -> Diagnostic {

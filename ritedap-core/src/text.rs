@@ -17,11 +17,14 @@ pub fn nearest<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str>) ->
 
 /// Help for an unknown name: the nearest candidate, or else the candidates.
 pub fn suggest<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str>) -> String {
-    let candidates = Vec::from_iter(crate::Set::from_iter(candidates));
+    let candidates = Vec::from_iter(candidates);
     match nearest(name, candidates.iter().copied()) {
         Some(near) => format!("did you mean `{near}`?"),
         None if candidates.is_empty() => "remove it: there is nothing that it could name".to_owned(),
-        None => format!("use one of {}", some_of(candidates.iter().map(|name| format!("`{name}`")), 12)),
+        None => format!(
+            "use one of {}",
+            some_of(crate::Set::from_iter(candidates).iter().map(|name| format!("`{name}`")), 12)
+        ),
     }
 }
 

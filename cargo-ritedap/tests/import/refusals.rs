@@ -93,6 +93,7 @@ fn nesting_and_size_past_the_limits_are_refused() {
     for (name, text, message) in [
         ("a.dot", format!("digraph {}", deep("{\n")), "limit of 128"),
         ("a.dot", format!("digraph {{ {{{nodes}}} -> {{{nodes}}} }}"), "limit of 250000 declarations"),
+        ("a.mmd", format!("graph TD\n{0} --> {0}", nodes.trim().replace(' ', " & ")), "limit of 250000"),
         ("a.puml", "stop\n".repeat(250_002), "limit of 250000 declarations"),
         ("a.puml", format!("if ({}) then", deep("a")), "limit of 4096 bytes"),
         ("a.puml", deep("if (a) then\n"), "limit of 128"),

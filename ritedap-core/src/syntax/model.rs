@@ -111,8 +111,8 @@ fn statement(cursor: &mut Cursor<'_>, draft: &mut Draft, notes: Notes, depth: us
             }
             let mut inner = Draft { notes, ..Draft::activity(name.clone()) };
             statements(&mut body, &mut inner, depth + 1);
-            draft.garbled.append(&mut inner.garbled);
-            draft.syntax_errors.append(&mut inner.syntax_errors);
+            draft.garbled.extend(std::mem::take(&mut inner.garbled));
+            draft.syntax_errors.extend(std::mem::take(&mut inner.syntax_errors));
             draft.declare(name, Declared::Activity(Box::new(inner)));
             return Ok(());
         }

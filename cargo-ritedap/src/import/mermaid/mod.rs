@@ -9,6 +9,7 @@ use merman_core::{EditorSemanticRole, Error, ParsedEditorFacts};
 use merman_core::{SemanticParseOutcome, SemanticParser, SemanticSnapshotCapture};
 use merman_model::{MermaidConfig, SemanticDiagramModel};
 use ritedap_core::Place;
+use ritedap_core::limits::too_many_parts;
 
 use super::format::Diagram;
 use super::limits::MAX_PARTS;
@@ -97,6 +98,12 @@ fn nothing_is_swallowed(source: &mut Source<'_>, text: &str, ways: &[&str]) -> R
 fn failed(source: &mut Source<'_>, header: Place, error: Option<&Error>) -> Option<Diagram> {
     let (place, why) = match error {
         Some(Error::UnsupportedDiagram { .. }) => return None,
+        Some(Error::DiagramParse { diagnostic, .. }) if diagnostic.message().contains("edge limit") => {
+            return Some(Diagram {
+                title: source.title(None, header),
+                graph: Err(too_many_parts(header, MAX_PARTS).into()),
+            });
+        }
         Some(Error::DiagramParse { diagnostic, .. }) => (
             diagnostic.span().map_or(header, |span| source.at(span.start..span.end)),
             diagnostic.message().to_owned(),

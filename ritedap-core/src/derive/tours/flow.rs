@@ -36,10 +36,7 @@ pub(super) fn balance(graph: &Graph, required: &[u32], meter: &Meter) -> Result<
     let mut search = Search::new(graph.len());
     while network.surplus.iter().any(|&surplus| surplus > 0) {
         network.reprice(&mut search);
-        while {
-            meter.spend(4 * graph.edges.len(), "finding tours", HELP)?;
-            network.push()
-        } {}
+        while network.push(meter)? {}
     }
     required.iter().for_each(|&edge| network.flow[edge as usize] += 1);
     Ok(network.flow)
@@ -97,7 +94,8 @@ impl Network {
     }
 
     /// Moves surplus along free arcs by depth-first search, and says whether any moved.
-    fn push(&mut self) -> bool {
+    fn push(&mut self, meter: &Meter) -> Result<bool, Error> {
+        meter.spend(4 * self.flow.len(), "finding tours", HELP)?;
         let nodes = self.surplus.len();
         let (mut tried, mut is_seen, mut moved) = (vec![0; nodes], vec![false; nodes], false);
         for source in 0..nodes {
@@ -108,6 +106,7 @@ impl Network {
                     let route = Vec::from_iter(
                         trail[..trail.len() - 1].iter().map(|&node| self.residuals[node][tried[node]]),
                     );
+                    meter.spend(route.len(), "finding tours", HELP)?;
                     self.augment(source, node, &route);
                     trail.drain(..).for_each(|node| is_seen[node] = false);
                     trail.push(source);
@@ -123,7 +122,7 @@ impl Network {
                 }
             }
         }
-        moved
+        Ok(moved)
     }
 
     fn augment(&mut self, source: usize, sink: usize, route: &[Residual]) {
