@@ -128,9 +128,10 @@ pub mod __private {
     pub use ritedap_macros::{generate, model};
 
     pub use crate::__ritedap_snapshot as snapshot;
+    pub use crate::runner::parameters::{fill, narrowing};
     pub use crate::runner::results::{Returned, Shown, fresh};
     pub use crate::runner::run;
-    pub use crate::runner::table::{Call, Role, Scenario, Suite, holds};
+    pub use crate::runner::table::{Call, Role, Scenario, Suite};
     pub use crate::source::Source;
 }
 

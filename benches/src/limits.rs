@@ -9,8 +9,8 @@ use crate::builds::{SCRATCH, command_line, scratch};
 use crate::models::{self, activity, each, lts};
 use crate::timing::{capped, seconds};
 
-/// How far past a limit is far.
-const FAR: usize = 100;
+/// How far past a limit is far. At a hundred times the nesting, rustc overflows its own stack.
+const FAR: usize = 10;
 
 /// A model that uses about so much of something, its options, and the limit on that.
 type Case = (&'static str, fn(usize) -> String, &'static str, fn(Limits) -> usize);

@@ -49,7 +49,7 @@ pub fn main() -> ExitCode {
         std::env::args_os().enumerate().filter(|(index, argument)| *index != 1 || argument != "ritedap");
     let cli = Cli::parse_from(arguments.map(|(_, argument)| argument));
     let mut sources = Sources::default();
-    match run(&cli.command, &mut sources) {
+    match run(cli.command, &mut sources) {
         Ok(()) => ExitCode::SUCCESS,
         Err(failure) => {
             output::warn(&failure.render(&sources));
@@ -58,18 +58,18 @@ pub fn main() -> ExitCode {
     }
 }
 
-fn run(command: &Command, sources: &mut Sources) -> Result<(), Failure> {
+fn run(command: Command, sources: &mut Sources) -> Result<(), Failure> {
     match command {
-        Command::Plan(args) => plan::run(args, sources),
-        Command::Skeleton(args) => skeleton::run(args, sources),
-        Command::Eval(args) => eval::run(args, sources),
-        Command::Import(args) => import::run(args, sources),
-        Command::Export(args) => export::run(args, sources),
+        Command::Plan(args) => plan::run(&args, sources),
+        Command::Skeleton(args) => skeleton::run(&args, sources),
+        Command::Eval(args) => eval::run(&args, sources),
+        Command::Import(args) => import::run(&args, sources),
+        Command::Export(args) => export::run(&args, sources),
         Command::Report(args) => report::run(args, sources),
         Command::Completions { shell } => {
             // `generate` panics when it cannot write, so it gets a buffer.
             let mut script = Vec::new();
-            clap_complete::generate(*shell, &mut Cli::command(), "cargo-ritedap", &mut script);
+            clap_complete::generate(shell, &mut Cli::command(), "cargo-ritedap", &mut script);
             output::print(|out| out.write_all(&script))
         }
     }

@@ -31,6 +31,8 @@ impl Serialize for Table {
 
 pub(crate) fn run(args: &Args, sources: &mut Sources) -> Result<(), Failure> {
     let loaded = args.input.load(sources)?;
+    let is_idle = |flag: &str| ["--order", "--budget", "--require", "--rank"].contains(&flag);
+    loaded.refuse_flags(is_idle, "`eval` compares every order over the whole space")?;
     let (size, table) = output::progress("evaluating", || evaluate(&loaded, &args.faults))?;
     if args.json {
         return output::print_json(&table);

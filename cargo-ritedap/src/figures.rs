@@ -1,9 +1,9 @@
 //! Shares, times, counts and names, as the terminal, the page and the Markdown write them.
 
 use std::fmt;
+use std::mem::replace;
 use std::time::Duration;
 
-use ritedap_core::model::TransitionId;
 use ritedap_core::text::{join, one_line};
 use ritedap_core::{Cost, Model, Plan, Planned, Risk, Scenario};
 use unicode_width::UnicodeWidthStr;
@@ -83,31 +83,41 @@ pub(crate) struct Tally<'m> {
     model: &'m Model,
     whole: Weight,
     is_taken: Vec<bool>,
-    taken: Vec<TransitionId>,
-    risk: Risk,
+    has_run: Vec<bool>,
+    covered: Weight,
     pub spent: Cost,
 }
 
 impl<'m> Tally<'m> {
     pub fn new(model: &'m Model) -> Self {
         let (whole, is_taken) = (Weight::of(model), vec![false; model.transitions.len()]);
-        Self { model, whole, is_taken, taken: Vec::new(), risk: Risk::ZERO, spent: Cost::ZERO }
+        Self {
+            model,
+            whole,
+            is_taken,
+            has_run: vec![false; model.actions.len()],
+            covered: Weight::default(),
+            spent: Cost::ZERO,
+        }
     }
 
     /// Runs one more scenario, and says whether it took a new transition.
     pub fn add(&mut self, scenario: &Scenario<'_>) -> bool {
-        let known = self.taken.len();
-        let is_new = |id: &TransitionId| !std::mem::replace(&mut self.is_taken[id.index()], true);
-        self.taken.extend(scenario.transitions().filter(is_new));
-        self.spent += scenario.cost();
-        if self.taken.len() > known {
-            self.risk = self.model.risk_of(self.taken.iter().copied());
+        let (model, known) = (self.model, self.covered.transitions);
+        for id in scenario.transitions().filter(|id| !replace(&mut self.is_taken[id.index()], true)) {
+            self.covered.transitions += 1;
+            if model.has_own_risk(id)
+                || model[id].action.is_some_and(|action| !replace(&mut self.has_run[action.index()], true))
+            {
+                self.covered.risk += model[id].risk;
+            }
         }
-        self.taken.len() > known
+        self.spent += scenario.cost();
+        self.covered.transitions > known
     }
 
     pub fn covered(&self) -> Share {
-        Weight { risk: self.risk, transitions: self.taken.len() }.share_of(self.whole)
+        self.covered.share_of(self.whole)
     }
 }
 

@@ -11,7 +11,7 @@ pub(crate) struct Flags {
     /// Which scenarios exist: boundary_interior (activities); transitions, transition_pairs or until_revisit (LTSs)
     #[arg(long, value_name = "HOW")]
     derive: Option<String>,
-    /// How often a scenario may repeat a loop in one stay [default: 2]
+    /// How often a scenario may repeat a loop in one stay, unless a guard needs more [default: 2]
     #[arg(long, value_name = "N")]
     repeats: Option<String>,
     /// How long a tour may be, unless a goal needs more [default: 50]
@@ -29,10 +29,10 @@ pub(crate) struct Flags {
     /// risk_per_cost (default), total_risk, additional_risk, total_coverage, additional_coverage or 'random(seed = 7)'
     #[arg(long)]
     order: Option<String>,
-    /// Where the plan ends: 20 (scenarios), 10min (cost), 25% or all
+    /// Where the plan ends: 20 (scenarios), 10min (cost), 25% or all [default: once every goal is met, with the default order; else all]
     #[arg(long)]
     budget: Option<String>,
-    /// Fail unless the plan covers all of these: actions,transitions,requirements
+    /// Fail unless the plan covers all of these that --avoid and --through leave: actions,transitions,requirements
     #[arg(long, value_name = "LIST")]
     require: Vec<String>,
     /// Whether test names start with their rank [default: true]
@@ -47,14 +47,15 @@ impl Flags {
             let items = Vec::from_iter(items.iter().map(|item| item.trim_matches(['[', ']', ' '])));
             (!items.is_empty()).then(|| format!("[{}]", items.join(",")))
         };
+        let word = |text: &str| text.replace('-', "_");
         let values = [
-            ("derive", self.derive.clone()),
+            ("derive", self.derive.as_deref().map(word)),
             ("repeats", self.repeats.clone()),
             ("max_steps", self.max_steps.clone()),
             ("avoid", list(&self.avoid)),
             ("through", list(&self.through)),
             ("select", self.select.clone()),
-            ("order", self.order.clone()),
+            ("order", self.order.as_deref().map(word)),
             ("budget", self.budget.clone()),
             ("require", list(&self.require)),
             ("rank", self.rank.clone()),

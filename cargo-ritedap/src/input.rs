@@ -1,11 +1,11 @@
 //! From the files and flags of a call to one model and its options.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use ritedap_core::draft::Draft;
 use ritedap_core::syntax::Attribute;
-use ritedap_core::text::some_of;
-use ritedap_core::{Model, Options, Plan};
+use ritedap_core::text::{nearest, some_of};
+use ritedap_core::{Error, Model, Options, Plan};
 
 use crate::flags::Flags;
 use crate::rust::{Found, Tests};
@@ -42,6 +42,8 @@ pub(crate) struct Loaded {
     pub options: Options,
     /// Where the options came from, in words.
     pub origin: String,
+    /// The planning flags that were given.
+    flags: Vec<String>,
     /// The `#[ritedap::tests]` that they were read from.
     pub attribute: Option<Attribute>,
     /// The modules of all the attributes that test the model.
@@ -51,6 +53,14 @@ pub(crate) struct Loaded {
 }
 
 impl Loaded {
+    /// Refuses the planning flags that would change nothing. `why` says what the command does instead.
+    pub fn refuse_flags(&self, is_idle: impl Fn(&str) -> bool, why: &str) -> Result<(), Failure> {
+        match self.flags.iter().find(|flag| is_idle(flag)) {
+            Some(flag) => Err(Failure::call(format!("`{flag}` does not apply: {why}"), "remove the flag")),
+            None => Ok(()),
+        }
+    }
+
     pub fn plan(&self) -> Result<Plan<'_>, Failure> {
         Ok(output::progress("planning", || self.model.plan(&self.options))?)
     }
@@ -61,7 +71,7 @@ impl Input {
         let (mut found, mut foreign) = (Found::default(), Vec::new());
         for path in &self.files.files {
             let file = sources.read(path)?;
-            match path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("rs")) {
+            match has_extension(path, &["rs"]) {
                 true => found.scan(sources, file)?,
                 false => foreign.push(file),
             }
@@ -70,6 +80,11 @@ impl Input {
             let message = "`--diagram`, `--start` and `--bound` apply only to imported files";
             return Err(Failure::call(message, "remove the flag: a `model!` says all of that itself"));
         }
+        if let (Some(&diagram), false) = (foreign.first(), found.models.is_empty()) {
+            let message =
+                format!("the files hold both a `model!` and a diagram, in {}", sources.name(diagram));
+            return Err(Failure::call(message, "name only the one that you mean"));
+        }
         let imported =
             (!foreign.is_empty()).then(|| import::draft(sources, &foreign, &self.files)).transpose()?;
         let draft = imported.as_ref().map_or_else(|| self.choose_model(&found, sources), Ok)?;
@@ -77,6 +92,9 @@ impl Input {
 
         let candidates =
             Vec::from_iter(found.attributes.iter().filter(|tests| found.tests(tests, &model.name)));
+        if candidates.is_empty() {
+            strays(&found, &model.name, sources)?;
+        }
         let tests = self.choose_tests(&candidates, &model.name)?;
         let attribute = tests.map(|tests| tests.attribute.clone()).transpose()?;
         let mut options = attribute.as_ref().map(|attribute| attribute.options.clone()).unwrap_or_default();
@@ -88,7 +106,7 @@ impl Input {
         let origin =
             if flags.is_empty() { base } else { format!("{base}, and the flags {}", flags.join(", ")) };
         let modules = candidates.iter().filter_map(|tests| module(tests)).collect();
-        Ok(Loaded { model, options, origin, attribute, modules, imported })
+        Ok(Loaded { model, options, origin, flags, attribute, modules, imported })
     }
 
     fn choose_model<'f>(&self, found: &'f Found, sources: &Sources) -> Result<&'f Draft, Failure> {
@@ -151,6 +169,26 @@ impl Input {
     }
 }
 
+/// Attributes that test none of the models in the files. One that was meant for `model` must not be passed over,
+/// or the plan shown would not be the one that runs.
+fn strays(found: &Found, model: &str, sources: &Sources) -> Result<(), Failure> {
+    let is_stray =
+        |tests: &&Tests| !found.models.iter().flatten().any(|draft| found.tests(tests, &draft.name.text));
+    for tests in found.attributes.iter().filter(is_stray).take(20) {
+        let name = &tests.attribute.as_ref().map_err(Error::clone)?.model;
+        if nearest(&name.text, [model]).is_some() {
+            let help = format!("did you mean `{model}`? If not, also name the file that declares it");
+            return Err(Failure::model(name.place, format!("the files hold no model `{name}`"), help));
+        }
+        output::warn(&format!("note: the tests of {} are for a model in another file", sources.cite(name)));
+    }
+    Ok(())
+}
+
 fn module(tests: &Tests) -> Option<String> {
     tests.attribute.as_ref().ok().map(Attribute::module)
+}
+
+pub(crate) fn has_extension(path: &Path, extensions: &[&str]) -> bool {
+    path.extension().is_some_and(|own| extensions.iter().any(|known| own.eq_ignore_ascii_case(known)))
 }

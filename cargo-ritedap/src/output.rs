@@ -37,8 +37,11 @@ pub(crate) fn warn(text: &str) {
     let _ = writeln!(anstream::stderr(), "{text}");
 }
 
-/// Replaces a file in one step.
+/// Replaces a file in one step. `-` is standard output.
 pub(crate) fn save(path: &Path, text: &str) -> Result<(), Failure> {
+    if path == Path::new("-") {
+        return print(|out| out.write_all(text.as_bytes()));
+    }
     // A device or a pipe must be written to, not replaced; and a link must stay a link.
     let saved = if path.metadata().is_ok_and(|found| !found.is_file()) {
         std::fs::write(path, text)

@@ -52,7 +52,7 @@ impl Cost {
         let (number, unit) = units
             .into_iter()
             .find_map(|(name, unit)| Some((text.strip_suffix(name)?, u128::from(unit))))
-            .ok_or("has no unit of time")?;
+            .ok_or("has no known unit of time")?;
         let scaled = decimal(number)?.checked_mul(unit).ok_or("is too large")?;
         if scaled % ONE != 0 {
             return Err("is finer than a microsecond");

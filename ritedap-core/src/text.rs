@@ -23,7 +23,7 @@ pub fn suggest<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str>) ->
         None if candidates.is_empty() => "remove it: there is nothing that it could name".to_owned(),
         None => format!(
             "use one of {}",
-            some_of(crate::Set::from_iter(candidates).iter().map(|name| format!("`{name}`")), 12)
+            some_of(crate::Set::from_iter(candidates).iter().map(|name| format!("`{name}`")), 16)
         ),
     }
 }

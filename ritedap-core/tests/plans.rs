@@ -268,7 +268,7 @@ fn an_option_that_does_not_apply_is_an_error() {
         (&menu, "avoid = [pick]", "no scenario is left with `avoid = [pick]`, so the plan would be empty"),
         (&menu, "budget = 1, budget = 2", "`budget` is given twice"),
         (&menu, "budget = 101%", "`101%` is not between 0% and 100%"),
-        (&menu, "budget = 3d", "`3d` has no unit of time"),
+        (&menu, "budget = 3d", "`3d` has no known unit of time"),
         (&menu, "name = smoke", "`name` is no option of planning"),
         (&menu, "order = random(7)", "expected `seed`, found `7`"),
         (&door, "derive = boundary_interior", "`boundary_interior` does not apply to an lts"),

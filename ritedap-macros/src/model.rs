@@ -14,6 +14,9 @@ use ritedap_core::{Limits, Model};
 
 use crate::{compile_error, ident, span};
 
+/// A faulty model's enums stop here, because rustc takes minutes over one that is far past a limit.
+const STUB_VARIANTS: usize = 2000;
+
 pub(crate) fn expand(input: TokenStream) -> TokenStream {
     let mut input = input.into_iter();
     let (ritedap, tokens) = (input.next(), TokenStream::from_iter(input));
@@ -39,8 +42,10 @@ pub(crate) fn expand(input: TokenStream) -> TokenStream {
 
     let name = ident(&identifier(&draft.name.text), span(&parser, draft.name.place));
     let doc = doc(draft.notes.doc.as_deref(), "model", &draft.name);
-    let (enums, constants) =
-        (expand_enums(&parser, &draft), constants(&parser, &draft, checked.as_ref().ok()));
+    let (enums, constants) = (
+        expand_enums(&parser, &draft, if checked.is_ok() { usize::MAX } else { STUB_VARIANTS }),
+        constants(&parser, &draft, checked.as_ref().ok()),
+    );
     quote! {
         #doc
         #[allow(dead_code, unreachable_pub, nonstandard_style, clippy::all, clippy::pedantic, clippy::nursery)]
@@ -84,12 +89,12 @@ fn fresh(
     (is_name(&name.text) && taken.insert(spelling.clone())).then(|| ident(&spelling, span))
 }
 
-fn expand_enums(parser: &Parser, draft: &Draft) -> TokenStream {
+fn expand_enums(parser: &Parser, draft: &Draft, most_variants: usize) -> TokenStream {
     let mut types = BTreeSet::new();
     let enums = enums(draft).into_iter().filter_map(|each| {
         let name = fresh(&mut types, &each.name, type_name, span(parser, each.name.place))?;
         let mut taken = BTreeSet::new();
-        let variants = each.variants.iter().filter_map(|(variant, text)| {
+        let variants = each.variants.iter().take(most_variants).filter_map(|(variant, text)| {
             let name = fresh(&mut taken, variant, type_name, span(parser, variant.place))?;
             let doc = doc(text.as_deref(), "case", variant);
             Some(quote!(#doc #name))

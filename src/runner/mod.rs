@@ -1,5 +1,6 @@
 //! Runs one scenario: makes its calls in order, tears down whatever happens, and reports a failure.
 
+pub(crate) mod parameters;
 mod report;
 pub(crate) mod results;
 pub(crate) mod table;

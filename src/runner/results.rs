@@ -100,6 +100,16 @@ impl<R> Returned<R> {
     }
 }
 
+#[diagnostic::on_unimplemented(
+    message = "`output` must return what the system answered, but `{Self}` cannot be shown as text",
+    label = "returns `{Self}`",
+    note = "return a `String`, any other type with `Display`, or a `Result` of one"
+)]
+pub trait Answer: Display {}
+
+#[diagnostic::do_not_recommend]
+impl<T: Display> Answer for T {}
+
 // An inherent method wins over a trait's, so `shown` takes both `T` and `Result<T, E>`.
 impl<T: Display, E: Debug> Returned<Result<T, E>> {
     /// What `output` returned, as text.
@@ -114,13 +124,13 @@ pub trait Shown<T> {
     /// What `output` returned, as text.
     fn shown(self) -> String
     where
-        T: Display;
+        T: Answer;
 }
 
 impl<T> Shown<T> for Returned<T> {
     fn shown(self) -> String
     where
-        T: Display,
+        T: Answer,
     {
         self.0.to_string()
     }

@@ -93,14 +93,9 @@ impl Call {
         ))
     }
 
-    /// An argument as a `bool`.
-    pub fn flag(&self, position: usize) -> bool {
-        self.4[position] != 0
-    }
-
-    /// An argument as an integer.
-    pub fn integer<T: Integer>(&self, position: usize) -> T {
-        T::try_from(self.4[position]).ok().expect("`holds` checked the range")
+    /// An argument as it is stored.
+    pub fn number(&self, position: usize) -> i64 {
+        self.4[position]
     }
 
     /// An argument as one of `variants`, or as none.
@@ -109,8 +104,8 @@ impl Call {
     }
 
     /// An argument as one of `variants`.
-    pub fn case<T: Copy, P: Takes<T>>(&self, position: usize, variants: &[T]) -> P {
-        variants[self.4[position] as usize].into()
+    pub fn case<T: Copy>(&self, position: usize, variants: &[T]) -> T {
+        variants[self.4[position] as usize]
     }
 
     /// Fails unless the system answered as the model says.
@@ -122,39 +117,4 @@ impl Call {
             self.6
         );
     }
-}
-
-#[diagnostic::on_unimplemented(
-    message = "this variable is an integer, but `{Self}` is not",
-    label = "use a type such as `u8` or `i64`"
-)]
-pub trait Integer: TryFrom<i64> {
-    const LOW: i128;
-    const HIGH: u128;
-}
-
-macro_rules! integers {
-    ($($ty:ty)*) => {$(
-        #[diagnostic::do_not_recommend]
-        impl Integer for $ty {
-            const LOW: i128 = <$ty>::MIN as i128;
-            const HIGH: u128 = <$ty>::MAX as u128;
-        }
-    )*};
-}
-integers!(u8 u16 u32 u64 u128 usize i8 i16 i32 i64 i128 isize);
-
-// A parameter may be an `Option` where it need not be.
-#[diagnostic::on_unimplemented(
-    message = "this parameter is filled with a `{T}`, not a `{Self}`",
-    label = "use `{T}`"
-)]
-pub trait Takes<T>: From<T> {}
-
-#[diagnostic::do_not_recommend]
-impl<T, P: From<T>> Takes<T> for P {}
-
-/// Whether `T` has every value of `low..=high`.
-pub const fn holds<T: Integer>(low: i64, high: i64) -> bool {
-    T::LOW <= low as i128 && (high < 0 || high as u128 <= T::HIGH)
 }

@@ -37,6 +37,8 @@ enum Format {
 
 pub(crate) fn run(args: &Args, sources: &mut Sources) -> Result<(), Failure> {
     let loaded = args.input.load(sources)?;
+    loaded
+        .refuse_flags(|_| !matches!(args.to, Format::Csv), "a picture shows the whole model, and no plan")?;
     match args.to {
         Format::Dot => output::print(|out| out.write_all(dot(&loaded.model).as_bytes())),
         Format::Mermaid => output::print(|out| out.write_all(mermaid(&loaded.model).as_bytes())),

@@ -59,6 +59,9 @@ pub(super) fn graph(
         }
     }
     limit_diagrams(diagrams.len() + models.len())?;
+    if choice.bound.is_some() && models.is_empty() {
+        return Err(Failure::call("`--bound` applies only to GraphWalker's JSON", "remove the flag"));
+    }
     diagrams.extend(graphwalker::link(&models, choice));
     if diagrams.is_empty() {
         let names = some_of(files.iter().map(|&file| sources.name(file)), 4);
@@ -122,7 +125,12 @@ impl Format {
             .or_else(|| text.starts_with('{').then_some(Self::GraphWalker))
             .or_else(|| text.contains("```mermaid").then_some(Self::Markdown))
             .or_else(|| text.lines().find_map(|line| Self::opened_by(first_word(line))))
-            .ok_or_else(|| Failure::call(format!("the format of {name} is unknown"), FORMATS))
+            .ok_or_else(|| {
+                Failure::call(
+                    format!("the format of {name} is unknown"),
+                    format!("{FORMATS}; or, except to `import`, Rust source (.rs)"),
+                )
+            })
     }
 }
 

@@ -19,7 +19,7 @@ use std::path::PathBuf;
 use ritedap_core::Plan;
 use ritedap_core::syntax::Attribute;
 
-use crate::input::Input;
+use crate::input::{Input, has_extension};
 use crate::{Failure, Sources, output};
 use curves::Curves;
 use standing::Standings;
@@ -30,11 +30,12 @@ use standing::Standings;
   cargo ritedap report tests/checkout.rs -o risk.html
   cargo ritedap report tests/checkout.rs -o risk.md --junit results/*.xml")]
 pub(crate) struct Args {
-    /// Where to write: Markdown if the name ends in .md, and else one self-contained HTML page
+    /// Where to write: Markdown if the name ends in .md, and else one self-contained HTML page. `-` is standard output
+
     #[arg(short, long, value_name = "FILE")]
     output: PathBuf,
     /// Results as cargo-nextest writes them: one file, or one for each partition
-    #[arg(long, num_args = 1.., value_name = "FILE")]
+    #[arg(long, value_name = "FILE")]
     junit: Vec<PathBuf>,
     #[command(flatten)]
     input: Input,
@@ -50,7 +51,9 @@ struct Report<'r> {
     curves: Curves,
 }
 
-pub(crate) fn run(args: &Args, sources: &mut Sources) -> Result<(), Failure> {
+pub(crate) fn run(mut args: Args, sources: &mut Sources) -> Result<(), Failure> {
+    // The shell makes several words of `--junit *.xml`, and the model may come after them.
+    args.junit.extend(args.input.files.files.extract_if(.., |path| has_extension(path, &["xml"])));
     args.spare_the_inputs()?;
     let loaded = args.input.load(sources)?;
     let plan = loaded.plan()?;
@@ -62,7 +65,7 @@ pub(crate) fn run(args: &Args, sources: &mut Sources) -> Result<(), Failure> {
     let curves = output::progress("comparing the orders", || Curves::of(&plan))?;
     let standings = Standings::of(&plan, results.as_ref());
     let report = Report { plan: &plan, origin: &loaded.origin, results, standings, curves };
-    let text = match args.is_markdown() {
+    let text = match has_extension(&args.output, &["md", "markdown"]) {
         true => markdown::render(&report),
         false => output::progress("drawing", || html::render(&report)),
     };
@@ -74,13 +77,13 @@ pub(crate) fn run(args: &Args, sources: &mut Sources) -> Result<(), Failure> {
 }
 
 impl Args {
-    fn is_markdown(&self) -> bool {
-        let extension = self.output.extension().unwrap_or_default();
-        ["md", "markdown"].iter().any(|known| extension.eq_ignore_ascii_case(known))
-    }
-
     /// A model may be in a Markdown file, which one slip would replace with its report.
     fn spare_the_inputs(&self) -> Result<(), Failure> {
+        if has_extension(&self.output, &["rs"]) {
+            let message =
+                format!("the report would be written to {}, which names Rust source", self.output.display());
+            return Err(Failure::call(message, "give `-o` a name that ends in .html or .md"));
+        }
         let Ok(output) = self.output.canonicalize() else { return Ok(()) };
         let mut inputs = self.input.files.files.iter().chain(&self.junit);
         match inputs.find(|input| input.is_file() && input.canonicalize().is_ok_and(|input| input == output))

@@ -154,7 +154,7 @@ fn stakes(model: &Model, transitions: &[Standing]) -> Vec<Stake> {
         let stake = stakes.entry((own, action)).or_insert_with(|| Stake {
             name: action.map_or_else(|| model.arrow(id), |action| model[action].name.clone()),
             doc: action.map_or(&model[id].doc, |action| &model[action].doc).clone(),
-            risk: model.risk_of([id]),
+            risk: model[id].risk,
             standing,
         });
         stake.standing = stake.standing.max(standing);

@@ -50,6 +50,26 @@ fn several_models_need_a_choice() {
 }
 
 #[test]
+fn nothing_that_was_asked_for_is_passed_over() {
+    let user = lamp();
+    user.write("a.dot", "digraph { a -> b }");
+    user.ritedap("plan loan.rs a.dot").expect(2, &["both a `model!` and a diagram"]);
+    user.ritedap("import a.dot --bound 3").expect(2, &["`--bound` applies only"]);
+    user.ritedap("export loan.rs --to dot --avoid refuse").expect(2, &["`--avoid` does not apply"]);
+    user.ritedap("eval loan.rs --faults refuse --budget 1").expect(2, &["`--budget` does not apply"]);
+    user.ritedap("report loan.rs -o lamp.rs").expect(2, &["names Rust source"]);
+    user.ritedap("report loan.rs -o - --order total-risk").expect(0, &["<!DOCTYPE html>", "total_risk"]);
+    for (arguments, status, message) in [
+        ("lon, budget = 1", 1, "did you mean `loan`?"),
+        ("budget = 1", 2, "name the model first"),
+        ("mortgage", 0, "note: the tests of `mortgage` (steps.rs:1) are for a model in another file"),
+    ] {
+        user.write("steps.rs", &format!("#[ritedap::tests({arguments})] impl Steps {{}}"));
+        user.ritedap("plan loan.rs steps.rs").expect(status, &[message]);
+    }
+}
+
+#[test]
 fn explain_says_what_was_dropped_and_why() {
     let plan = lamp().ritedap("plan loan.rs --select similarity(2) --explain --json").json();
     let kept = plan["scenarios"]

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use super::resolve::Wanted;
 use super::{Checker, Takes};
 use crate::Set;
 use crate::draft::{Declaration, Declared, Edge, Guard, Kind, Name};
@@ -107,11 +108,7 @@ impl<'d> Checker<'d> {
     }
 
     fn callee(&mut self, target: &Name) -> NodeKind {
-        let help = format!("call an action, or a nested activity such as `activity {target} {{ ... }}`");
-        let fits = |what: &Declared, _| matches!(what, Declared::Action | Declared::Activity(_));
-        let name = self
-            .resolve(target, "an activity or an action", &help, fits)
-            .map_or("", |callee| &callee.name.text);
+        let name = self.resolve(target, Wanted::Callee).map_or("", |callee| &callee.name.text);
         let activity = self.scopes[1..].binary_search_by_key(&name, |scope| &scope.name.text).ok();
         match self.outline.action(name) {
             Some(action) => NodeKind::Action(action),
@@ -125,8 +122,7 @@ impl<'d> Checker<'d> {
             self.spelling(label);
             return Some(label.text.clone());
         }
-        let help = format!("label a transition with an action, declared as in `action {label};`");
-        let action = self.resolve(label, "an action", &help, |what, _| matches!(what, Declared::Action));
+        let action = self.resolve(label, Wanted::Action);
         Some(action.map_or(label, |action| &action.name).text.clone())
     }
 
@@ -142,20 +138,15 @@ impl<'d> Checker<'d> {
         if matches!((name.text.as_str(), is_lts), ("start" | "end", _) | ("_", true)) {
             return name.text.clone();
         }
-        let (wanted, help) = match is_lts {
-            true => ("a state", format!("connect states, declared as in `state {name};`")),
-            false => (
-                "a node of this activity",
-                format!("connect nodes, declared as in `action {name};` or `decision {name};`"),
-            ),
-        };
-        let found = self.resolve(name, wanted, &help, |what, home| match what {
-            Declared::Action => !is_lts,
-            Declared::State | Declared::Decision | Declared::Fork | Declared::Join | Declared::Call(_) => {
-                home == scope
-            }
-            _ => false,
-        });
+        let marks = [("start", "start"), ("begin", "start"), ("end", "end"), ("stop", "end")];
+        let mark = marks.into_iter().find(|(word, _)| name.text.eq_ignore_ascii_case(word));
+        let is_known =
+            || self.declared.contains_key(name.text.as_str()) || self.garbled.contains(name.text.as_str());
+        if let Some((_, mark)) = mark.filter(|_| !is_known()) {
+            self.fault(name.place, format!("unknown name `{name}`"), format!("did you mean `{mark}`?"));
+            return mark.to_owned();
+        }
+        let found = self.resolve(name, if is_lts { Wanted::State } else { Wanted::Node(scope) });
         let declared = found.map_or(name, |declaration| &declaration.name);
         let key = (scope, declared.text.clone());
         let action = found.and_then(|_| self.outline.action(&declared.text));

@@ -64,7 +64,7 @@ impl Checker<'_> {
                     format!("write `{name} -[action]-> ...`"),
                 ),
                 (None, NodeKind::Decision) => {
-                    let help = format!("name it: `{name} -[yes]-> ...`");
+                    let help = format!("name it: `{name} -[outcome]-> ...`");
                     (transition.place, format!("this edge out of decision `{name}` has no outcome"), help)
                 }
                 (Some(label), NodeKind::Decision)

@@ -6,6 +6,7 @@ mod flow;
 mod forks;
 mod names;
 mod notes;
+mod resolve;
 mod terms;
 
 use std::collections::BTreeMap;

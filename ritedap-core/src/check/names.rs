@@ -1,11 +1,11 @@
-//! The one namespace: what may be a name, what clashes, and what an unknown name was meant to be.
+//! The one namespace: what may be a name, and what clashes.
 
 use super::Checker;
 use crate::draft::{Declaration, Declared, Domain, Kind, Name};
 use crate::harness::{Hook, enums, spelling};
-use crate::limits::{MAX_FAULTS, MAX_VALUES};
+use crate::limits::MAX_VALUES;
 use crate::model::ActivityId;
-use crate::text::nearest;
+
 use crate::{Map, Set};
 
 impl<'d> Checker<'d> {
@@ -127,40 +127,5 @@ impl<'d> Checker<'d> {
                 self.flaw(name.place.max(other.place), message, "rename one of them");
             }
         }
-    }
-
-    /// The declaration that `name` refers to, which must be one that `fits`. For an unknown name it is the
-    /// nearest that fits, so that a slip of the finger is one error.
-    pub(super) fn resolve(
-        &mut self,
-        name: &Name,
-        wanted: &str,
-        help: &str,
-        fits: impl Fn(&Declared, ActivityId) -> bool,
-    ) -> Option<&'d Declaration> {
-        let found = self.declared.get(name.text.as_str()).copied();
-        let meant = match found {
-            Some((declaration, scope)) if fits(&declaration.what, scope) => Some(declaration),
-            _ if self.garbled.contains(name.text.as_str()) || self.faults.len() > MAX_FAULTS => None,
-            Some((declaration, scope)) => {
-                let (keyword, scope) = (declaration.what.keyword(), &self.scopes[scope.index()].name);
-                let owner = if self.scopes.len() > 1 { format!(" in `{scope}`") } else { String::new() };
-                let message = format!("expected {wanted}, but `{name}` is declared with `{keyword}`{owner}");
-                self.fault(name.place, message, help);
-                self.used.insert(&declaration.name.text);
-                None
-            }
-            None => {
-                let fitting =
-                    self.declared.iter().filter(|(_, (declaration, scope))| fits(&declaration.what, *scope));
-                let near = nearest(&name.text, fitting.map(|(name, _)| *name));
-                let help = near.map_or_else(|| help.to_owned(), |near| format!("did you mean `{near}`?"));
-                self.fault(name.place, format!("unknown name `{name}`"), help);
-                near.map(|near| self.declared[near].0)
-            }
-        };
-        self.runs &= meant.is_some();
-        self.used.extend(meant.map(|declaration| declaration.name.text.as_str()));
-        meant
     }
 }

@@ -1,10 +1,11 @@
 //! Constants, variables, and the types of guards and effects.
 
 use super::Checker;
+use super::resolve::Wanted;
 use crate::draft::{Declaration, Declared, Domain, Effect, Expr, ExprKind, Guard, Name, Operator};
 use crate::limits::{MAX_DEPTH, too_deep};
 use crate::model::{Assignment, Condition, Gate, Term, Test, Type, Variable};
-use crate::text::{join, nearest};
+use crate::text::join;
 
 /// Where an expression stands.
 #[derive(Clone, Copy)]
@@ -86,7 +87,7 @@ impl<'d> Checker<'d> {
             self.fault(
                 expr.place,
                 format!("`{expr}` overflows or divides by zero"),
-                "keep it within 64 bits",
+                "keep it within 64 bits, and its divisors away from 0",
             );
         }
         value
@@ -129,9 +130,7 @@ impl<'d> Checker<'d> {
 
     pub(super) fn assignment(&mut self, effect: &Effect) -> Option<Assignment> {
         let name = &effect.variable;
-        let help = format!("only a variable can be assigned, such as `var {name}: 0..=3 = 0;`");
-        let declaration =
-            self.resolve(name, "a variable", &help, |what, _| matches!(what, Declared::Variable(..)))?;
+        let declaration = self.resolve(name, Wanted::Variable)?;
         let variable = self.outline.variable(&declaration.name.text)?;
         let whole = match effect.operator {
             Some(operator) => &Expr::from(Name::at(&declaration.name.text, name.place))
@@ -239,17 +238,8 @@ impl<'d> Checker<'d> {
         if let Ok(value) = name.text.parse::<bool>() {
             return Some((Term::Constant(value.into()), Type::Bool));
         }
-        let (wanted, help) = match nearest(&name.text, ["true", "false"]) {
-            Some(near) => ("a value", format!("did you mean `{near}`?")),
-            None if context.constant => {
-                ("a constant", format!("use a number, or a constant such as `const {name} = 3;`"))
-            }
-            None => ("a variable or a constant", format!("use a variable, such as `var {name}: 0..=3 = 0;`")),
-        };
-        let declaration = self.resolve(name, wanted, &help, |what, _| match what {
-            Declared::Variable(..) => !context.constant,
-            other => matches!(other, Declared::Constant(_)),
-        })?;
+        let declaration =
+            self.resolve(name, if context.constant { Wanted::Constant } else { Wanted::Value })?;
         Some(match self.outline.variable(&declaration.name.text) {
             Some(variable) => (Term::Variable(variable.index()), self.outline[variable].ty.clone()),
             None => (Term::Constant(self.constant(declaration, context)?), Type::Integer),

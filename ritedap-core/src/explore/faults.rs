@@ -2,6 +2,7 @@
 
 use super::Explorer;
 use super::sites::Role;
+use crate::draft::Kind;
 use crate::graph::ROOT;
 use crate::limits::MAX_FAULTS;
 use crate::model::{Assignment, Gate, NodeKind, TransitionId, VariableId};
@@ -85,10 +86,16 @@ impl Explorer<'_> {
         let variable = &self.model[effect.variable];
         let (name, low, high) = (&variable.name, variable.low, variable.high);
         self.faults.variables.insert(effect.variable);
-        let guard = if value > high { format!("{name} < {high}") } else { format!("{name} > {low}") };
+        let (guard, bound) = if value > high {
+            (format!("< {high}"), format!("min({high})"))
+        } else {
+            (format!("> {low}"), format!("max({low})"))
+        };
         let message = format!("`{name}` leaves its range {low}..={high}: `{}` makes it {value}", effect.text);
+        let place =
+            if self.model.kind == Kind::Lts { "to the transition" } else { "to an outcome that leads here" };
         let help = format!(
-            "add a guard such as `if {guard}`, bound the value with `.min()` or `.max()`, or widen the range"
+            "add a guard such as `if {name} {guard}` {place}, write `{name} = (..).{bound}`, or widen the range"
         );
         self.report((effect.place, "range", id.index()), (state, Some(id)), message, help);
     }

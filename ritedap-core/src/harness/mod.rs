@@ -3,16 +3,17 @@
 
 mod enums;
 pub mod spelling;
+mod stubs;
 
 pub use enums::{Enum, enums};
+pub use stubs::stubs;
 
 use std::collections::BTreeMap;
 
 use crate::draft::Kind;
-use crate::graph::ROOT;
+
 use crate::model::{ActionId, NodeId, NodeKind, Transition};
 use crate::{Model, Set};
-use spelling::{doc_comment, identifier, type_name};
 
 /// A method that the runner calls by a name of its own.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -67,6 +68,17 @@ impl Moment {
     }
 }
 
+/// How often a method can be told the outcome of a decision.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Prospect {
+    /// In no scenario.
+    Never,
+    /// In some, so that the parameter is an `Option`.
+    Sometimes,
+    /// In all.
+    Always,
+}
+
 /// Every method that an impl may have, by name.
 pub fn moments(model: &Model) -> BTreeMap<&str, Moment> {
     let hooks = Hook::ALL.map(|(hook, name)| (name, Moment::Hook(hook)));
@@ -104,70 +116,32 @@ pub fn open_choices(model: &Model) -> Vec<Option<NodeId>> {
     open
 }
 
-/// Whether, after `moment`, a scenario can end or come to that moment again before it takes `decision`.
-pub fn may_skip(model: &Model, moment: Moment, decision: NodeId) -> bool {
+/// Whether, after `moment`, scenarios take `decision` before they end or come to that moment again.
+pub fn prospect(model: &Model, moment: Moment, decision: NodeId) -> Prospect {
     let graph = &model.explored.graph;
+    if moment == Moment::Node(decision) {
+        return Prospect::Always;
+    }
     let starts = graph.edges.iter().filter(|edge| match edge.transition {
-        Some(id) => moment.comes_with(&model[id]) && model[id].from != decision,
+        Some(id) => moment.comes_with(&model[id]),
         None => moment == Moment::Hook(Hook::Start),
     });
     let (mut found, mut next) = (Set::from_iter(starts.map(|edge| edge.to as usize)), 0);
-    while let Some(&node) = found.get_index(next) {
+    let (mut takes, mut skips) = (false, false);
+    while let Some(&node) = found.get_index(next).filter(|_| !(takes && skips)) {
         next += 1;
-        if node != ROOT && graph.nodes[node].can_stop {
-            return true;
-        }
+        skips |= graph.nodes[node].can_stop;
         for edge in &graph.edges[graph.exits(node)] {
             match edge.transition.map(|id| &model[id]) {
-                Some(transition) if transition.from == decision => {}
-                Some(transition) if moment.comes_with(transition) => return true,
+                Some(transition) if transition.from == decision => takes = true,
+                Some(transition) if moment.comes_with(transition) => skips = true,
                 _ => _ = found.insert(edge.to as usize),
             }
         }
     }
-    false
-}
-
-/// Methods with `todo!()` for a body, ready to paste. `path` is how the impl names the model.
-pub fn stubs(model: &Model, path: &str, moments: impl IntoIterator<Item = Moment>) -> Vec<String> {
-    let open = open_choices(model);
-    let mut decisions = vec![Set::default(); model.actions.len()];
-    for transition in
-        model.transitions.iter().filter(|transition| model[transition.to].kind == NodeKind::Decision)
-    {
-        transition.action.into_iter().for_each(|action| _ = decisions[action.index()].insert(transition.to));
+    match (takes, skips) {
+        (false, _) => Prospect::Never,
+        (true, true) => Prospect::Sometimes,
+        (true, false) => Prospect::Always,
     }
-    let stub = |moment| {
-        let (doc, signature) = match moment {
-            Moment::Action(id) => {
-                let choice = open[id.index()].map(|_| format!(", _next_state: {path}::State"));
-                let outcomes = decisions[id.index()].iter().map(|&decision| {
-                    let (name, ty) =
-                        (&model[decision].name, format!("{path}::{}", type_name(&model[decision].name)));
-                    format!(
-                        ", _{name}: {}",
-                        if may_skip(model, moment, decision) { format!("Option<{ty}>") } else { ty }
-                    )
-                });
-                (
-                    model[id].doc.as_deref(),
-                    format!(
-                        "{}(&mut self{})",
-                        identifier(&model[id].name),
-                        String::from_iter(outcomes.chain(choice))
-                    ),
-                )
-            }
-            Moment::Hook(Hook::Output) => {
-                (Some("What the system answered to the last step."), "output(&mut self) -> String".to_owned())
-            }
-            Moment::Hook(Hook::Start) => {
-                (Some("A fresh system for each scenario."), "start() -> Self".to_owned())
-            }
-            _ => return None,
-        };
-        let doc = doc.map_or_else(Vec::new, doc_comment).into_iter().map(|line| line + "\n");
-        Some(format!("{}fn {signature} {{\n    todo!()\n}}", String::from_iter(doc)))
-    };
-    moments.into_iter().filter_map(stub).collect()
 }

@@ -96,7 +96,10 @@ impl<'m> Stops<'m> {
         let actions = self.model.actions.iter().map(|action| action.name.as_str());
         let nodes =
             self.model.nodes.iter().filter(|node| !matches!(node.kind, NodeKind::Start | NodeKind::End));
-        let help = suggest(&name.text, actions.chain(nodes.map(|node| node.name.as_str())));
+        let help = match self.model.transitions.iter().find(|each| each.label.as_ref() == Some(&name.text)) {
+            Some(outcome) => format!("did you mean `{}.{name}`?", self.model[outcome.from].name),
+            None => suggest(&name.text, actions.chain(nodes.map(|node| node.name.as_str()))),
+        };
         Diagnostic::new(name.place, message, help)
     }
 }

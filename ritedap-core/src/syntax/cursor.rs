@@ -78,12 +78,9 @@ impl<'p> Cursor<'p> {
     }
 
     /// Applies `rule`, which must use up the tokens.
-    pub fn whole<T>(&mut self, rule: impl FnOnce(&mut Self) -> Parse<T>) -> Parse<T> {
+    pub fn whole<T>(&mut self, help: &str, rule: impl FnOnce(&mut Self) -> Parse<T>) -> Parse<T> {
         let value = rule(self)?;
-        match self.is_empty() {
-            true => Ok(value),
-            false => Err(self.expected("nothing more", "remove it, or add what is missing before it")),
-        }
+        if self.is_empty() { Ok(value) } else { Err(self.expected("nothing more", help)) }
     }
 
     /// Whether the punctuation `symbol` comes next.
@@ -167,7 +164,7 @@ impl<'p> Cursor<'p> {
 
     /// The inside of the parentheses that must come next, parsed with `rule`.
     pub fn arguments<T>(&mut self, help: &str, rule: impl FnOnce(&mut Self) -> Parse<T>) -> Parse<T> {
-        self.group(Delimiter::Parenthesis).ok_or_else(|| self.expected("`(`", help))?.whole(rule)
+        self.group(Delimiter::Parenthesis).ok_or_else(|| self.expected("`(`", help))?.whole(help, rule)
     }
 
     /// One or more items with commas between them, and perhaps one after them.

@@ -1,13 +1,13 @@
 //! Guards and effects, by precedence climbing.
 
-use proc_macro2::Delimiter;
+use proc_macro2::{Delimiter, TokenTree};
 
 use super::{Cursor, Parse};
 use crate::draft::{Effect, Expr, ExprKind, Operator};
 use crate::limits::{MAX_DEPTH, too_deep};
 use crate::{Diagnostic, Place};
 
-const HELP: &str = "use variables, constants, integers, Rust's operators, `.min()` and `.max()`";
+const HELP: &str = "use variables, constants, integers, named values without quotes, Rust's operators, `a.min(b)` and `a.max(b)`";
 
 pub(super) fn expr(cursor: &mut Cursor<'_>) -> Parse<Expr> {
     binary(cursor, 0, 0).map(|(expr, _)| expr)
@@ -20,6 +20,9 @@ pub(super) fn effect(cursor: &mut Cursor<'_>) -> Parse<Effect> {
         |operator: &Operator| !operator.compares() && operator.precedence() > Operator::And.precedence();
     let operator = infix(cursor).filter(assigns);
     cursor.position += operator.map_or(0, |operator| operator.symbol().len());
+    if cursor.sees("==") {
+        return Err(Diagnostic::new(cursor.place(), "`==` compares, but an effect assigns", help));
+    }
     cursor.expect("=", help)?;
     Ok(Effect { variable, operator, value: expr(cursor)? })
 }
@@ -66,12 +69,17 @@ fn unary(cursor: &mut Cursor<'_>, depth: usize) -> Parse<Tree> {
         }
     }
     let mut tree = if let Some(mut inside) = cursor.group(Delimiter::Parenthesis) {
-        inside.whole(|inside| binary(inside, 0, depth + 1))?
+        inside.whole(HELP, |inside| binary(inside, 0, depth + 1))?
     } else if cursor.word(0).is_some() {
         (cursor.name(HELP)?.into(), 1)
-    } else {
+    } else if let Some(syn::Lit::Int(_) | syn::Lit::Float(_)) = cursor.literal() {
         node(ExprKind::Integer(integer(cursor, HELP)?), place, 0)?
+    } else {
+        return Err(cursor.expected("a value", HELP));
     };
+    if cursor.sees("::") || matches!(cursor.peek(0), Some(TokenTree::Group(_))) {
+        return Err(Diagnostic::new(place, "a model has no paths, calls or indices", HELP));
+    }
     while !cursor.sees("..") && cursor.eat(".") {
         let name = cursor.name(HELP)?;
         let Some(&method) = Operator::ALL.iter().find(|operator| operator.symbol() == name.text) else {

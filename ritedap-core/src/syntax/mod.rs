@@ -89,7 +89,10 @@ impl Parser {
         let tokens =
             text.parse().map_err(|_| Diagnostic::new(Place(None), "the text is not Rust tokens", help));
         tokens
-            .and_then(|tokens| Cursor::new(self, tokens, Span::call_site()).whole(rule))
+            .and_then(|tokens| {
+                Cursor::new(self, tokens, Span::call_site())
+                    .whole("remove it, or add what is missing before it", rule)
+            })
             .map_err(|error| Error::new(kind, [error]))
     }
 

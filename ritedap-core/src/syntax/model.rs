@@ -91,7 +91,12 @@ fn statement(cursor: &mut Cursor<'_>, draft: &mut Draft, notes: Notes, depth: us
     // Only a declaration opens with two words, which leaves the keywords free as names.
     if cursor.word(0).is_none() || cursor.word(1).is_none() {
         edges(cursor, draft, &notes)?;
-        return cursor.expect(";", "end each statement with `;`, and join nodes with `->`");
+        let help = match () {
+            () if cursor.sees(":") => "put the label in the arrow: `a -[label]-> b;`",
+            () if cursor.sees(",") || cursor.sees("|") => "give each target an edge of its own",
+            () => "end each statement with `;`, and join nodes with `->`",
+        };
+        return cursor.expect(";", help);
     }
     let keyword = cursor.name("")?;
     let plain = [Declared::Action, Declared::Decision, Declared::State, Declared::Fork, Declared::Join];
@@ -99,7 +104,13 @@ fn statement(cursor: &mut Cursor<'_>, draft: &mut Draft, notes: Notes, depth: us
         for name in cursor.commas(|cursor| cursor.name("list names with commas between them"))? {
             *draft.declare(name, what.clone()) = cursor.copy(&notes);
         }
-        return cursor.expect(";", "end each statement with `;`, and put commas between names");
+        let help = match cursor.peek(0) {
+            Some(TokenTree::Group(_)) => {
+                "declare the name alone: data goes in a `var`, which methods take by name"
+            }
+            _ => "end each statement with `;`, and put commas between names",
+        };
+        return cursor.expect(";", help);
     }
     let name = cursor.name("")?;
     let what = match keyword.text.as_str() {
@@ -135,18 +146,26 @@ fn statement(cursor: &mut Cursor<'_>, draft: &mut Draft, notes: Notes, depth: us
             return Err(Diagnostic::new(keyword.place, format!("unknown statement `{word}`"), help));
         }
     };
+    let is_pin = matches!(what, Declared::Pin(_));
     *draft.declare(name, what) = notes;
-    cursor.expect(";", "end each statement with `;`")
+    cursor.expect(
+        ";",
+        if is_pin {
+            "put commas between the stops, and `;` after them"
+        } else {
+            "end each statement with `;`"
+        },
+    )
 }
 
 fn domain(cursor: &mut Cursor<'_>) -> Parse<Domain> {
-    let help = "give a variable its values: `var n: 0..=3`, `var vip: bool` or `var tier: { basic, gold }`";
+    let help = "write `var n: 0..=3 = 0;`, `var vip: bool = false;` or `var tier: { basic, gold } = basic;`, or leave out the `= ..` to try every value";
     cursor.expect(":", help)?;
     if cursor.eat_word("bool") {
         return Ok(Domain::Bool);
     }
     if let Some(mut values) = cursor.group(Delimiter::Brace) {
-        return values.whole(|values| values.commas(|values| values.name(help))).map(Domain::Values);
+        return values.whole(help, |values| values.commas(|values| values.name(help))).map(Domain::Values);
     }
     let low = expr(cursor)?;
     if cursor.eat("..=") {
@@ -177,7 +196,7 @@ fn edges(cursor: &mut Cursor<'_>, draft: &mut Draft, notes: &Notes) -> Parse<()>
             }
             let mut inside =
                 cursor.group(Delimiter::Bracket).ok_or_else(|| cursor.expected("`[` or `>`", help))?;
-            inside.whole(|inside| label(inside, &mut edge))?;
+            label(&mut inside, &mut edge)?;
             cursor.expect("->", help)?;
         }
         edge.to = cursor.name(help)?;
@@ -207,10 +226,19 @@ fn label(cursor: &mut Cursor<'_>, edge: &mut Edge) -> Parse<()> {
         edge.guard = Guard::Else(place);
     }
     if cursor.eat("=>") {
-        edge.effects = cursor.commas(effect)?;
-    } else if !cursor.is_empty() {
-        let help = "write `-[label if guard => effects]->`; a guard compares with `==`";
-        return Err(cursor.expected("`if`, `=>` or `]`", help));
+        let help =
+            "put commas between effects, and the guard before them: `-[go if n < 3 => n += 1, m = 0]->`";
+        edge.effects = cursor.whole(help, |cursor| cursor.commas(effect))?;
     }
-    Ok(())
+    match edge.guard {
+        _ if cursor.is_empty() => Ok(()),
+        Guard::If(_) => Err(cursor.expected(
+            "an operator, `=>` or `]`",
+            "a guard compares with `==`, and joins conditions with `&&` and `||`",
+        )),
+        _ => {
+            Err(cursor
+                .expected("`if`, `=>` or `]`", "an edge has one label: `-[label if guard => effects]->`"))
+        }
+    }
 }

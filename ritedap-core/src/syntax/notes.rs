@@ -13,7 +13,14 @@ pub(super) fn notes(cursor: &mut Cursor<'_>, errors: &mut Vec<Diagnostic>) -> No
         let inside = cursor.group(Delimiter::Bracket);
         let inside = inside
             .ok_or_else(|| cursor.expected("`[`", "write `#[risk(5)]` or `/// text` before a statement"));
-        errors.extend(inside.and_then(|mut inside| inside.whole(|inside| note(inside, &mut notes))).err());
+        errors.extend(
+            inside
+                .and_then(|mut inside| {
+                    inside
+                        .whole("give each attribute a `#[..]` of its own", |inside| note(inside, &mut notes))
+                })
+                .err(),
+        );
     }
     notes.doc = notes.doc.map(|doc| doc.trim().to_owned()).filter(|doc| !doc.is_empty());
     notes
@@ -72,7 +79,11 @@ fn risk(cursor: &mut Cursor<'_>) -> Parse<(Option<Name>, Name)> {
     let fields = cursor.commas(|cursor| {
         let key = cursor.name(RISK)?;
         cursor.expect("=", RISK)?;
-        Ok((key.text, cursor.number(RISK)?))
+        let number = cursor.number(RISK)?;
+        if cursor.sees("%") {
+            return Err(Diagnostic::new(cursor.place(), "a risk takes no percentage", "write 20% as `0.2`"));
+        }
+        Ok((key.text, number))
     })?;
     let field = |name| fields.iter().find(|(key, _)| key == name).map(|(_, value)| value.clone());
     match (field("p"), field("damage"), fields.len()) {

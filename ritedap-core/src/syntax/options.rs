@@ -101,6 +101,12 @@ fn key(cursor: &mut Cursor<'_>, seen: &mut Set<String>) -> Parse<Name> {
     }
     if key.text != "snapshot" {
         cursor.expect("=", &format!("give `{key}` a value"))?;
+    } else if cursor.sees("=") {
+        return Err(Diagnostic::new(
+            cursor.place(),
+            "`snapshot` takes no value",
+            "write `snapshot` alone, or leave it out",
+        ));
     }
     Ok(key)
 }
@@ -167,7 +173,9 @@ pub(super) fn planning(options: &mut Options, key: &Name, cursor: &mut Cursor<'_
 fn bracketed<T>(cursor: &mut Cursor<'_>, mut item: impl FnMut(&mut Cursor<'_>) -> Parse<T>) -> Parse<Vec<T>> {
     match cursor.group(Delimiter::Bracket) {
         Some(inside) if inside.is_empty() => Ok(Vec::new()),
-        Some(mut inside) => inside.whole(|inside| inside.commas(|inside| item(inside))),
+        Some(mut inside) => {
+            inside.whole("put commas between the items", |inside| inside.commas(|inside| item(inside)))
+        }
         None => Ok(vec![item(cursor)?]),
     }
 }
@@ -232,7 +240,11 @@ fn budget(cursor: &mut Cursor<'_>) -> Parse<Budget> {
         return Ok(Budget::All);
     }
     if cursor.literal().is_none_or(|literal| literal.suffix().is_empty()) {
-        return amount(cursor, help).map(Budget::Scenarios);
+        let amount = amount(cursor, help)?;
+        return match cursor.word(0) {
+            Some(_) => Err(cursor.expected("no blank before a unit", help)),
+            None => Ok(Budget::Scenarios(amount)),
+        };
     }
     let time = cursor.number(help)?;
     Cost::parse(&time.text)

@@ -7,7 +7,7 @@ use quote::ToTokens;
 use ritedap_core::Model;
 use ritedap_core::draft::Kind;
 use ritedap_core::harness::spelling::{identifier, type_name};
-use ritedap_core::harness::{self, Hook, Moment};
+use ritedap_core::harness::{self, Hook, Moment, Prospect};
 use ritedap_core::model::{NodeId, NodeKind, VariableId};
 use ritedap_core::syntax::{Attribute, Parser};
 use ritedap_core::text::{nearest, suggest};
@@ -84,11 +84,7 @@ pub(super) fn bind<'i>(
     let choices = harness::open_choices(model);
     for (method, name) in item.methods.iter().zip(&names) {
         let signature = &method.signature;
-        let meant = if moments.contains_key(name) {
-            Some(name.as_str())
-        } else {
-            nearest(name, unclaimed.iter().copied())
-        };
+        let meant = if moments.contains_key(name) { Some(name.as_str()) } else { meaning(name, &unclaimed) };
         let moment = meant.map(|meant| moments[meant]);
         let is_required = moment.is_some_and(|moment| missing.remove(&moment));
         match moment.filter(|_| meant == Some(name)) {
@@ -104,7 +100,9 @@ pub(super) fn bind<'i>(
                 let cure = "move it to a second impl, without the attribute";
                 let help = match meant {
                     Some(meant) => format!("did you mean `{}`? If it is a helper, {cure}", identifier(meant)),
-                    None => format!("if it is a helper, {cure}"),
+                    None => format!(
+                        "the tests also call `start`, `invariant`, `end` and `teardown`, so name it as one of those. If it is a helper, {cure}"
+                    ),
                 };
                 binder.error(
                     &signature.ident,
@@ -131,6 +129,20 @@ pub(super) fn bind<'i>(
             Ok(Bound { ty: attribute.target.clone().unwrap_or_else(|| item.ty.to_token_stream()), methods })
         }
     }
+}
+
+/// The method that an unknown one most likely stands for, by its spelling or by a habit from other frameworks.
+fn meaning<'n>(name: &str, unclaimed: &[&'n str]) -> Option<&'n str> {
+    let usual = match name {
+        "new" | "setup" | "set_up" | "init" | "before" => "start",
+        "cleanup" | "clean_up" | "after" => "teardown",
+        "state" | "check" | "check_invariants" => "invariant",
+        _ => ["check_", "assert_", "verify_", "on_"]
+            .iter()
+            .find_map(|prefix| name.strip_prefix(prefix))
+            .unwrap_or(name),
+    };
+    nearest(usual, unclaimed.iter().copied())
 }
 
 fn arguments(model: &Model) -> BTreeMap<String, Argument> {
@@ -252,26 +264,37 @@ impl Binder<'_> {
                 "only `start`, actions and decisions are told an outcome".to_owned(),
                 "take it in one of those, and keep it in `self`".to_owned(),
             ),
-            Some(Argument::Decision(decision, _)) => {
-                let (optional, ty) =
-                    (harness::may_skip(self.model, moment, decision), type_name(&self.model[decision].name));
-                let is_bare = last_segment(&parameter.ty)
-                    .is_some_and(|last| last.ident == ty && last.arguments.is_none());
-                if !(optional && is_bare) {
-                    return Some(Argument::Decision(decision, optional));
-                }
-                let written = parameter.ty.to_token_stream().to_string().replace(' ', "");
-                (
-                    format!(
-                        "a scenario may not come to `{}` before this runs again or it ends",
-                        self.model[decision].name
-                    ),
-                    format!("take `Option<{written}>`"),
-                )
-            }
+            Some(Argument::Decision(decision, _)) => match self.outcome(moment, decision, &parameter.ty) {
+                Ok(argument) => return Some(argument),
+                Err(fault) => fault,
+            },
             found => return found,
         };
         self.error(ident, &message, &help);
         None
+    }
+
+    /// A decision as a parameter of this type, or the message and the help.
+    fn outcome(&self, moment: Moment, decision: NodeId, ty: &Type) -> Result<Argument, (String, String)> {
+        let name = &self.model[decision].name;
+        let is_bare =
+            last_segment(ty).is_some_and(|last| last.ident == type_name(name) && last.arguments.is_none());
+        match harness::prospect(self.model, moment, decision) {
+            Prospect::Never => Err((
+                format!(
+                    "a method is told the outcome that comes next, and `{name}` never comes after this one"
+                ),
+                format!(
+                    "take it in a method before `{name}`, or in `fn {name}` itself, and keep it in `self`"
+                ),
+            )),
+            Prospect::Sometimes if is_bare => Err((
+                format!(
+                    "a method is told the outcome that comes next, and some scenarios end or run this again before they come to `{name}`"
+                ),
+                format!("take `Option<{}>`", ty.to_token_stream().to_string().replace(' ', "")),
+            )),
+            prospect => Ok(Argument::Decision(decision, prospect == Prospect::Sometimes)),
+        }
     }
 }

@@ -18,27 +18,21 @@ use crate::ident;
 pub(super) struct Dispatch<'a> {
     model: &'a Model,
     attribute: &'a Attribute,
-    private: &'a TokenStream,
     ty: &'a TokenStream,
     /// For each enum in use, a constant that lists its variants.
     enums: BTreeMap<String, TokenStream>,
-    /// Assertions that integer parameters hold their variables' ranges.
-    checks: TokenStream,
+    /// For each integer parameter, a constant that converts to its type.
+    narrowings: Vec<TokenStream>,
 }
 
 impl<'a> Dispatch<'a> {
-    pub fn new(
-        model: &'a Model,
-        attribute: &'a Attribute,
-        private: &'a TokenStream,
-        ty: &'a TokenStream,
-    ) -> Self {
-        Self { model, attribute, private, ty, enums: BTreeMap::new(), checks: TokenStream::new() }
+    pub fn new(model: &'a Model, attribute: &'a Attribute, ty: &'a TokenStream) -> Self {
+        Self { model, attribute, ty, enums: BTreeMap::new(), narrowings: Vec::new() }
     }
 
     /// The items that the arms need beside them.
     pub fn into_items(self) -> TokenStream {
-        [self.checks].into_iter().chain(self.enums.into_values()).collect()
+        self.narrowings.into_iter().chain(self.enums.into_values()).collect()
     }
 
     /// Calls one method and checks its result. The checks carry the method's span, so that an `Err` points at it.
@@ -79,37 +73,44 @@ impl<'a> Dispatch<'a> {
     }
 
     fn argument(&mut self, position: usize, argument: Argument, parameter: &PatType) -> TokenStream {
-        let (model, private, ty, at) = (self.model, self.private, &parameter.ty, parameter.ty.span());
-        let call = Ident::new("__call", Span::call_site().located_at(at));
-        let (variants, optional) = match argument {
-            Argument::Step | Argument::Fixture => return quote!(__step),
+        let (model, ty, at) = (self.model, &parameter.ty, parameter.ty.span());
+        let value = match argument {
+            Argument::Step | Argument::Fixture => quote!(__step),
             Argument::State | Argument::NextState => {
-                (self.variants("state", model.nodes.iter().map(|state| &state.name)), false)
+                let variants = self.variants("state", model.nodes.iter().map(|state| &state.name));
+                quote!(__call.case(#position, #variants))
             }
-            Argument::Decision(id, optional) => (
-                self.variants(
-                    &model[id].name,
-                    model[id].exits.iter().filter_map(|&exit| model[exit].label.as_ref()),
-                ),
-                optional,
-            ),
+            Argument::Decision(id, is_optional) => {
+                let outcomes = model[id].exits.iter().filter_map(|&exit| model[exit].label.as_ref());
+                let variants = self.variants(&model[id].name, outcomes);
+                if is_optional {
+                    quote!(__call.choice(#position, #variants))
+                } else {
+                    quote!(__call.case(#position, #variants))
+                }
+            }
             Argument::Variable(id) => match &model[id].ty {
-                Type::Values(values) => (self.variants(&model[id].name, values.iter()), false),
-                Type::Bool => return quote_spanned!(at=> #call.flag(#position)),
+                Type::Values(values) => {
+                    let variants = self.variants(&model[id].name, values.iter());
+                    quote!(__call.case(#position, #variants))
+                }
+                Type::Bool => quote!(__call.number(#position) != 0),
                 Type::Integer => {
                     let (name, low, high) = (&model[id].name, model[id].low, model[id].high);
                     let message = format!(
                         "this type cannot hold every value of `{name}`, which ranges over {low}..={high}: use a wider integer"
                     );
-                    self.checks.extend(quote_spanned!(at=> const _: () = ::core::assert!(#private::holds::<#ty>(#low, #high), #message);));
-                    return quote_spanned!(at=> #call.integer(#position));
+                    // A constant, so that `cargo check` shows a type that is too narrow.
+                    let constant = format_ident!("__NARROW_{}", self.narrowings.len());
+                    self.narrowings.push(quote_spanned! {at=>
+                        const #constant: fn(i64) -> #ty = __narrowing::<#ty>(#low, #high).expect(#message);
+                    });
+                    return quote!(#constant(__call.number(#position)));
                 }
             },
         };
-        match optional {
-            true => quote_spanned!(at=> #call.choice(#position, #variants)),
-            false => quote_spanned!(at=> #call.case(#position, #variants)),
-        }
+        // The span puts the error of a wrong type on the parameter.
+        quote_spanned!(at=> __fill(#value))
     }
 
     fn variants<'n>(&mut self, owner: &str, names: impl Iterator<Item = &'n String>) -> Ident {

@@ -85,7 +85,7 @@ pub(super) fn expand(
         quote!(#[::core::prelude::v1::test] #[ignore = #reason] fn uncovered() { ::core::panic!("{}", #reason); })
     });
 
-    let mut dispatch = Dispatch::new(model, attribute, &private, &bound.ty);
+    let mut dispatch = Dispatch::new(model, attribute, &bound.ty);
     let arms = TokenStream::from_iter(
         bound.methods.iter().enumerate().map(|(index, method)| dispatch.arm(index, method)),
     );
@@ -100,6 +100,7 @@ pub(super) fn expand(
         #[allow(dead_code, unused, non_snake_case, clippy::all, clippy::pedantic, clippy::nursery, clippy::restriction)]
         async fn #run(__scenario: #private::Scenario, __fixtures: (#(#types,)*)) {
             use #private::{Call as __Call, Returned as __Returned, Role as __Role, Shown as _};
+            use #private::{fill as __fill, narrowing as __narrowing};
             static __SUITE: #private::Suite = #private::Suite {
                 model: #model_name,
                 module: #module_name,

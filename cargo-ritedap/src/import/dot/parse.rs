@@ -3,6 +3,7 @@
 use std::collections::{BTreeSet, HashMap};
 
 use indexmap::IndexMap;
+use indexmap::map::Entry;
 
 use super::lex::{Token, tokens};
 use crate::Failure;
@@ -194,8 +195,10 @@ impl<'a> Parser<'_, 'a> {
             let id = self.id()?;
             let entry = graph.nodes.entry(id.text());
             nodes.insert(entry.index());
-            entry.or_insert((id, scope.node));
-            limit_parts(graph.nodes.len(), self.source.place(id.0))?;
+            if let Entry::Vacant(new) = entry {
+                limit_parts(new.index() + 1, self.source.place(id.0))?;
+                new.insert((id, scope.node));
+            }
             // A port only says where on the node an edge is drawn.
             while self.eat(":") {
                 self.id()?;

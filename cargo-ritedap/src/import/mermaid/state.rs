@@ -62,6 +62,10 @@ pub(super) fn graph(document: &StateDocument, places: &Places, is_exported: bool
     if has_fork {
         graph.remark("The diagram forks, so it is read as an activity: each state is an action.");
     }
+    let has_rule = |(.., label): &(_, _, Label)| label.words.contains('[') || label.words.contains(" / ");
+    if !is_exported && chart.transitions.iter().any(has_rule) {
+        graph.remark("A `[guard]` or `/ effect` in a label is only part of its action's name: declare variables to enforce it.");
+    }
     let leaves = (0..chart.states.len()).filter(|&state| chart.is_node(state));
     let nodes = HashMap::<_, _>::from_iter(leaves.map(|state| (state, chart.node(state, &mut graph))));
     let mut entries = HashMap::new();

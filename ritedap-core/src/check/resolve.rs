@@ -1,0 +1,109 @@
+//! What a name refers to, or else what it was meant to.
+
+use super::Checker;
+use crate::draft::{Declaration, Declared, Name};
+use crate::limits::MAX_FAULTS;
+use crate::model::ActivityId;
+use crate::text::nearest;
+
+/// What must stand at some place.
+#[derive(Clone, Copy)]
+pub(super) enum Wanted {
+    Node(ActivityId),
+    State,
+    Action,
+    Callee,
+    Variable,
+    Constant,
+    Value,
+}
+
+impl Wanted {
+    fn fits(self, what: &Declared, home: ActivityId) -> bool {
+        match (self, what) {
+            (Self::Node(scope), Declared::Decision | Declared::Fork | Declared::Join | Declared::Call(_)) => {
+                home == scope
+            }
+            (Self::Node(_) | Self::Action | Self::Callee, Declared::Action)
+            | (Self::State, Declared::State)
+            | (Self::Callee, Declared::Activity(_))
+            | (Self::Variable | Self::Value, Declared::Variable(..))
+            | (Self::Constant | Self::Value, Declared::Constant(_)) => true,
+            _ => false,
+        }
+    }
+
+    fn noun(self) -> &'static str {
+        match self {
+            Self::Node(_) => "a node of this activity",
+            Self::State => "a state",
+            Self::Action => "an action",
+            Self::Callee => "an activity or an action",
+            Self::Variable => "a variable",
+            Self::Constant => "a constant",
+            Self::Value => "a variable or a constant",
+        }
+    }
+
+    /// Help for a name that is near to none.
+    fn declaration(self, name: &Name) -> String {
+        match (self, nearest(&name.text, ["true", "false"])) {
+            (Self::Constant | Self::Value, Some(near)) => format!("did you mean `{near}`?"),
+            (Self::Node(_), _) => format!("declare it: `action {name};` or `decision {name};`"),
+            (Self::State, _) => format!("declare it: `state {name};`"),
+            (Self::Action, _) => format!("declare it: `action {name};`"),
+            (Self::Callee, _) => format!("declare it: `activity {name} {{ ... }}` or `action {name};`"),
+            (Self::Constant, _) => format!("use a number, or declare it: `const {name} = 3;`"),
+            (Self::Variable | Self::Value, _) => format!("declare it, as in `var {name}: 0..=3 = 0;`"),
+        }
+    }
+}
+
+impl<'d> Checker<'d> {
+    /// The declaration that `name` refers to, which must be as wanted. For an unknown name it is the
+    /// nearest that fits, so that a slip of the finger is one error.
+    pub(super) fn resolve(&mut self, name: &Name, wanted: Wanted) -> Option<&'d Declaration> {
+        let found = self.declared.get(name.text.as_str()).copied();
+        let fits = |what: &Declared, home| wanted.fits(what, home);
+        let meant = match found {
+            Some((declaration, scope)) if fits(&declaration.what, scope) => Some(declaration),
+            _ if self.garbled.contains(name.text.as_str()) || self.faults.len() > MAX_FAULTS => None,
+            Some((declaration, scope)) => {
+                let (keyword, scope) = (declaration.what.keyword(), &self.scopes[scope.index()].name);
+                let owner = if self.scopes.len() > 1 { format!(" in `{scope}`") } else { String::new() };
+                let message =
+                    format!("expected {}, but `{name}` is declared with `{keyword}`{owner}", wanted.noun());
+                self.fault(name.place, message, misuse(declaration, wanted));
+                self.used.insert(&declaration.name.text);
+                None
+            }
+            None => {
+                let fitting =
+                    self.declared.iter().filter(|(_, (declaration, scope))| fits(&declaration.what, *scope));
+                let near = nearest(&name.text, fitting.map(|(name, _)| *name));
+                let help =
+                    near.map_or_else(|| wanted.declaration(name), |near| format!("did you mean `{near}`?"));
+                self.fault(name.place, format!("unknown name `{name}`"), help);
+                near.map(|near| self.declared[near].0)
+            }
+        };
+        self.runs &= meant.is_some();
+        self.used.extend(meant.map(|declaration| declaration.name.text.as_str()));
+        meant
+    }
+}
+
+/// Help for a name that stands where something else is wanted. Declaring it again would be no cure.
+fn misuse(Declaration { name, what, .. }: &Declaration, wanted: Wanted) -> String {
+    match (what, wanted) {
+        (Declared::Activity(_), Wanted::Node(_)) => format!("run it from a node: `call some_name: {name};`"),
+        (Declared::Decision | Declared::Fork | Declared::Join | Declared::Call(_), Wanted::Node(_)) => {
+            "an edge stays in one activity: declare another node here".to_owned()
+        }
+        (Declared::Decision | Declared::State | Declared::Action, Wanted::Value) => {
+            "a guard sees only variables: record what has happened with an effect, such as `=> paid = true`"
+                .to_owned()
+        }
+        _ => format!("put {} here, with a name of its own", wanted.noun()),
+    }
+}
