@@ -196,9 +196,8 @@ fn bad_results_are_errors_that_leave_the_old_report() {
     ] {
         desk.write("bad.xml", text);
         desk.write("risk.html", "the old report");
-        let output = desk.run("report", "-o risk.html --junit bad.xml");
-        assert_has(&String::from_utf8_lossy(&output.stderr), &[message, "bad.xml"]);
-        assert_eq!((output.status.code(), desk.read("risk.html").as_str()), (Some(1), "the old report"));
+        desk.run("report", "-o risk.html --junit bad.xml").expect(1, &[message, "bad.xml"]);
+        assert_eq!(desk.read("risk.html"), "the old report");
     }
 }
 
@@ -220,9 +219,16 @@ fn every_truncation_is_refused() {
 
 #[test]
 fn an_input_is_never_replaced() {
-    let desk = Desk::new(SHOP);
-    assert_eq!(desk.run("report", "-o ./model.rs").status.code(), Some(2));
-    assert_eq!(desk.read("model.rs"), SHOP);
+    let (desk, notes) = (Desk::new(SHOP), "```mermaid\ngraph TD\na --> b\n```");
+    desk.write("notes.md", notes);
+    desk.ritedap("report notes.md -o ./notes.md").expect(2, &["would replace notes.md"]);
+    assert_eq!(desk.read("notes.md"), notes);
+}
+
+#[test]
+fn the_model_may_come_after_the_results() {
+    let (desk, _) = shop();
+    desk.ritedap("report -o risk.md --junit passes.xml passes.xml model.rs").expect(0, &["scenarios passed"]);
 }
 
 #[test]

@@ -2,13 +2,11 @@
 
 mod reports;
 
-use std::fs;
-use std::path::Path;
-use std::process::Command;
-
 use reports::{Desk, SHOP, Scenario, assert_has};
 
 const CONFIG: &str = r#"
+store.dir = "store"
+
 [profile.ci]
 fail-fast = false
 junit.path = "junit.xml"
@@ -33,31 +31,11 @@ flaky-result = "fail"
 
 /// Runs the shop's tests, and leaves their results on the desk as `junit`.
 fn nextest(desk: &Desk, bug: &str, profile: &str, flags: &str, junit: &str) {
-    let workspace = Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap();
-    let scratch = Path::new(env!("CARGO_TARGET_TMPDIR")).join("report-shop");
-    fs::create_dir_all(&scratch).unwrap();
-    // All tests share the crate, so that it is built once.
-    let turn = fs::File::create(scratch.join("turn")).unwrap();
-    turn.lock().unwrap();
-    let manifest = format!(
-        "[workspace]\n[package]\nname = 'shop'\nedition = '2024'\n[[test]]\nname = 'shop'\npath = {:?}\n\
-         [dev-dependencies]\nritedap = {{ path = {workspace:?}, default-features = false }}\n",
-        workspace.join("cargo-ritedap/tests/reports/shop.rs"),
-    );
-    fs::write(scratch.join("Cargo.toml"), manifest).unwrap();
-    fs::copy(workspace.join("Cargo.lock"), scratch.join("Cargo.lock")).unwrap();
-    desk.write("nextest.toml", &format!("store.dir = {:?}\n{CONFIG}", desk.path("store")));
-
-    let mut command = Command::new(env!("CARGO"));
-    for (name, _) in std::env::vars_os().filter(|(name, _)| name.to_string_lossy().starts_with("NEXTEST")) {
-        command.env_remove(name);
-    }
-    command.args(["nextest", "run", "--profile", profile]).args(flags.split_whitespace());
-    command.arg("--config-file").arg(desk.path("nextest.toml")).current_dir(&scratch);
-    command.env("CARGO_TARGET_DIR", scratch.with_file_name("scratch-target"));
-    let output = command.env("SHOP_BUG", bug).env("SHOP_LOG", desk.path("log")).output().unwrap();
-    let moved = fs::rename(desk.path(&format!("store/{profile}/junit.xml")), desk.path(junit));
-    assert!(moved.is_ok(), "{}", String::from_utf8_lossy(&output.stderr));
+    desk.write(".config/nextest.toml", CONFIG);
+    let ran = desk
+        .cargo(&format!("SHOP_BUG={bug} SHOP_LOG=log nextest run --test shop --profile {profile} {flags}"));
+    let moved = std::fs::rename(desk.path(&format!("store/{profile}/junit.xml")), desk.path(junit));
+    assert!(moved.is_ok(), "{}", ran.err);
 }
 
 fn report(bug: &str, profile: &str, flags: &str) -> (Desk, String) {

@@ -56,7 +56,7 @@ fn long_and_wide_names_fit() {
 fn colour_is_for_terminals_only() {
     let desk = Desk::new(SHOP);
     let plain = desk.stdout("plan", "");
-    let forced = desk.command("plan", "").env("CLICOLOR_FORCE", "1").output().unwrap().stdout;
+    let forced = desk.ritedap_command("plan model.rs").env("CLICOLOR_FORCE", "1").output().unwrap().stdout;
     assert!(!plain.contains('\x1b') && forced.contains(&0x1b));
     assert_eq!(anstream::adapter::strip_bytes(&forced).into_vec(), plain.as_bytes());
 }

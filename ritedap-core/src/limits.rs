@@ -27,6 +27,16 @@ pub fn too_many_parts(place: Place, limit: usize) -> Diagnostic {
 }
 
 /// The sizes past which checking and planning stop with an error.
+///
+/// ```
+/// # use ritedap_core::{ErrorKind, Limits, draft::Draft};
+/// let draft: Draft = "lts dial { action turn; state on; var level: 0..=99; start -> on -[turn]-> on; }".parse()?;
+///
+/// let mut limits = Limits::DEFAULT;
+/// limits.states = 50;
+/// assert_eq!(draft.check_within(limits).unwrap_err().kind(), ErrorKind::Limit);
+/// # Ok::<(), ritedap_core::Error>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Limits {

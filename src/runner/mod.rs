@@ -13,6 +13,24 @@ use std::task::Poll;
 use table::{Call, Role, Scenario, Suite};
 
 /// Where a scenario stands. A method gets it by taking `step: &ritedap::Step`.
+///
+/// ```
+/// ritedap::model! {
+///     lts line { action dial; state idle, busy, ringing; start -> idle -[dial]-> busy; idle -[dial]-> ringing; }
+/// }
+///
+/// #[derive(Default)]
+/// struct Phone;
+///
+/// #[ritedap::tests(line)]
+/// impl Phone {
+///     fn dial(&mut self, step: &ritedap::Step) {
+///         assert_eq!((step.position, step.source), (1, "idle"));
+///         println!("scenario {} wants the line {}", step.scenario, step.target);
+///     }
+/// }
+/// # fn main() {}
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Step {

@@ -5,51 +5,42 @@
 #[path = "../scratch/mod.rs"]
 mod scratch;
 
-use std::path::PathBuf;
-use std::process::{Command, Output};
+use std::ops::Deref;
 
-use scratch::Ran;
 pub use scratch::assert_has;
+use scratch::{Ran, Scratch};
 
 pub const SHOP: &str = include_str!("shop.rs");
 
-/// A folder that holds `model.rs`.
-pub struct Desk(tempfile::TempDir);
+/// A crate whose one test is `model.rs`, the file that every command is given.
+pub struct Desk(Scratch);
+
+impl Deref for Desk {
+    type Target = Scratch;
+
+    fn deref(&self) -> &Scratch {
+        &self.0
+    }
+}
 
 impl Desk {
     pub fn new(model: &str) -> Self {
-        let desk = Self(tempfile::tempdir().unwrap());
-        desk.write("model.rs", model);
-        desk
+        let scratch = Scratch::new(&[("model.rs", model)]);
+        scratch.manifest(
+            "2024",
+            "[[test]]\nname = 'shop'\npath = 'model.rs'\n[dev-dependencies]\nritedap.path = RITEDAP",
+        );
+        Self(scratch)
     }
 
-    pub fn path(&self, name: &str) -> PathBuf {
-        self.0.path().join(name)
-    }
-
-    pub fn write(&self, name: &str, text: &str) {
-        std::fs::write(self.path(name), text).unwrap();
-    }
-
-    pub fn read(&self, name: &str) -> String {
-        std::fs::read_to_string(self.path(name)).unwrap()
-    }
-
-    pub fn command(&self, command: &str, flags: &str) -> Command {
-        let mut call = Command::new(env!("CARGO_BIN_EXE_cargo-ritedap"));
-        call.current_dir(self.0.path()).args([command, "model.rs"]).args(flags.split_whitespace());
-        call.env_remove("CLICOLOR_FORCE").env_remove("NO_COLOR");
-        call
-    }
-
-    pub fn run(&self, command: &str, flags: &str) -> Output {
-        self.command(command, flags).output().unwrap()
+    pub fn run(&self, command: &str, flags: &str) -> Ran {
+        self.ritedap(&format!("{command} model.rs {flags}"))
     }
 
     /// The output of a command that must succeed.
     #[track_caller]
     pub fn stdout(&self, command: &str, flags: &str) -> String {
-        Ran::from(self.run(command, flags)).stdout()
+        self.run(command, flags).stdout()
     }
 
     #[track_caller]

@@ -189,6 +189,21 @@ impl<'m> Space<'m> {
 
     /// Drops the redundant scenarios.
     ///
+    /// ```
+    /// # use ritedap_core::{Model, Options, options::{Amount, Rule, Select}};
+    /// let model: Model = "activity poll {
+    ///     action ask;
+    ///     decision reply;
+    ///     start -> ask -> reply -[later]-> ask;
+    ///     reply -[ready]-> end;
+    /// }".parse()?;
+    ///
+    /// let select = Select { rule: Rule::Similarity, keep: Amount::Count(2), seed: 0 };
+    /// let space = model.space(&Options::default())?.select(select)?;
+    /// assert!(space.dropped()[0].scenario.steps().eq(["ask", "ask"]));
+    /// # Ok::<(), ritedap_core::Error>(())
+    /// ```
+    ///
     /// # Errors
     /// If none would be kept, or they are too many to list.
     pub fn select(mut self, select: Select) -> Result<Self, Error> {

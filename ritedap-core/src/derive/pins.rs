@@ -76,7 +76,20 @@ pub(crate) fn check_pins(model: &Model) -> Result<Vec<Diagnostic>, Error> {
 }
 
 impl Model {
-    /// The cheapest scenario that passes these in order, as a pin would: `["payment.declined", "ship"]`.
+    /// The cheapest scenario that passes these in order, as a pin would.
+    ///
+    /// ```
+    /// # use ritedap_core::Model;
+    /// let model: Model = "lts door {
+    ///     action open, close, knock;
+    ///     state shut, ajar;
+    ///     start -> shut -[open]-> ajar -[close]-> shut;
+    ///     _ -[knock]-> _;
+    /// }".parse()?;
+    ///
+    /// assert!(model.scenario(["ajar.knock", "shut"])?.steps().eq(["open", "knock", "close"]));
+    /// # Ok::<(), ritedap_core::Error>(())
+    /// ```
     ///
     /// # Errors
     /// If a name is unknown, or no scenario passes them.

@@ -63,6 +63,23 @@ pub struct Coverage {
 impl Model {
     /// Derives, selects, orders, and cuts to the budget.
     ///
+    /// ```
+    /// # use ritedap_core::Model;
+    /// let model: Model = "activity refund {
+    ///     #[risk(90)] action pay_back;
+    ///     #[risk(4)] action refuse;
+    ///     decision receipt;
+    ///     start -> receipt;
+    ///     receipt -[shown]-> pay_back -> end;
+    ///     receipt -[lost]-> refuse -> end;
+    /// }".parse()?;
+    ///
+    /// let plan = model.plan(&"budget = 1".parse()?)?;
+    /// assert!(plan.scenarios()[0].steps().eq(["pay_back"]));
+    /// assert_eq!(plan.uncovered().next().unwrap().describe(&model), "action refuse");
+    /// # Ok::<(), ritedap_core::Error>(())
+    /// ```
+    ///
     /// # Errors
     /// If an option does not apply to this model, the plan would be empty or break `require`, or the work is
     /// past a limit.
