@@ -12,11 +12,14 @@ use crate::{Table, models};
 
 pub const SCRATCH: &str = "target/benches/user";
 
-/// A crate whose only dependency is ritedap, with cargo's default profile.
+/// A crate whose only dependency is the last commit of ritedap, as the README adds it, with cargo's default profile.
 pub fn scratch(shell: &Shell) -> Result<()> {
-    let root = shell.current_dir();
+    depend_on(shell, &format!("git = \"file://{}\"", shell.current_dir().display()))
+}
+
+fn depend_on(shell: &Shell, source: &str) -> Result<()> {
     let manifest = format!(
-        "[package]\nname = \"user\"\nedition = \"2024\"\n[workspace]\n[dev-dependencies]\nritedap.path = {root:?}\n"
+        "[package]\nname = \"user\"\nedition = \"2024\"\n[workspace]\n[dev-dependencies]\nritedap.{source}\n"
     );
     shell.write_file(format!("{SCRATCH}/Cargo.toml"), manifest)?;
     shell.write_file(format!("{SCRATCH}/src/lib.rs"), "")?;
@@ -53,17 +56,24 @@ fn added(shell: &Shell, model: &str) -> Result<String> {
     Ok(with.zip(without).map_or("refused".to_owned(), |(with, without)| seconds(with - without)))
 }
 
+fn first_build(shell: &Shell) -> Result<String> {
+    let _inside = shell.push_dir(SCRATCH);
+    shell.remove_path("target")?;
+    cmd!(shell, "cargo fetch --quiet").quiet().run()?;
+    let start = Instant::now();
+    cmd!(shell, "cargo test --lib --no-run --target-dir target").quiet().ignore_stderr().run()?;
+    Ok(seconds(start.elapsed().as_secs_f64()))
+}
+
 pub fn run(shell: &Shell, seed: u64) -> Result<()> {
-    scratch(shell)?;
     let table = Table::new("Build time", &["work", "time", "target"]);
-    {
-        let _inside = shell.push_dir(SCRATCH);
-        shell.remove_path("target")?;
-        cmd!(shell, "cargo fetch --quiet").quiet().run()?;
-        let start = Instant::now();
-        cmd!(shell, "cargo test --lib --no-run --target-dir target").quiet().ignore_stderr().run()?;
-        table.row(&[&"first build", &seconds(start.elapsed().as_secs_f64()), &"15 s"]);
-    }
+    // Cargo builds a path dependency incrementally, which makes it slower to build and to link.
+    depend_on(shell, &format!("path = {:?}", shell.current_dir()))?;
+    table.row(&[&"first build, by path", &first_build(shell)?, &"15 s"]);
+    let small = added(shell, &models::workflow(seed, 30, false))?;
+    table.row(&[&"added to a rebuild, by path: 30 actions", &small, &"0.2 s"]);
+    scratch(shell)?;
+    table.row(&[&"first build", &first_build(shell)?, &"15 s"]);
     for (work, model, target) in [
         ("30 actions", models::workflow(seed, 30, false), "0.2 s"),
         ("200 actions", models::workflow(seed, 200, false), "2 s"),

@@ -88,6 +88,7 @@ fn the_flags_of_import_do_not_apply_to_rust() {
 #[test]
 fn nesting_and_size_past_the_limits_are_refused() {
     let deep = |open: &str| open.repeat(20_000);
+    let counting = format!(r#""guard": "n < 444444441{}", "actions": ["n++"]"#, " && n + 1 > 0".repeat(60));
     let nodes = String::from_iter((0..2000).map(|n| format!("n{n} ")));
     let states = String::from_iter((0..200).map(|n| format!("state s{n} {{\n"))) + "a\n" + &"}\n".repeat(200);
     for (name, text, message) in [
@@ -100,6 +101,7 @@ fn nesting_and_size_past_the_limits_are_refused() {
         ("a.mmd", format!("stateDiagram\n{states}"), "limit of 128"),
         ("a.json", deep("[\n"), "nesting depth"),
         ("a.json", graphwalker(&format!("n = {}", deep("(")), r#""id": 1"#), "limit of 256"),
+        ("a.json", graphwalker("n = 0", &counting), "too many values"),
     ] {
         let run = run_on_text("import", name, &text, &[]);
         assert!(run.status == 1 && run.err.contains(message), "{name}: {}", run.err);

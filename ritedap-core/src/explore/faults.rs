@@ -217,7 +217,7 @@ impl Explorer<'_> {
     }
 
     /// Names what makes the states so many: the variables with the most values, or the branches of forks.
-    pub(super) fn too_large(&self) -> Error {
+    pub(super) fn too_large(&self, limit: &str) -> Error {
         let (model, states) = (self.model, &self.found.states);
         let sample = || states.iter().skip(1).step_by(states.len() / 1000 + 1);
         let mut spreads = Vec::from_iter(
@@ -248,10 +248,8 @@ impl Explorer<'_> {
             _ => (model.place, "split it into several models".to_owned()),
         };
         let message = format!(
-            "`{}` is past the size limit of {} states and {} edges: exploring stopped at {} and {}",
+            "`{}` is past the {limit}: exploring stopped at {} states and {} edges",
             model.name,
-            self.limits.states,
-            self.limits.edges(),
             states.len() - 1,
             self.found.graph.edges.len()
         );

@@ -95,8 +95,8 @@ pub(crate) fn explore(model: &Outline, limits: &Limits) -> Result<Explored, Erro
     let stops_anywhere = model.kind == Kind::Lts && !model.has_final_states();
     while let Some(state) = explorer.found.states.get_index(explorer.found.graph.len()).cloned() {
         explorer.expand(&state, stops_anywhere);
-        if explorer.is_past_limits() {
-            return Err(explorer.faults.error().unwrap_or_else(|| explorer.too_large()));
+        if let Some(limit) = explorer.passed_limit() {
+            return Err(explorer.faults.error().unwrap_or_else(|| explorer.too_large(&limit)));
         }
     }
     explorer.judge();
@@ -128,7 +128,10 @@ impl Explorer<'_> {
         self.found.graph.add_node(ROOT as u32, false);
         let mut values =
             Vec::from_iter(model.variables.iter().map(|variable| variable.first.unwrap_or(variable.low)));
-        while !self.is_past_limits() {
+        loop {
+            if let Some(limit) = self.passed_limit() {
+                return Err(self.too_large(&limit));
+            }
             let shown = Vec::from_iter(
                 inputs.iter().flat_map(|(i, input)| [input.name.clone(), input.show(values[*i])]),
             );
@@ -143,7 +146,6 @@ impl Explorer<'_> {
             values[inputs[at].0] += 1;
             inputs[at + 1..].iter().for_each(|(i, input)| values[*i] = input.low);
         }
-        Err(self.too_large())
     }
 
     fn expand(&mut self, state: &[i64], stops_anywhere: bool) {
@@ -269,10 +271,15 @@ impl Explorer<'_> {
         details.push(detail);
     }
 
-    fn is_past_limits(&self) -> bool {
-        self.found.states.len() > self.limits.states + 1
-            || self.found.graph.is_past(self.limits)
-            || self.cells > 32 * self.limits.states
-            || self.work > self.limits.work / 8
+    /// The limit that exploring has passed, if any.
+    fn passed_limit(&self) -> Option<String> {
+        let (limits, cells, guards) = (self.limits, 32 * self.limits.states, self.limits.work / 8);
+        if self.found.states.len() > limits.states + 1 || self.found.graph.is_past(limits) {
+            Some(format!("size limit of {} states and {} edges", limits.states, limits.edges()))
+        } else if self.cells > cells {
+            Some(format!("limit of {cells} values in all its states"))
+        } else {
+            (self.work > guards).then(|| format!("limit of {guards} guards to try"))
+        }
     }
 }

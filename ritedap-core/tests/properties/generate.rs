@@ -135,6 +135,20 @@ pub fn lts(seed: u64) -> String {
     format!("#[cost({}s)] lts random {{\n{}\n}}", [0, 0, 3][rng.usize(..3)], lines.join("\n"))
 }
 
+/// Parts with no way back between them, and a counter, so that each goal can be met in many places.
+pub fn large_lts(seed: u64) -> String {
+    let (mut rng, states) = (Rng::with_seed(seed), 12 * (1 + seed as usize % 4));
+    let mut lines = Vec::from_iter((0..3).map(|action| format!("{} action a{action};", notes(&mut rng))));
+    for from in 0..states {
+        let (part, next) = (from / 4 * 4, (from + 1).min(states - 1));
+        let [near, far] = [part + 4, states].map(|end| rng.usize(part..end));
+        lines.push(format!(
+            "state s{from}; s{from} -[a0]-> s{next}; s{from} -[a1 => n = (n + 1) % 32]-> s{near}; s{from} -[a2 if n < 9]-> s{far};"
+        ));
+    }
+    format!("lts large {{ var n: 0..=31 = 0; start -> s0;\n{}\n}}", lines.join("\n"))
+}
+
 pub fn either(seed: u64) -> String {
     if seed.is_multiple_of(2) { activity(seed / 2) } else { lts(seed / 2) }
 }

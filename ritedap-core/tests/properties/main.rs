@@ -2,6 +2,8 @@
 
 mod derivation;
 mod generate;
+mod golden;
+mod harness;
 mod interpreter;
 mod ordering;
 mod robustness;

@@ -12,8 +12,9 @@ use super::script::{Assignment, Script, Value};
 use crate::Failure;
 use crate::import::graph::Graph;
 
-/// How many values the runs may copy, all together.
-const MAX_WORK: usize = 8_000_000;
+/// How many values the runs may copy or work out, all together, and how many a stored state counts as.
+const MAX_WORK: usize = 16_000_000;
+const STATE_WORK: usize = 16;
 /// A counter has run away when it is this far past four times the largest number that it is used with.
 const LEEWAY: i64 = 64;
 
@@ -130,10 +131,13 @@ impl Runner<'_> {
         self.ranges.iter_mut().for_each(|range| range.values = range.first.iter().cloned().collect());
         // Depth first, so that one counter runs away before the others have multiplied the states.
         let (mut seen, mut open) = (HashSet::new(), vec![(start, first)]);
+        let sizes = Vec::from_iter(self.program.rules.iter().map(Rule::size));
+        self.work += sizes.iter().sum::<usize>();
         while let Some((node, before)) = open.pop() {
+            self.work += STATE_WORK;
             for edge in graph.flow.edges(node) {
                 let Rule { guard, actions } = &self.program.rules[edge.id().index()];
-                self.work += 1 + before.len() + actions.len();
+                self.work += before.len() + sizes[edge.id().index()];
                 if self.work > MAX_WORK {
                     let message = "the variables of this model take too many values to try them all";
                     let help = "give the counters a small bound, such as `--bound 3`";
@@ -237,6 +241,15 @@ impl Runner<'_> {
                 "compare values of one type, and write `n != 0` where a number is a condition",
             ),
         }
+    }
+}
+
+impl Rule {
+    /// How many values taking its edge works out.
+    fn size(&self) -> usize {
+        let scripts =
+            self.guard.iter().map(|(guard, _)| guard).chain(self.actions.iter().map(|action| &action.value));
+        1 + scripts.map(|script| script.parts().len()).sum::<usize>()
     }
 }
 

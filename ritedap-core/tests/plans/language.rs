@@ -1,0 +1,140 @@
+//! What the language and the builder mean.
+
+use std::time::Duration;
+
+use ritedap_core::draft::{Declared, Domain, Draft, Expr};
+use ritedap_core::{Cost, Model, Options, Risk};
+
+use crate::{MENU, model};
+
+#[test]
+fn operators_mean_what_they_do_in_rust() {
+    macro_rules! agree {
+        ($($expr:expr),*) => {$(
+            let printed = stringify!($expr).replace("_i64", "").parse::<Expr>().unwrap().to_string();
+            let text = format!("lts m {{ action a; state s; start -> s -[a]-> s; const K = {printed}; }}");
+            assert_eq!(model(&text).constants[0].1, { #[allow(clippy::all)] { $expr } }, "{printed}");
+        )*};
+    }
+    agree!(
+        7 - 2 - 1,
+        7 - (2 - 1),
+        2 + 3 * 4,
+        (2 + 3) * 4,
+        -7 / 2,
+        -7 % 3,
+        -(3 - 5),
+        1 << 2 + 1,
+        64 >> 2 << 1,
+        12 | 10 ^ 6 & 3,
+        12 ^ 10,
+        12 | 10
+    );
+    agree!(-3_i64.min(2), (-3_i64).max(-5), (1 + 4_i64).min(3) * 2, 0x10 + 1_000);
+
+    let open = |guard: &str| {
+        let model = model(&format!(
+            "lts m {{ action a, b; state s; var n: -2..=2; start -> s -[a if {guard}]-> s -[b]-> s; }}"
+        ));
+        let space = model.space(&"derive = until_revisit, through = a".parse().unwrap()).unwrap();
+        let mut values =
+            Vec::from_iter(space.scenarios().unwrap().iter().map(|scenario| scenario.first_values()[0]));
+        values.sort_unstable();
+        values
+    };
+    assert_eq!(["n<-1", "n <= -2", "n > 1", "n >= 2", "!(n != 0)"].map(open), [[-2], [-2], [2], [2], [0]]);
+    assert_eq!(
+        ["n != 0 && 2 / n == 1 || n == -1", "(n > 1) ^ (n == -1)", "(n < 0 && n > -2 || n > 1) == true"]
+            .map(open),
+        [[-1, 2]; 3]
+    );
+}
+
+#[test]
+fn a_cost_is_written_in_its_largest_whole_unit() {
+    let micros = [
+        0,
+        1,
+        1500,
+        999_999,
+        1_000_000,
+        59_000_000,
+        60_000_000,
+        90_000_000,
+        1_000_060,
+        120_000_000,
+        3_600_000_000,
+        5_400_000_000,
+    ];
+    let written = micros.map(|micros| Cost::from(Duration::from_micros(micros)).to_string());
+    assert_eq!(written.join(" "), "0s 0.001ms 1.5ms 999.999ms 1s 59s 1min 90s 1.00006s 2min 1h 90min");
+}
+
+#[test]
+fn a_second_model_in_one_text_is_one_error() {
+    let error = format!("{MENU} {MENU}").parse::<Model>().unwrap_err();
+    assert_eq!(
+        error.to_string(),
+        "expected nothing after the model, found `activity`\nhelp: give each model a `model!` of its own"
+    );
+}
+
+#[test]
+fn the_library_builds_a_model_with_no_text() {
+    let mut draft = Draft::lts("tray");
+    draft.notes.cost(Duration::from_millis(1500));
+    draft.state("open").doc("Takes sheets.").covers("T-1");
+    draft.action("add").risk(0.1, 3).cost(Duration::from_secs(60));
+    draft.declare("n", Declared::Variable(Domain::Range(0.into(), 2.into()), Some(0.into())));
+    draft.edge("start", "open");
+    draft
+        .edge("open", "_")
+        .label("add")
+        .guard("n < 2".parse().unwrap())
+        .assign("n", "n + 1".parse().unwrap())
+        .notes
+        .output("ok");
+    let tray = draft.check().unwrap();
+    let plan = tray.plan(&Options::default()).unwrap();
+    assert_eq!(
+        (plan.risk().to_f64(), Duration::from(plan.cost()), plan.coverage()[2].total),
+        (0.3, Duration::from_millis(121_500), 1)
+    );
+    assert_eq!((tray.titles()["open"], tray.transitions[0].output.as_deref()), ("Takes sheets.", Some("ok")));
+    assert_eq!(
+        (Cost::ZERO.to_string(), Risk::ZERO.to_string(), format!("{:?}", plan.scenarios()[0].scenario)),
+        ("0s".into(), "0".into(), r#"["open -[add]-> open", "open -[add]-> open"]"#.into())
+    );
+
+    draft.action("two words");
+    assert!(
+        format!("{:?}", draft.check().unwrap_err())
+            .starts_with("Model error: `two words` cannot be a name\nhelp: ")
+    );
+}
+
+#[test]
+fn each_guard_is_met_on_both_sides_of_each_limit() {
+    let text = "lts m { action set, go; state s; var n: 0..=9 = 0; var on: bool; start -> s -[set if n < 9 => n += 1]-> s -[go if n == 2 && on || n > 6]-> s; }";
+    let model = model(text);
+    let plan = model.plan(&Options::default()).unwrap();
+    let mut goals = Vec::from_iter(
+        plan.scenarios().iter().flat_map(|planned| &planned.adds).map(|goal| goal.describe(&model)),
+    );
+    goals.retain(|goal| goal.starts_with("guard of s -[go]"));
+    goals.sort();
+    insta::assert_snapshot!(goals.join("\n"));
+    let moves = Vec::from_iter(plan.scenarios().iter().flat_map(|planned| planned.moves()));
+    let goes = |values: [i64; 2]| {
+        moves
+            .iter()
+            .any(|step| model[step.transition].label.as_deref() == Some("go") && step.before == values)
+    };
+    assert!(goes([2, 1]) && (goes([7, 0]) || goes([7, 1])));
+
+    // Neither flag alone ever shuts this guard.
+    let both = self::model(
+        "lts m { action go, flip; state s; var a: bool = false; var b: bool = false; start -> s -[go if a && b]-> s -[flip => a = !a, b = a]-> s; }",
+    );
+    assert!(crate::plan(&both, "").unwrap().contains("guard limits: 3 of 3"));
+}

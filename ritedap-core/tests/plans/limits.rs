@@ -1,0 +1,181 @@
+//! Each limit, from both sides.
+
+use ritedap_core::draft::Draft;
+use ritedap_core::{ErrorKind, Limits, Model};
+
+use crate::{DOOR, SHOP, chain, model, plan};
+
+/// Finds the least limit under which the work is done, and returns it with the error just below it.
+fn least_limit(text: &str, options: &str, set: fn(&mut Limits, usize)) -> (usize, String) {
+    let draft: Draft = text.parse().unwrap();
+    let attempt = |limit| {
+        let mut limits = Limits::DEFAULT;
+        set(&mut limits, limit);
+        draft.check_within(limits).and_then(|model| plan(&model, options))
+    };
+    let least = Vec::from_iter(0..1 << 16).partition_point(|&limit| attempt(limit).is_err());
+    assert_eq!(attempt(least).unwrap(), plan(&model(text), options).unwrap());
+    let error = attempt(least - 1).unwrap_err();
+    assert_eq!(error.kind(), ErrorKind::Limit);
+    (least, error.to_string())
+}
+
+#[test]
+fn each_limit_refuses_just_past_itself_and_changes_no_plan() {
+    let counter = "lts m { action a; state s; var n: 0..=99 = 0; var other: bool = false; start -> s -[a if n < 99 => n += 1]-> s; }";
+    let inputs = "lts m { action a; state s; var x: 1..=5; var y: bool; start -> s -[a]-> s; }";
+    let fork = format!(
+        "activity m {{ fork f; join j; start -> f; j -> end; {} }}",
+        String::from_iter((0..6).map(|i| format!("action a{i}; f -> a{i} -> j;")))
+    );
+    let dense = format!(
+        "lts m {{ state s; start -> s; {} }}",
+        String::from_iter((0..9).map(|i| format!("action a{i}; s -[a{i}]-> s;")))
+    );
+    let looping = "activity m { action a; decision d; start -> a -> d; d -[x]-> a; d -[y]-> end; }";
+    let raising = "activity m { action a; decision d; var n: 0..=9 = 0; start -> a -> d; d -[x if n < 9 => n += 1]-> a; d -[z]-> a; d -[y]-> end; }";
+    let calls = "activity m { action a; activity i { start -> a -> end; } call x: i; call y: i; start -> x -> y -> end; }";
+    let [parts, states, listed, planned]: [fn(&mut Limits, usize); 4] = [
+        |limits, n| limits.parts = n,
+        |limits, n| limits.states = n,
+        |limits, n| limits.listed = n,
+        |limits, n| limits.planned = n,
+    ];
+    let line = String::from_iter((0..70).map(|i| format!("action a{i}; a{i} -> a{};", i + 1)));
+    let long = format!("activity m {{ {line} decision a70; start -> a0; a70 -[x]-> end; a70 -[y]-> end; }}");
+    let five = chain(5);
+    let cases = [
+        (counter, "", states),
+        (inputs, "", states),
+        (&fork, "", states),
+        (&dense, "", states),
+        (&dense, "derive = transition_pairs", states),
+        (looping, "repeats = 9", states),
+        (raising, "", states),
+        (calls, "", states),
+        (&five, "through = [x0, x1, x2]", states),
+        (&looping.replace("start", "scenario p: a, a, a; start"), "repeats = 0", states),
+        (&five, "select = random(1)", listed),
+        (&long, "select = random(1)", listed),
+        (&long, "budget = all", listed),
+        (&dense, "derive = until_revisit", listed),
+        (&five, "order = total_risk", planned),
+        (&five, "budget = 1h", planned),
+        (DOOR, "", parts),
+        (&DOOR.replace("HOME", &"x".repeat(256)), "", parts),
+        (SHOP, "", parts),
+    ];
+    let rows = cases
+        .map(|(text, options, set)| least_limit(text, options, set))
+        .map(|(least, error)| format!("{least}: {error}\n"));
+    insta::assert_snapshot!(rows.concat());
+}
+
+/// A model that plans with one release must plan with the next, so no stage may count more steps than it did.
+#[test]
+fn each_stage_counts_the_same_steps() {
+    let pinned = chain(5).replacen("start", "scenario p: x0, x4; start", 1);
+    let risky = String::from_iter((0..40).map(|i| format!("#[risk(1)] action a{i}; a{i} -> a{};", i + 1)));
+    let line = format!("activity m {{ {risky} action a40; start -> a0; a40 -> end; }}");
+    let cases = [
+        (&*chain(5), ""),
+        (&chain(5), "order = additional_coverage"),
+        (&chain(5), "select = similarity(2)"),
+        (&chain(5), "select = random(100%)"),
+        (&chain(40), "order = total_risk, budget = 1"),
+        (&pinned, "order = total_risk"),
+        (&line, ""),
+        (SHOP, ""),
+        (DOOR, ""),
+        ("lts m { action a; state s, t, u; start -> s -[a]-> t -[a]-> u; t -[a]-> s; }", ""),
+    ];
+    let rows = cases.map(|(text, options)| least_limit(text, options, |limits, n| limits.work = n as u64));
+    insta::assert_snapshot!(rows.map(|(least, error)| format!("{least}: {error}\n")).concat());
+}
+
+#[test]
+fn a_few_lines_that_stand_for_a_great_deal_are_refused() {
+    let list =
+        |count, item: &str| Vec::from_iter((0..count).map(|i| item.replace('@', &format!("{i}")))).join(", ");
+    let values = |count| {
+        format!(
+            "lts m {{ action a; state s; start -> s -[a]-> s; var v: {{ {} }} = v0; }}",
+            list(count, "v@")
+        )
+    };
+    model(&values(1000));
+    let wild = list(600, "action a@; _ -[a@]-> _;").replace(',', "");
+    for (text, message) in [
+        (values(1001), "`v` has 1001 values, past the limit of 1000"),
+        (format!("lts m {{ state {}; {wild} }}", list(600, "s@")), "limit of 250000"),
+        (
+            format!("lts m {{ #[covers({})] state {}; }}", list(600, r#""R@""#), list(600, "s@")),
+            "limit of 250000",
+        ),
+        (
+            values(1).replace("= v0;", "; var x: 0..=9999999999; var y: 0..=9999999999;"),
+            "over 10^19 combinations",
+        ),
+    ] {
+        let error = text.parse::<Model>().unwrap_err().to_string();
+        assert!(error.contains(message), "{error}");
+    }
+}
+
+#[test]
+fn nesting_is_refused_past_its_limit_and_works_below_it() {
+    let guard = |guard: String| {
+        format!("lts m {{ action a; state s; var n: 0..=1 = 0; start -> s -[a if {guard}]-> s; }}")
+    };
+    let each = |depth: usize, part: &dyn Fn(usize) -> String| String::from_iter((0..depth).map(part));
+    let shapes: [&dyn Fn(usize) -> String; 9] = [
+        &|depth| guard(format!("0 == {}n{}", "n.min(".repeat(depth), ")".repeat(depth))),
+        &|depth| guard(format!("{}true{}", "true && (".repeat(depth / 2), ")".repeat(depth / 2))),
+        &|depth| {
+            guard("n == C0".to_owned()).replacen(
+                "action",
+                &format!(
+                    "{} const C{depth} = 0; action",
+                    each(depth, &|i| format!("const C{i} = -C{};", i + 1))
+                ),
+                1,
+            )
+        },
+        &|depth| guard(format!("{}n == 0{}", "(".repeat(depth), ")".repeat(depth))),
+        &|depth| guard(format!("{}true", "!!".repeat(depth / 2))),
+        &|depth| guard(format!("n{} == 0", " + n".repeat(depth))),
+        &|depth| {
+            format!(
+                "activity m {{ action a; {} start -> a -> end; {} }}",
+                each(depth, &|i| format!("call c{i}: i{i}; start -> c{i} -> end; activity i{i} {{")),
+                "}".repeat(depth)
+            )
+        },
+        &|depth| {
+            format!(
+                "activity m {{ action a; start -> f0; j0 -> end; call f{depth}: a; call j{depth}: a; f{depth} -> j{depth}; {} }}",
+                each(depth, &|i| format!("fork f{i}; join j{i}; f{i} -> f{0}; j{0} -> j{i};", i + 1))
+            )
+        },
+        &|depth| {
+            format!(
+                "activity m {{ action a{depth}; start -> a0; a{depth} -> end; {} }}",
+                each(depth, &|i| format!(
+                    "action a{i}; decision d{i}; a{i} -> d{i} -[on]-> a{}; d{i} -[back]-> a{};",
+                    i + 1,
+                    i.saturating_sub(1)
+                ))
+            )
+        },
+    ];
+    let deepest = shapes.map(|shape| {
+        let deepest = (120..140).take_while(|&depth| shape(depth).parse::<Model>().is_ok()).last().unwrap();
+        for depth in [deepest + 1, 1000] {
+            let error = shape(depth).parse::<Model>().unwrap_err().to_string();
+            assert!(error.contains("nested deeper than the limit of 128"), "{error}");
+        }
+        deepest
+    });
+    // An operand or an outermost loop is a level too, so the shapes differ by one.
+    assert_eq!(deepest, [127, 129, 128, 127, 129, 127, 128, 128, 129]);
+}
