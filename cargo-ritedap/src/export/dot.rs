@@ -2,7 +2,7 @@
 
 use ritedap_core::Model;
 use ritedap_core::draft::Kind;
-use ritedap_core::model::{Node, NodeKind};
+use ritedap_core::model::{ActivityId, Node, NodeKind};
 
 use super::label::{HEAT, Labels, MARK};
 
@@ -23,8 +23,7 @@ pub fn dot(model: &Model) -> String {
         lines.push(format!("start -> {};", quoted(&model[model.activities[0].start].name)));
     }
     for (index, activity) in model.activities.iter().enumerate() {
-        let nodes = model.nodes.iter().filter(|node| node.activity.index() == index);
-        let nodes = nodes.map(|each| node(each, &labels));
+        let nodes = model.nodes_of(ActivityId::new(index)).map(|id| node(&model[id], &labels));
         if index == 0 {
             lines.extend(nodes);
         } else {

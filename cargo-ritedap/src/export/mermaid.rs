@@ -2,7 +2,7 @@
 
 use ritedap_core::Model;
 use ritedap_core::draft::Kind;
-use ritedap_core::model::{NodeId, NodeKind};
+use ritedap_core::model::{ActivityId, NodeId, NodeKind};
 
 use super::label::{HEAT, Label, Labels, MARK};
 
@@ -21,7 +21,7 @@ fn flowchart(model: &Model, labels: &Labels<'_>) -> Vec<String> {
     let (mut lines, mut heats) = (Vec::new(), [false; HEAT.len()]);
     for (index, activity) in model.activities.iter().enumerate() {
         lines.extend((index > 0).then(|| format!("subgraph a{index} [\"{}\"]", escaped(&activity.name))));
-        for node in model.node_ids().filter(|&node| model[node].activity.index() == index) {
+        for node in model.nodes_of(ActivityId::new(index)) {
             let (open, close) = match model[node].kind {
                 NodeKind::Start | NodeKind::End => ("([", "])"),
                 NodeKind::Decision => ("{", "}"),

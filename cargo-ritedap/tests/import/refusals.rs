@@ -141,3 +141,9 @@ fn a_line_that_mermaid_takes_for_a_direction_is_not_dropped() {
     let sound = "graph TD\n%% direction LR\nsubgraph g\n  direction LR\n  a --> b[direction lr]\nend";
     run_on_text("import", "a.mmd", sound, &[]).expect(0, &["a -> direction_lr"]);
 }
+
+#[test]
+fn no_break_spaces_in_mermaid_are_blanks() {
+    let text = "stateDiagram\n [*] --> a\n a --> b : go on".replace(' ', "\u{a0}");
+    run_on_text("import", "a.mmd", &text, &[]).expect(0, &["a -[go_on]-> b;"]);
+}

@@ -11,7 +11,7 @@ mod terms;
 
 use std::collections::BTreeMap;
 
-use crate::draft::{Declaration, Declared, Draft};
+use crate::draft::{Declaration, Declared, Draft, Kind};
 use crate::explore::explore;
 use crate::limits::{MAX_FAULTS, too_many_parts};
 use crate::model::{Action, ActivityId, Outline, Pin, Stops};
@@ -87,7 +87,8 @@ impl Draft {
 impl<'d> Checker<'d> {
     fn new(draft: &'d Draft) -> Self {
         Self {
-            scopes: draft.scopes(),
+            // An activity in an LTS is one fault, whatever it holds.
+            scopes: if draft.kind == Kind::Lts { vec![draft] } else { draft.scopes() },
             declared: BTreeMap::new(),
             used: Set::default(),
             garbled: draft.garbled.iter().map(String::as_str).collect(),

@@ -32,16 +32,12 @@ pub(crate) enum Role {
 
 /// Returns the sites, and that of the first token.
 pub(super) fn inline(model: &Outline, limits: &Limits) -> Result<(Vec<Site>, usize), Error> {
-    let mut members = vec![Vec::new(); model.activities.len()];
-    for node in model.node_ids() {
-        members[model[node].activity.index()].push(node);
-    }
     let mut sites: Vec<Site> = Vec::new();
     // Each call: its activity, and the sites at which it is entered and left.
     let mut calls = vec![(ActivityId::new(0), None::<(usize, usize)>)];
     let mut first = 0;
     while let Some((activity, call)) = calls.pop() {
-        let nodes = &members[activity.index()];
+        let nodes = &Vec::from_iter(model.nodes_of(activity));
         let at = Map::from_iter(nodes.iter().copied().zip(sites.len()..));
         let (caller, outer) = (call.map(|(_, back)| back), call.and_then(|(entry, _)| sites[entry].branch));
         let site = |node: NodeId, role, exits: &[TransitionId]| Site {

@@ -48,7 +48,7 @@ pub struct Outline {
     pub setup: Cost,
     /// The actions.
     pub actions: Vec<Action>,
-    /// The nodes of all activities, or the states.
+    /// The nodes, sorted by activity, or the states.
     pub nodes: Vec<Node>,
     /// The transitions, sorted by source and then by label.
     pub transitions: Vec<Transition>,
@@ -278,6 +278,12 @@ impl Outline {
     /// The ids of all nodes.
     pub fn node_ids(&self) -> impl Iterator<Item = NodeId> + use<> {
         (0..self.nodes.len()).map(NodeId::new)
+    }
+
+    /// The ids of one activity's nodes.
+    pub fn nodes_of(&self, activity: ActivityId) -> impl Iterator<Item = NodeId> + use<> {
+        let first = self.nodes.partition_point(|node| node.activity < activity);
+        (first..self.nodes.partition_point(|node| node.activity <= activity)).map(NodeId::new)
     }
 
     /// The doc comment of everything that has one, by name.

@@ -138,3 +138,10 @@ fn each_guard_is_met_on_both_sides_of_each_limit() {
     );
     assert!(crate::plan(&both, "").unwrap().contains("guard limits: 3 of 3"));
 }
+
+#[test]
+fn an_activity_in_an_lts_is_one_error() {
+    let text = "lts m { action a; state s; start -> s; _ -[a]-> _; activity i { state t; _ -[a]-> u; } }";
+    let error = text.parse::<Model>().unwrap_err().to_string();
+    assert_eq!(error, "an lts has no `activity`\nhelp: use `state`, or make the model an `activity`");
+}

@@ -106,7 +106,7 @@ impl Network {
                     let route = Vec::from_iter(
                         trail[..trail.len() - 1].iter().map(|&node| self.residuals[node][tried[node]]),
                     );
-                    meter.spend(route.len(), "finding tours", HELP)?;
+                    meter.spend(4 * route.len(), "finding tours", HELP)?;
                     self.augment(source, node, &route);
                     trail.drain(..).for_each(|node| is_seen[node] = false);
                     trail.push(source);
