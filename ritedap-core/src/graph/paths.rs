@@ -11,7 +11,7 @@ pub(crate) struct Search {
     pub distance: Vec<u128>,
     /// The edge by which each node was reached; `Search::SOURCE` for a source.
     pub via: Vec<u32>,
-    pub touched: Vec<u32>,
+    touched: Vec<u32>,
     queue: BinaryHeap<Reverse<(u128, u32)>>,
 }
 

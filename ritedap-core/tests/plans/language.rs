@@ -5,7 +5,9 @@ use std::time::Duration;
 use ritedap_core::draft::{Declared, Domain, Draft, Expr};
 use ritedap_core::{Cost, Model, Options, Risk};
 
-use crate::{MENU, model};
+use crate::{DOOR, MENU, model};
+use ritedap_core::harness::spelling::type_name;
+use ritedap_core::model::TransitionId;
 
 #[test]
 fn operators_mean_what_they_do_in_rust() {
@@ -144,4 +146,45 @@ fn an_activity_in_an_lts_is_one_error() {
     let text = "lts m { action a; state s; start -> s; _ -[a]-> _; activity i { state t; _ -[a]-> u; } }";
     let error = text.parse::<Model>().unwrap_err().to_string();
     assert_eq!(error, "an lts has no `activity`\nhelp: use `state`, or make the model an `activity`");
+}
+
+#[test]
+fn a_name_is_reserved_only_where_a_parameter_could_mean_it() {
+    model(
+        "lts m { action state, step; state next_state; start -> next_state -[state]-> next_state -[step]-> next_state; }",
+    );
+    model("activity m { action a; var state: bool; start -> a -> end; }");
+    let error =
+        "lts m { action a; state s; var state: bool; start -> s -[a]-> s; }".parse::<Model>().unwrap_err();
+    assert!(error.to_string().contains("has a meaning of its own"), "{error}");
+}
+
+#[test]
+fn names_keep_a_spelling_that_rust_takes() {
+    assert_eq!(["give_up", "_1", "self"].map(type_name), ["GiveUp", "_1", "Self_"]);
+}
+
+#[test]
+fn only_arithmetic_and_bit_operators_assign() {
+    let with = |effect: &str| {
+        format!("lts m {{ action a; state s; var on: bool; start -> s -[a => on {effect} true]-> s; }}")
+    };
+    model(&with("|="));
+    for effect in ["&&=", "||=", "<="] {
+        assert!(with(effect).parse::<Draft>().is_err(), "{effect}");
+    }
+}
+
+#[test]
+fn a_long_list_is_printed_on_several_lines() {
+    let names = Vec::from_iter((0..30).map(|i| format!("step{i:02}"))).join(", ");
+    let printed = format!("activity m {{ action {names}; }}").parse::<Draft>().unwrap().to_string();
+    assert_eq!(Vec::from_iter(printed.lines().map(str::len)), [16, 90, 90, 90, 0, 1]);
+}
+
+#[test]
+fn a_transition_scores_for_itself_only_with_a_risk_of_its_own() {
+    let door = model(DOOR);
+    let own = (0..door.transitions.len()).map(TransitionId::new).filter(|&id| door.has_own_risk(id));
+    assert_eq!(Vec::from_iter(own.map(|id| door.arrow(id))), ["shut -[open]-> shut"]);
 }

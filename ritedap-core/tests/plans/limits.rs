@@ -1,7 +1,7 @@
 //! Each limit, from both sides.
 
 use ritedap_core::draft::Draft;
-use ritedap_core::{ErrorKind, Limits, Model};
+use ritedap_core::{ErrorKind, Faults, Limits, Model, Options};
 
 use crate::{DOOR, SHOP, chain, model, plan};
 
@@ -44,6 +44,8 @@ fn each_limit_refuses_just_past_itself_and_changes_no_plan() {
     let line = String::from_iter((0..70).map(|i| format!("action a{i}; a{i} -> a{};", i + 1)));
     let long = format!("activity m {{ {line} decision a70; start -> a0; a70 -[x]-> end; a70 -[y]-> end; }}");
     let five = chain(5);
+    let requirements = Vec::from_iter((0..60).map(|i| format!("\"R{i}\""))).join(", ");
+    let covering = dense.replacen("state", &format!("#[covers({requirements})] state"), 1);
     let cases = [
         (counter, "", states),
         (inputs, "", states),
@@ -54,6 +56,7 @@ fn each_limit_refuses_just_past_itself_and_changes_no_plan() {
         (raising, "", states),
         (calls, "", states),
         (&five, "through = [x0, x1, x2]", states),
+        (&covering, "derive = transition_pairs", states),
         (&looping.replace("start", "scenario p: a, a, a; start"), "repeats = 0", states),
         (&five, "select = random(1)", listed),
         (&long, "select = random(1)", listed),
@@ -178,4 +181,22 @@ fn nesting_is_refused_past_its_limit_and_works_below_it() {
     });
     // An operand or an outermost loop is a level too, so the shapes differ by one.
     assert_eq!(deepest, [127, 129, 128, 127, 129, 127, 128, 128, 129]);
+}
+
+#[test]
+fn a_matrix_and_an_optimal_order_have_limits_too() {
+    let large = model(&chain(13));
+    let error = large.space(&Options::default()).unwrap().similarity_matrix().unwrap_err();
+    assert!(error.to_string().starts_with("a matrix of 8192 scenarios"), "{error}");
+
+    // Each of 2^10 sets of faults is tried with each of as many scenarios, at a quarter of a step.
+    let optimal = |work| {
+        let (text, mut limits) = (chain(10).replace("action", "#[risk(1)] action"), Limits::DEFAULT);
+        limits.work = work;
+        let model = text.parse::<Draft>()?.check_within(limits)?;
+        let faults = Faults::new(&model, (0..10).map(|i| format!("x{i}")))?;
+        faults.optimal(&model.space(&Options::default())?).map(|order| order.len())
+    };
+    assert_eq!(optimal(1024 * 255), Ok(1));
+    assert_eq!(optimal(1024 * 255 - 1).unwrap_err().kind(), ErrorKind::Limit);
 }

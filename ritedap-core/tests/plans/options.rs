@@ -169,3 +169,11 @@ fn until_revisit_needs_no_final_state_under_avoid_but_a_pin_does() {
     let plan = pinned.plan(&"derive = until_revisit, select = random(1, seed = 1)".parse().unwrap()).unwrap();
     assert_eq!(plan.scenarios().len() + plan.dropped().len(), 3, "a pin is never among the dropped");
 }
+
+#[test]
+fn one_option_is_set_from_its_text() {
+    let (parser, mut options) = (ritedap_core::syntax::Parser::default(), ritedap_core::Options::default());
+    parser.option(&mut options, "budget", "10min").unwrap();
+    assert!(parser.option(&mut options, "order", "best").is_err());
+    assert_eq!(options.settings(), [("budget", "10min".to_owned())]);
+}

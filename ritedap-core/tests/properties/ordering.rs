@@ -59,7 +59,7 @@ fn each_of_the_papers_orders_takes_a_best_scenario_next() {
 
 /// Each action that a scenario runs, and each context: an action with one that has run before it.
 fn items<'m>(scenario: &Scenario<'m>) -> BTreeSet<(Option<&'m str>, &'m str)> {
-    let steps = Vec::from_iter(scenario.steps());
+    let steps = Vec::from_iter(scenario.steps().filter(|&step| step != "pad"));
     (0..steps.len())
         .flat_map(|at| {
             steps[..at]
@@ -145,6 +145,42 @@ fn the_search_finds_value_almost_as_soon_as_the_listed_order() {
     });
     let mean = (ratios.iter().map(|ratio| ratio.ln()).sum::<f64>() / ratios.len() as f64).exp();
     assert!(mean < 1.02, "the search waits {mean} times as long");
+}
+
+/// The model after a thousand free steps, which make its graph so large that each node keeps one path.
+fn padded(text: &str) -> String {
+    let level = |name: &str, callee: &str| {
+        let calls = String::from_iter(
+            (0..10).map(|i| format!("call {name}{i}: {callee}; {name}{i} -> {name}{};", i + 1)),
+        );
+        format!("activity {name} {{ start -> {name}0; {calls} call {name}10: {callee}; {name}10 -> end; }}")
+    };
+    let levels = [level("x", "pad"), level("y", "x"), level("z", "y")].concat();
+    text.replacen(
+        "\nstart ->",
+        &format!("\n#[cost(0s)] action pad; {levels} call first: z; start -> first ->"),
+        1,
+    )
+}
+
+#[test]
+fn the_narrowest_search_misses_no_goal_and_no_context() {
+    for_models(
+        24,
+        |seed| padded(&generate::activity(2 * seed)),
+        |model, _| {
+            let Some(all) = few(model, &options(""), 60) else { return false };
+            let plan = model.plan(&options("budget = all")).unwrap();
+            let (mut open, mut is_over) = (values(model, &all), false);
+            for planned in plan.scenarios() {
+                let value: f64 = items(planned).iter().filter_map(|item| open.remove(item)).sum();
+                let adds = value > 0.0 || !planned.adds.is_empty();
+                assert!(!(is_over && adds), "something new came after a scenario that added nothing");
+                is_over |= !adds;
+            }
+            true
+        },
+    );
 }
 
 #[test]

@@ -63,7 +63,7 @@ impl<'m> Script<'m> {
         let (is_lts, first) = (model.kind == Kind::Lts, model.activities[0].start);
         let mut point = Point { values: scenario.first_values(), state: first, way: None, ahead: &moves };
         let mut calls = Vec::new();
-        let start = self.call(Moment::Hook(Hook::Start), Role::Check, "start".to_owned(), point);
+        let start = self.call(Some(Moment::Hook(Hook::Start)), Role::Check, "start".to_owned(), point);
         calls.push(Call { method: start.method.or(Some(self.bound.methods.len())), ..start });
         calls.extend(self.check(Moment::Hook(Hook::Invariant), point));
         calls.extend(self.check(Moment::Node(first), point));
@@ -82,32 +82,15 @@ impl<'m> Script<'m> {
                 let (name, [from, to]) = (&model[action].name, [from, to].map(|node| &model[node].name));
                 let text = if is_lts { format!("{name} ({from} -> {to})") } else { name.clone() };
                 calls.push(self.call(
-                    Moment::Action(action),
+                    Some(Moment::Action(action)),
                     Role::Step,
                     text,
                     Point { ahead: &moves[index + 1..], ..point },
                 ));
-                // The effects on the edges up to the next action are this action's too.
-                let following =
-                    moves[index + 1..].iter().take_while(|next| model[next.transition].action.is_none());
-                invariant_at = Some(
-                    following
-                        .zip(index + 1..)
-                        .filter(|(next, _)| next.before != next.after)
-                        .last()
-                        .map_or(index, |(_, at)| at),
-                );
+                invariant_at = Some(index + idle_effects(model, &moves[index + 1..]));
             } else if let Some(outcome) = &transition.label {
                 calls.extend(self.check(Moment::Node(from), point));
-                calls.push(Call {
-                    method: None,
-                    ..self.call(
-                        Moment::Hook(Hook::Output),
-                        Role::Outcome,
-                        format!("{}.{outcome}", model[from].name),
-                        point,
-                    )
-                });
+                calls.push(self.call(None, Role::Outcome, format!("{}.{outcome}", model[from].name), point));
             }
             point = Point { values: step.after, state: to, ahead: &moves[index + 1..], ..point };
             if let Some(output) = &transition.output {
@@ -125,15 +108,9 @@ impl<'m> Script<'m> {
         if model[point.state].kind != (NodeKind::State { is_final: false }) || !model.has_final_states() {
             calls.extend(self.check(Moment::Hook(Hook::End), point));
         }
-        let mut positions = Vec::from_iter(calls.into_iter().map(|call| self.store(call)));
         // The last entry holds no call: it is where a scenario that passes leaves things for `teardown`.
-        let finish = Call {
-            method: None,
-            arguments: Vec::new(),
-            ..self.call(Moment::Hook(Hook::End), Role::Check, String::new(), point)
-        };
-        positions.push(self.store(finish));
-        positions
+        calls.push(self.call(None, Role::Check, String::new(), point));
+        calls.into_iter().map(|call| self.store(call)).collect()
     }
 
     fn store(&mut self, call: Call<'m>) -> u32 {
@@ -147,20 +124,26 @@ impl<'m> Script<'m> {
     fn check(&self, moment: Moment, point: Point<'_>) -> Option<Call<'m>> {
         let method = &self.bound.methods[*self.methods.get(&moment)?];
         Some(self.call(
-            moment,
+            Some(moment),
             Role::Check,
             syn::ext::IdentExt::unraw(&method.signature.ident).to_string(),
             point,
         ))
     }
 
-    fn call(&self, moment: Moment, role: Role, text: String, point: Point<'_>) -> Call<'m> {
-        let [own, teardown] = [moment, Moment::Hook(Hook::Teardown)].map(|moment| self.parameters(moment));
-        let fill = |parameters: &[(Argument, _)]| {
-            parameters.iter().map(|(argument, _)| self.argument(*argument, moment, point)).collect()
+    /// With no moment, it is only a line of the story.
+    fn call(&self, moment: Option<Moment>, role: Role, text: String, point: Point<'_>) -> Call<'m> {
+        let teardown = Some(Moment::Hook(Hook::Teardown));
+        let fill = |moment| {
+            self.parameters(moment)
+                .filter_map(|argument| Some(self.argument(argument, moment?, point)))
+                .collect()
         };
         // Left out where nobody asks, so that more calls are equal.
-        let is_asked = own.iter().chain(teardown).any(|(argument, _)| *argument == Argument::Step);
+        let is_asked = self
+            .parameters(moment)
+            .chain(self.parameters(teardown))
+            .any(|argument| argument == Argument::Step);
         let (model, first) = (self.model, self.model.activities[0].start);
         let way = point
             .way
@@ -169,18 +152,24 @@ impl<'m> Script<'m> {
         let way =
             if is_asked { [&model[way.0].name, &model[way.1].name, way.2.unwrap_or("")] } else { [""; 3] };
         Call {
-            method: self.methods.get(&moment).copied(),
+            method: self.method(moment),
             role,
             text,
             way,
-            arguments: fill(own),
+            arguments: fill(moment),
             leftovers: fill(teardown),
             output: "",
         }
     }
 
-    fn parameters(&self, moment: Moment) -> &'m [(Argument, &'m syn::PatType)] {
-        self.methods.get(&moment).map_or(&[], |&index| &self.bound.methods[index].parameters)
+    fn method(&self, moment: Option<Moment>) -> Option<usize> {
+        self.methods.get(&moment?).copied()
+    }
+
+    fn parameters(&self, moment: Option<Moment>) -> impl Iterator<Item = Argument> {
+        let parameters =
+            self.method(moment).into_iter().flat_map(|index| &self.bound.methods[index].parameters);
+        parameters.map(|(argument, _)| *argument)
     }
 
     /// A variable's value, or the position of a state or an outcome, or -1 for none.
@@ -204,4 +193,10 @@ impl<'m> Script<'m> {
             }
         }
     }
+}
+
+/// How many of these moves it takes to have every effect before the next action. They are the last action's too.
+fn idle_effects(model: &Model, moves: &[Move<'_>]) -> usize {
+    let idle = moves.iter().take_while(|next| model[next.transition].action.is_none()).count();
+    moves[..idle].iter().rposition(|next| next.before != next.after).map_or(0, |last| last + 1)
 }
