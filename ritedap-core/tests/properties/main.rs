@@ -2,6 +2,8 @@
 
 mod derivation;
 mod generate;
+// `fastrand` draws other models where `usize` is narrower.
+#[cfg(target_pointer_width = "64")]
 mod golden;
 mod harness;
 mod interpreter;
