@@ -2,6 +2,7 @@
 
 use anyhow::Result;
 use ritedap_core::Limits;
+use ritedap_core::limits::MAX_DEPTH;
 use xshell::Shell;
 
 use crate::Table;
@@ -23,8 +24,8 @@ const CASES: [Case; 10] = [
     ("listed transitions", long_paths, "select = random(10)", |limits| 64 * limits.listed),
     ("planned scenarios", paths, "order = total_risk", |limits| limits.planned),
     ("steps of search", search, "", |limits| limits.work as usize),
-    ("nesting of a guard", guard, "", |_| 128),
-    ("nesting of activities", activities, "", |_| 128),
+    ("nesting of a guard", guard, "", |_| MAX_DEPTH),
+    ("nesting of activities", activities, "", |_| MAX_DEPTH),
     ("named values", values, "", |_| 1000),
 ];
 
@@ -116,8 +117,8 @@ fn paths(paths: usize) -> String {
 /// Scenarios of 256 transitions each.
 fn long_paths(transitions: usize) -> String {
     let decisions = (transitions / 256).ilog2() as usize;
-    let run_up = each(252 - 2 * decisions, |i, _| format!("action p{i}; p{i} -> p{};\n", i + 1));
     let last = 252 - 2 * decisions;
+    let run_up = each(last, |i, _| format!("action p{i}; p{i} -> p{};\n", i + 1));
     let head = format!("{run_up} action p{last}; start -> p0; p{last} ->");
     models::chain(decisions).replacen("start ->", &head, 1)
 }

@@ -220,6 +220,8 @@ fn every_truncation_is_refused() {
 #[test]
 fn an_input_is_never_replaced() {
     let (desk, notes) = (Desk::new(SHOP), "```mermaid\ngraph TD\na --> b\n```");
+    assert_eq!(desk.run("report", "-o ./model.rs").status, 2);
+    assert_eq!(desk.read("model.rs"), SHOP);
     desk.write("notes.md", notes);
     desk.ritedap("report notes.md -o ./notes.md").expect(2, &["would replace notes.md"]);
     assert_eq!(desk.read("notes.md"), notes);

@@ -100,12 +100,12 @@ impl Call {
 
     /// An argument as one of `variants`, or as none.
     pub fn choice<T: Copy>(&self, position: usize, variants: &[T]) -> Option<T> {
-        usize::try_from(self.4[position]).ok().map(|index| variants[index])
+        usize::try_from(self.number(position)).ok().map(|index| variants[index])
     }
 
     /// An argument as one of `variants`.
     pub fn case<T: Copy>(&self, position: usize, variants: &[T]) -> T {
-        variants[self.4[position] as usize]
+        variants[self.number(position) as usize]
     }
 
     /// Fails unless the system answered as the model says.

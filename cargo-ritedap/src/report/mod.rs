@@ -4,7 +4,6 @@
 //! Markdown show the same findings in the same words.
 
 mod curves;
-
 mod html;
 mod markdown;
 mod results;
@@ -31,7 +30,6 @@ use standing::Standings;
   cargo ritedap report tests/checkout.rs -o risk.md --junit results/*.xml")]
 pub(crate) struct Args {
     /// Where to write: Markdown if the name ends in .md, and else one self-contained HTML page. `-` is standard output
-
     #[arg(short, long, value_name = "FILE")]
     output: PathBuf,
     /// Results as cargo-nextest writes them: one file, or one for each partition

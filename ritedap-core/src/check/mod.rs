@@ -9,6 +9,7 @@ mod notes;
 mod resolve;
 mod terms;
 
+use std::cell::OnceCell;
 use std::collections::BTreeMap;
 
 use crate::draft::{Declaration, Declared, Draft, Kind};
@@ -157,7 +158,7 @@ impl<'d> Checker<'d> {
     }
 
     fn pins(&mut self) {
-        let (known, mut pins) = (Stops::of(&self.outline), Vec::new());
+        let (known, mut pins) = (OnceCell::new(), Vec::new());
         for (Declaration { name, what, notes }, _) in self.all() {
             let Declared::Pin(waypoints) = what else { continue };
             let mut stops = Vec::new();
@@ -167,7 +168,7 @@ impl<'d> Checker<'d> {
                 if self.faults.len() >= MAX_FAULTS {
                     break;
                 }
-                match known.find(waypoint) {
+                match known.get_or_init(|| Stops::of(&self.outline)).find(waypoint) {
                     Ok(stop) => stops.push((stop, waypoint.name.place)),
                     Err(fault) => self.faults.push(fault),
                 }

@@ -64,9 +64,8 @@ impl<'d> Checker<'d> {
     /// nearest that fits, so that a slip of the finger is one error.
     pub(super) fn resolve(&mut self, name: &Name, wanted: Wanted) -> Option<&'d Declaration> {
         let found = self.declared.get(name.text.as_str()).copied();
-        let fits = |what: &Declared, home| wanted.fits(what, home);
         let meant = match found {
-            Some((declaration, scope)) if fits(&declaration.what, scope) => Some(declaration),
+            Some((declaration, scope)) if wanted.fits(&declaration.what, scope) => Some(declaration),
             _ if self.garbled.contains(name.text.as_str()) || self.faults.len() > MAX_FAULTS => None,
             Some((declaration, scope)) => {
                 let (keyword, scope) = (declaration.what.keyword(), &self.scopes[scope.index()].name);
@@ -78,8 +77,10 @@ impl<'d> Checker<'d> {
                 None
             }
             None => {
-                let fitting =
-                    self.declared.iter().filter(|(_, (declaration, scope))| fits(&declaration.what, *scope));
+                let fitting = self
+                    .declared
+                    .iter()
+                    .filter(|(_, (declaration, scope))| wanted.fits(&declaration.what, *scope));
                 let near = nearest(&name.text, fitting.map(|(name, _)| *name));
                 let help =
                     near.map_or_else(|| wanted.declaration(name), |near| format!("did you mean `{near}`?"));

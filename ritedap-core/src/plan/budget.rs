@@ -43,10 +43,11 @@ impl<'o> Fit<'o> {
         self.count.is_some_and(|count| scenarios >= count)
     }
 
+    /// Whether one more may follow `scenarios`, which brings the cost to `cost`.
     pub fn admits(&self, scenarios: usize, cost: Cost) -> bool {
         match self.options.budget {
             Some(Budget::Cost(budget)) => cost <= budget,
-            _ => self.count.is_none_or(|count| scenarios <= count),
+            _ => !self.is_full(scenarios),
         }
     }
 

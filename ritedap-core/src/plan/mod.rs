@@ -107,7 +107,7 @@ impl<'m> Space<'m> {
             let Some(scenario) = order.next().transpose()? else { break };
             let pin = model.pins.get(scenarios.len()).map(|pin| pin.name.as_str());
             (cost, edges) = (cost + scenario.cost(), edges + scenario.len());
-            if !budget.admits(scenarios.len() + 1, cost) {
+            if !budget.admits(scenarios.len(), cost) {
                 if pin.is_none() && !scenarios.is_empty() {
                     break;
                 }

@@ -40,7 +40,7 @@ pub(super) fn read(source: &mut Source<'_>) -> Result<Option<Diagram>, Failure> 
 fn diagram(source: &mut Source<'_>) -> Option<Diagram> {
     let header = source.place(source.text.trim_start());
     // Blanks at the end of a line can change what the parser reads. As line breaks they do not, and offsets stay.
-    // So they do where a no-break space, from a web page, becomes two blanks.
+    // A no-break space, from a web page, has two bytes, so two blanks in its place keep the offsets too.
     let text = String::from_iter(source.text.split_inclusive('\n').map(|line| {
         let statement = line.trim_end();
         statement.replace('\u{a0}', "  ") + &"\n".repeat(line.len() - statement.len())
