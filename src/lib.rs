@@ -33,28 +33,83 @@
 //!     }
 //! }
 //!
-//! fn main() -> Result<(), ritedap::Error> {
-//!     let plan = backup::model().plan(&ritedap::Options::default())?;
-//!     assert!(plan.scenarios()[0].steps().eq(["dump", "archive"]));
-//!     Ok(())
-//! }
+//! # fn main() {}
 //! ```
 //!
-//! With no macro, build a [`Draft`] or parse a [`Model`], and call [`Model::plan`].
+//! To drive a model with a generator of your own, step its [`machine::Program`]. To plan with no macro, turn on the
+//! `planner` feature, build a `Draft` or parse a `Model`, and call `Model::plan`.
 
-mod runner;
+// No module imports one that comes later.
+mod parameters;
+
+mod returns;
+
 mod source;
 
-pub use ritedap_core::draft::{self, Draft};
-pub use ritedap_core::{
-    Cost, Coverage, Diagnostic, Dropped, Error, ErrorKind, Evaluation, Faults, Goal, Limits, Model, Move,
-    Options, Place, Plan, Planned, Risk, Scenario, ScenarioId, Space, model, options,
-};
-pub use runner::Step;
+mod snapshots;
+
+mod suite;
+
+mod system;
+
+mod driver;
+
+mod story;
+
+mod planned;
+
+#[cfg(feature = "planner")]
+pub use ritedap_core::{Error, Model, Options, Plan, Scenario, draft, draft::Draft, model, options};
+pub use system::Step;
+
+/// What a plan is made of, and the stages that lead to one.
+#[cfg(feature = "planner")]
+pub mod plan {
+    pub use ritedap_core::{
+        Cost, Count, Coverage, Dropped, Evaluation, Explored, Faults, Goal, GuardLimit, Limits, Planned,
+        Risk, ScenarioId, Side, Space, TestName,
+    };
+}
+
+/// The parts of an [`Error`].
+#[cfg(feature = "planner")]
+pub mod error {
+    pub use ritedap_core::{Diagnostic, ErrorKind, Span};
+}
+
+/// A model, one step at a time: for a generator of your own.
+///
+/// ```
+/// use ritedap::machine::Trace;
+///
+/// ritedap::model! {
+///     lts tray {
+///         action add, empty;
+///         state open;
+///         var sheets: 0..=2 = 0;
+///         start -> open -[add if sheets < 2 => sheets += 1]-> open -[empty => sheets = 0]-> open;
+///     }
+/// }
+///
+/// fn main() -> Result<(), Box<dyn std::error::Error>> {
+///     let program = tray::program();
+///     let mut trace = Trace::default();
+///     let mut state = program.start(&trace.inputs);
+///     for _ in 0..3 {
+///         let choice = program.enabled(&state)?[0];
+///         state = program.apply(&state, choice)?;
+///         trace.choices.push(choice);
+///     }
+///     assert_eq!(program.parse_trace("add, add, empty")?, trace);
+///     assert_eq!(program.replay(trace)?.text(), "add, add, empty");
+///     Ok(())
+/// }
+/// ```
+pub use ritedap_machine as machine;
 
 /// The impl's methods are the model's actions, and optionally its decisions and states and the runner's own
 /// `start`, `output`, `invariant`, `end` and `teardown`. Parameters are filled by name. After the model's path
-/// come the [`Options`] of planning, and `name`, `for`, `test`, `attrs` and `snapshot`.
+/// come the options of planning, and `name`, `for`, `test`, `attrs` and `snapshot`.
 ///
 /// ```
 /// ritedap::model! {
@@ -90,8 +145,9 @@ pub use ritedap_macros::tests;
 
 /// Declares one `activity` or `lts`, as a module of that name. A broken model does not compile.
 ///
-/// The module holds `model()`, which returns the [`Model`], an enum for each decision, for each variable with
-/// named values and for an LTS's states, and each constant.
+/// The module holds an enum for each decision, for each variable with named values and for an LTS's states, each
+/// constant, and `program()`, which returns the [`machine::Program`]. With the `planner` feature, `model()` returns
+/// the `Model`.
 ///
 /// ```
 /// ritedap::model! {
@@ -110,7 +166,7 @@ pub use ritedap_macros::tests;
 /// fn main() {
 ///     assert_eq!(tray::FULL, 3);
 ///     assert_ne!(tray::State::Loading, tray::State::Bound);
-///     assert_eq!(tray::model().explored_states(), 5);
+///     assert_eq!(tray::program().actions.len(), 2);
 /// }
 /// ```
 #[macro_export]
@@ -127,12 +183,15 @@ pub mod __private {
     pub use pollster::block_on;
     pub use ritedap_macros::{generate, model};
 
-    pub use crate::__ritedap_snapshot as snapshot;
-    pub use crate::runner::parameters::{fill, narrowing};
-    pub use crate::runner::results::{Returned, Shown, fresh};
-    pub use crate::runner::run;
-    pub use crate::runner::table::{Call, Role, Scenario, Suite};
+    pub use crate::parameters::{fill, narrowing};
+    pub use crate::planned::run;
+    pub use crate::returns::{Returned, Shown, fresh};
+    #[cfg(not(feature = "planner"))]
+    pub use crate::source::PlannerFeature;
     pub use crate::source::Source;
+    pub use crate::suite::{Planned, Suite};
+    pub use crate::system::{Invocation, system};
+    pub use crate::{__ritedap_model_fn as model_fn, __ritedap_snapshot as snapshot};
 }
 
 // insta names a snapshot after the place of its assertion, so that must expand in the user's crate.
@@ -159,7 +218,7 @@ macro_rules! __ritedap_snapshot {
 }
 
 // The manual's examples are tests.
-#[cfg(doctest)]
+#[cfg(all(doctest, feature = "planner"))]
 mod manual {
     #[doc = include_str!("../README.md")]
     struct Readme;

@@ -52,7 +52,7 @@ fn wait<'m>(
 /// finds contexts sooner than the library's own ending, by total risk.
 fn arsp_of<'m>(model: &'m Model, all: &[Scenario<'m>]) -> Result<Vec<Scenario<'m>>> {
     let mut lead = Vec::<Scenario<'m>>::new();
-    for scenario in Space::of(model, all.to_vec()).order(Order::AdditionalRisk) {
+    for scenario in Space::of(&model.explore()?, all.to_vec()).order(Order::AdditionalRisk) {
         if model.risk_of(lead.iter().flat_map(Scenario::transitions)) == model.total_risk() {
             break;
         }
@@ -87,7 +87,7 @@ pub fn run(first_seed: u64) -> Result<()> {
         for seed in first_seed.. {
             let model: Model = models::workflow(seed, 20, equal_costs).parse()?;
             let space = model.space(&Options::default())?;
-            if !space.count().parse::<u64>().is_ok_and(|count| (100..=3000).contains(&count)) {
+            if !space.count().to_u64().is_some_and(|count| (100..=3000).contains(&count)) {
                 continue;
             }
             let (mut all, plan) = (space.scenarios()?, model.plan(&Options::default())?);
@@ -98,13 +98,16 @@ pub fn run(first_seed: u64) -> Result<()> {
                     arsp += wait(arsp_of(&model, &all)?.into_iter().map(Ok), &faults)? / SHUFFLES as f64;
                 }
                 figures.against_arsp.push(arsp / ours);
-                figures
-                    .against_listed
-                    .push(ours / wait(Space::of(&model, all.clone()).order(Order::RiskPerCost), &faults)?);
+                figures.against_listed.push(
+                    ours / wait(
+                        Space::of(&model.explore()?, all.clone()).order(Order::RiskPerCost),
+                        &faults,
+                    )?,
+                );
                 let mut hidden = faults.clone();
                 plan.scenarios()
                     .iter()
-                    .flat_map(|planned| revealed(planned))
+                    .flat_map(|planned| revealed(&planned.scenario))
                     .for_each(|fault| _ = hidden.remove(&fault));
                 figures.revealed.push(1.0 - hidden.values().sum::<f64>() / faults.values().sum::<f64>());
                 figures.scenarios.push(plan.scenarios().len() as f64);

@@ -27,7 +27,8 @@ fn name(path: &Path) -> String {
 fn load(path: &Path) -> Option<Model> {
     let mut sources = Sources::default();
     let file = sources.read(path).ok()?;
-    import::read(&mut sources, &[file], &import::Choice::default()).ok()?.check().ok()
+    let model = import::read(&mut sources, &[file], &import::Choice::default()).ok()?.check().ok()?;
+    model.explore().is_ok().then_some(model)
 }
 
 fn steps(model: &Model, options: &str) -> Result<usize> {

@@ -75,7 +75,7 @@ pub fn child(options: &str) -> Result<()> {
             return Ok(format!("{} paths", model.space(&Options::default())?.scenarios()?.len()));
         }
         let plan = model.plan(&options.parse()?)?;
-        Ok(format!("{} states, {} scenarios", model.explored_states(), plan.scenarios().len()))
+        Ok(format!("{} states, {} scenarios", plan.explored().state_count(), plan.scenarios().len()))
     });
     // `getrusage` would count the parent's memory from before the `exec`.
     let (seconds, status) = (start.elapsed().as_secs_f64(), std::fs::read_to_string("/proc/self/status")?);

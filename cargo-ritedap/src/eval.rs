@@ -1,7 +1,7 @@
 //! `eval`: how soon each order would have found given faults.
 
-use ritedap_core::options::Order;
-use ritedap_core::{Error, Evaluation, Faults};
+use ritedap_core::options::{OptionName, Order};
+use ritedap_core::{Count, Error, Evaluation, Faults};
 use serde::{Serialize, Serializer};
 
 use crate::input::{Input, Loaded};
@@ -31,7 +31,7 @@ impl Serialize for Table {
 
 pub(crate) fn run(args: &Args, sources: &mut Sources) -> Result<(), Failure> {
     let loaded = args.input.load(sources)?;
-    let is_idle = |flag: &str| ["--order", "--budget", "--require", "--rank"].contains(&flag);
+    let is_idle = |name: OptionName| !name.shapes_the_space();
     loaded.refuse_flags(is_idle, "`eval` compares every order over the whole space")?;
     let (size, table) = output::progress("evaluating", || evaluate(&loaded, &args.faults))?;
     if args.json {
@@ -47,7 +47,7 @@ pub(crate) fn run(args: &Args, sources: &mut Sources) -> Result<(), Failure> {
     })
 }
 
-fn evaluate(loaded: &Loaded, faults: &[String]) -> Result<(String, Table), Error> {
+fn evaluate(loaded: &Loaded, faults: &[String]) -> Result<(Count, Table), Error> {
     let faults = Faults::new(&loaded.model, faults.iter().map(|name| name.trim()))?;
     let space = loaded.model.space(&loaded.options)?;
     let rows = Order::ALL.into_iter().map(|order| Ok((order.name(), faults.evaluate(&space, order)?)));

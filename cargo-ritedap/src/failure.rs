@@ -1,7 +1,7 @@
 //! Why a command stopped, and how that is shown.
 
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
-use ritedap_core::{Diagnostic, Error, ErrorKind, Place};
+use ritedap_core::{Diagnostic, Error, ErrorKind, Span};
 
 use crate::Sources;
 
@@ -24,12 +24,12 @@ impl From<Diagnostic> for Failure {
 impl Failure {
     /// A wrong call: exit status 2.
     pub fn call(message: impl Into<String>, help: impl Into<String>) -> Self {
-        Self(Error::new(ErrorKind::Options, [Diagnostic::new(Place::default(), message, help)]))
+        Self(Error::new(ErrorKind::Options, [Diagnostic::new(Span::default(), message, help)]))
     }
 
     /// A faulty model or file: exit status 1.
-    pub fn model(place: Place, message: impl Into<String>, help: impl Into<String>) -> Self {
-        Diagnostic::new(place, message, help).into()
+    pub fn model(span: Span, message: impl Into<String>, help: impl Into<String>) -> Self {
+        Diagnostic::new(span, message, help).into()
     }
 
     /// The exit status.
@@ -41,7 +41,7 @@ impl Failure {
     pub fn render(&self, sources: &Sources) -> String {
         let mut diagnostics = Vec::from_iter(self.0.diagnostics());
         diagnostics.sort_by_key(|diagnostic| {
-            sources.locate(diagnostic.place).map(|(file, range)| (file, range.start))
+            sources.locate(diagnostic.span).map(|(file, range)| (file, range.start))
         });
         let rendered = diagnostics
             .into_iter()
@@ -51,7 +51,7 @@ impl Failure {
 }
 
 fn group<'a>(diagnostic: &'a Diagnostic, sources: &'a Sources) -> Group<'a> {
-    let snippet = sources.locate(diagnostic.place).map(|(file, range)| {
+    let snippet = sources.locate(diagnostic.span).map(|(file, range)| {
         Snippet::source(sources.text(file))
             .path(sources.name(file))
             .annotation(AnnotationKind::Primary.span(range))

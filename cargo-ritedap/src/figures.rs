@@ -1,11 +1,11 @@
 //! Shares, times, counts and names, as the terminal, the page and the Markdown write them.
 
 use std::fmt;
-use std::mem::replace;
 use std::time::Duration;
 
+use ritedap_core::model::CoveredRisk;
 use ritedap_core::text::{join, one_line};
-use ritedap_core::{Cost, Model, Plan, Planned, Risk, Scenario};
+use ritedap_core::{Cost, Count, Model, Plan, Planned, Risk, Scenario, TestName};
 use unicode_width::UnicodeWidthStr;
 
 /// How much of a model something stands for.
@@ -80,44 +80,40 @@ impl fmt::Display for Share {
 
 /// What scenarios have cost and covered so far.
 pub(crate) struct Tally<'m> {
-    model: &'m Model,
     whole: Weight,
     is_taken: Vec<bool>,
-    has_run: Vec<bool>,
-    covered: Weight,
+    transitions: usize,
+    risk: CoveredRisk<'m>,
     pub spent: Cost,
 }
 
 impl<'m> Tally<'m> {
     pub fn new(model: &'m Model) -> Self {
-        let (whole, is_taken) = (Weight::of(model), vec![false; model.transitions.len()]);
         Self {
-            model,
-            whole,
-            is_taken,
-            has_run: vec![false; model.actions.len()],
-            covered: Weight::default(),
+            whole: Weight::of(model),
+            is_taken: vec![false; model.transitions.len()],
+            transitions: 0,
+            risk: CoveredRisk::new(model),
             spent: Cost::ZERO,
         }
     }
 
     /// Runs one more scenario, and says whether it took a new transition.
     pub fn add(&mut self, scenario: &Scenario<'_>) -> bool {
-        let (model, known) = (self.model, self.covered.transitions);
-        for id in scenario.transitions().filter(|id| !replace(&mut self.is_taken[id.index()], true)) {
-            self.covered.transitions += 1;
-            if model.has_own_risk(id)
-                || model[id].action.is_some_and(|action| !replace(&mut self.has_run[action.index()], true))
-            {
-                self.covered.risk += model[id].risk;
+        let before = self.transitions;
+        for id in scenario.transitions() {
+            if !self.is_taken[id] {
+                self.is_taken[id] = true;
+                self.transitions += 1;
+                self.risk.add(id);
             }
         }
         self.spent += scenario.cost();
-        self.covered.transitions > known
+        self.transitions > before
     }
 
     pub fn covered(&self) -> Share {
-        self.covered.share_of(self.whole)
+        Weight { risk: self.risk.total(), transitions: self.transitions }.share_of(self.whole)
     }
 }
 
@@ -140,9 +136,10 @@ pub(crate) fn count(number: usize, noun: &str) -> String {
 }
 
 /// A number of scenarios, which can have thousands of digits, at a length that can be read.
-pub(crate) fn size(digits: &str) -> String {
+pub(crate) fn size(count: &Count) -> String {
+    let digits = count.to_string();
     match digits.len() {
-        ..=15 => digits.to_owned(),
+        ..=15 => digits,
         length => format!("about {}.{}e{}", &digits[..1], &digits[1..3], length - 1),
     }
 }
@@ -159,8 +156,8 @@ pub(crate) fn settings(plan: &Plan<'_>) -> String {
 }
 
 /// The name of a scenario's test, for where its id is shown anyway.
-pub(crate) fn title<'p>(planned: &'p Planned<'_>) -> &'p str {
-    planned.name.strip_suffix(&format!("_{}", planned.id)).unwrap_or(&planned.name)
+pub(crate) fn title(planned: &Planned<'_>) -> String {
+    TestName::parse(&planned.name).map_or_else(|| planned.name.clone(), TestName::title)
 }
 
 /// `text` on one line of at most so many columns.

@@ -1,5 +1,6 @@
 //! The options of planning, as flags.
 
+use ritedap_core::options::OptionName;
 use ritedap_core::syntax::Parser;
 use ritedap_core::{Diagnostic, Error, Options};
 
@@ -41,38 +42,48 @@ pub(crate) struct Flags {
 }
 
 impl Flags {
-    /// Sets the options that were given as flags, and returns those flags.
-    pub fn apply(&self, options: &mut Options) -> Result<Vec<String>, Failure> {
+    /// Sets the options that were given as flags, and returns their names.
+    pub fn apply(&self, options: &mut Options) -> Result<Vec<OptionName>, Failure> {
+        // Flags are in no file, so their spans lie past those of all files.
+        let parser = Parser::starting_at(usize::MAX / 2);
+        let mut given = Vec::new();
+        for name in OptionName::ALL {
+            let Some(value) = self.value(name) else { continue };
+            parser.option(options, name, &value).map_err(|error| {
+                let in_flag = |each: &Diagnostic| {
+                    Diagnostic::new(each.span, format!("in `{}`: {}", flag(name), each.message), &each.help)
+                };
+                Error::new(error.kind(), error.diagnostics().iter().map(in_flag))
+            })?;
+            given.push(name);
+        }
+        Ok(given)
+    }
+
+    /// A flag's value as the attribute would write it.
+    fn value(&self, name: OptionName) -> Option<String> {
         let list = |items: &[String]| {
             let items = Vec::from_iter(items.iter().map(|item| item.trim_matches(['[', ']', ' '])));
             (!items.is_empty()).then(|| format!("[{}]", items.join(",")))
         };
         let word = |text: &str| text.replace('-', "_");
-        let values = [
-            ("derive", self.derive.as_deref().map(word)),
-            ("repeats", self.repeats.clone()),
-            ("max_steps", self.max_steps.clone()),
-            ("avoid", list(&self.avoid)),
-            ("through", list(&self.through)),
-            ("select", self.select.clone()),
-            ("order", self.order.as_deref().map(word)),
-            ("budget", self.budget.clone()),
-            ("require", list(&self.require)),
-            ("rank", self.rank.clone()),
-        ];
-        // Flags are in no file, so their places lie past those of all files.
-        let parser = Parser::starting_at(usize::MAX / 2);
-        let given = values.into_iter().filter_map(|(key, value)| Some((key, value?)));
-        let applied = given.map(|(key, value)| {
-            let flag = format!("--{}", key.replace('_', "-"));
-            parser.option(options, key, &value).map_err(|error| {
-                let in_flag = |each: &Diagnostic| {
-                    Diagnostic::new(each.place, format!("in `{flag}`: {}", each.message), &each.help)
-                };
-                Error::new(error.kind(), error.diagnostics().iter().map(in_flag))
-            })?;
-            Ok(flag)
-        });
-        applied.collect()
+        match name {
+            OptionName::Derive => self.derive.as_deref().map(word),
+            OptionName::Repeats => self.repeats.clone(),
+            OptionName::MaxSteps => self.max_steps.clone(),
+            OptionName::Avoid => list(&self.avoid),
+            OptionName::Through => list(&self.through),
+            OptionName::Select => self.select.clone(),
+            OptionName::Order => self.order.as_deref().map(word),
+            OptionName::Budget => self.budget.clone(),
+            OptionName::Require => list(&self.require),
+            OptionName::Rank => self.rank.clone(),
+            _ => None,
+        }
     }
+}
+
+/// The flag of an option: `--max-steps`.
+pub(crate) fn flag(name: OptionName) -> String {
+    format!("--{}", name.name().replace('_', "-"))
 }

@@ -3,11 +3,12 @@
 use std::path::{Path, PathBuf};
 
 use ritedap_core::draft::Draft;
-use ritedap_core::syntax::Attribute;
-use ritedap_core::text::{nearest, some_of};
-use ritedap_core::{Error, Model, Options, Plan};
+use ritedap_core::options::OptionName;
+use ritedap_core::syntax::SuiteAttribute;
+use ritedap_core::text::{join, nearest, some_of};
+use ritedap_core::{Error, Explored, Limits, Model, Options, Plan};
 
-use crate::flags::Flags;
+use crate::flags::{Flags, flag};
 use crate::rust::{Found, Tests};
 use crate::{Failure, Sources, import, output};
 
@@ -43,9 +44,9 @@ pub(crate) struct Loaded {
     /// Where the options came from, in words.
     pub origin: String,
     /// The planning flags that were given.
-    flags: Vec<String>,
+    flags: Vec<OptionName>,
     /// The `#[ritedap::tests]` that they were read from.
-    pub attribute: Option<Attribute>,
+    pub attribute: Option<SuiteAttribute>,
     /// The modules of all the attributes that test the model.
     pub modules: Vec<String>,
     /// The draft, if the model was not Rust source.
@@ -54,15 +55,22 @@ pub(crate) struct Loaded {
 
 impl Loaded {
     /// Refuses the planning flags that would change nothing. `why` says what the command does instead.
-    pub fn refuse_flags(&self, is_idle: impl Fn(&str) -> bool, why: &str) -> Result<(), Failure> {
-        match self.flags.iter().find(|flag| is_idle(flag)) {
-            Some(flag) => Err(Failure::call(format!("`{flag}` does not apply: {why}"), "remove the flag")),
+    pub fn refuse_flags(&self, is_idle: impl Fn(OptionName) -> bool, why: &str) -> Result<(), Failure> {
+        match self.flags.iter().find(|&&name| is_idle(name)) {
+            Some(&name) => {
+                Err(Failure::call(format!("`{}` does not apply: {why}", flag(name)), "remove the flag"))
+            }
             None => Ok(()),
         }
     }
 
+    pub fn explore(&self) -> Result<Explored<'_>, Failure> {
+        Ok(output::progress("exploring", || self.model.explore())?)
+    }
+
     pub fn plan(&self) -> Result<Plan<'_>, Failure> {
-        Ok(output::progress("planning", || self.model.plan(&self.options))?)
+        let explored = self.explore()?;
+        Ok(output::progress("planning", || explored.plan(&self.options))?)
     }
 }
 
@@ -88,7 +96,7 @@ impl Input {
         let imported =
             (!foreign.is_empty()).then(|| import::draft(sources, &foreign, &self.files)).transpose()?;
         let draft = imported.as_ref().map_or_else(|| self.choose_model(&found, sources), Ok)?;
-        let model = output::progress("checking", || draft.check())?;
+        let model = output::progress("checking", || draft.check_with_all_errors(Limits::DEFAULT))?;
 
         let candidates =
             Vec::from_iter(found.attributes.iter().filter(|tests| found.tests(tests, &model.name)));
@@ -99,12 +107,15 @@ impl Input {
         let attribute = tests.map(|tests| tests.attribute.clone()).transpose()?;
         let mut options = attribute.as_ref().map(|attribute| attribute.options.clone()).unwrap_or_default();
         let flags = self.flags.apply(&mut options)?;
-        let base = match tests.and_then(|tests| sources.position(tests.place)) {
+        let base = match tests.and_then(|tests| sources.position(tests.span)) {
             Some(position) => format!("the attribute at {position}"),
             None => "the defaults".to_owned(),
         };
-        let origin =
-            if flags.is_empty() { base } else { format!("{base}, and the flags {}", flags.join(", ")) };
+        let origin = if flags.is_empty() {
+            base
+        } else {
+            format!("{base}, and the flags {}", join(flags.iter().map(|&name| flag(name)), ", "))
+        };
         let modules = candidates.iter().filter_map(|tests| module(tests)).collect();
         Ok(Loaded { model, options, origin, flags, attribute, modules, imported })
     }
@@ -178,7 +189,7 @@ fn strays(found: &Found, model: &str, sources: &Sources) -> Result<(), Failure> 
         let name = &tests.attribute.as_ref().map_err(Error::clone)?.model;
         if nearest(&name.text, [model]).is_some() {
             let help = format!("did you mean `{model}`? If not, also name the file that declares it");
-            return Err(Failure::model(name.place, format!("the files hold no model `{name}`"), help));
+            return Err(Failure::model(name.span, format!("the files hold no model `{name}`"), help));
         }
         output::warn(&format!("note: the tests of {} are for a model in another file", sources.cite(name)));
     }
@@ -186,7 +197,7 @@ fn strays(found: &Found, model: &str, sources: &Sources) -> Result<(), Failure> 
 }
 
 fn module(tests: &Tests) -> Option<String> {
-    tests.attribute.as_ref().ok().map(Attribute::module)
+    tests.attribute.as_ref().ok().map(SuiteAttribute::module)
 }
 
 pub(crate) fn has_extension(path: &Path, extensions: &[&str]) -> bool {

@@ -114,9 +114,16 @@ impl<'o> Page<'o> {
     fn scenarios(&mut self, plan: &Plan<'_>) -> io::Result<()> {
         let mut tally = Tally::new(plan.model());
         let rows = Vec::from_iter(plan.scenarios().iter().zip(1..).map(|(planned, rank): (_, usize)| {
-            tally.add(planned);
+            tally.add(&planned.scenario);
             let (risk, covered) = (planned.risk().to_string(), tally.covered().to_string());
-            [rank.to_string(), planned.id.clone(), risk, time(planned.cost()), time(tally.spent), covered]
+            [
+                rank.to_string(),
+                planned.short_id.clone(),
+                risk,
+                time(planned.cost()),
+                time(tally.spent),
+                covered,
+            ]
         }));
         let heads = ["#", "id", "risk", "cost", "spent", "covered"].map(str::to_owned);
         let widths: [usize; 6] = std::array::from_fn(|column| {
@@ -136,10 +143,10 @@ impl<'o> Page<'o> {
                 self.heading(&format!("{}  test", line(&heads, Style::new())))?;
             }
             let (name, style) =
-                (shorten(title(planned), room), if has_steps { self.bold } else { Style::new() });
+                (shorten(&title(planned), room), if has_steps { self.bold } else { Style::new() });
             writeln!(self.out, "{}  {style}{name}{style:#}", line(row, self.id))?;
             if has_steps {
-                self.wrapped(widths[0] + 2, &story(plan.model().kind, planned))?;
+                self.wrapped(widths[0] + 2, &story(plan.model().kind, &planned.scenario))?;
             }
         }
         if has_steps { Ok(()) } else { writeln!(self.out, "\n`--full` shows the steps of each scenario") }

@@ -2,8 +2,8 @@
 
 use proc_macro2::{Delimiter, Group, TokenStream, TokenTree};
 use ritedap_core::draft::Draft;
-use ritedap_core::syntax::Attribute;
-use ritedap_core::{Error, Place};
+use ritedap_core::syntax::SuiteAttribute;
+use ritedap_core::{Error, Span};
 
 use crate::sources::limit_size;
 use crate::{Failure, FileId, Sources};
@@ -26,9 +26,9 @@ pub struct Found {
 #[derive(Debug)]
 pub struct Tests {
     /// Where it stands.
-    pub place: Place,
+    pub span: Span,
     /// Its arguments.
-    pub attribute: Result<Attribute, Error>,
+    pub attribute: Result<SuiteAttribute, Error>,
     /// The last name in its model's path, which is known even if the options are faulty.
     model: String,
 }
@@ -49,7 +49,7 @@ impl Found {
         limit_size(sources.name(file), sources.text(file).len(), MAX_MIB)?;
         let tokens = sources.text(file).parse::<TokenStream>().map_err(|error| {
             let help = "close every bracket, quote and comment, and use only characters that Rust allows";
-            Failure::model(sources.place(file, error.span().byte_range()), "this is not Rust", help)
+            Failure::model(sources.span(file, error.span().byte_range()), "this is not Rust", help)
         })?;
         let mut open = vec![(tokens, Within::Code)];
         while let Some((tokens, outer)) = open.pop() {
@@ -65,9 +65,9 @@ impl Found {
                     [.., name, TokenTree::Group(arguments)]
                         if within == Within::Attribute && is(name, "tests") =>
                     {
-                        let place = sources.place(file, name.span().byte_range());
+                        let span = sources.span(file, name.span().byte_range());
                         let attribute = sources.parse(file, |parser| parser.attribute(arguments.stream()));
-                        self.attributes.push(Tests { place, attribute, model: model_name(arguments) });
+                        self.attributes.push(Tests { span, attribute, model: model_name(arguments) });
                     }
                     [.., hash, TokenTree::Group(inside)]
                         if is(hash, "#") && inside.delimiter() == Delimiter::Bracket =>
@@ -85,7 +85,7 @@ impl Found {
             }
         }
         self.attributes
-            .sort_by_key(|tests| sources.locate(tests.place).map(|(file, bytes)| (file, bytes.start)));
+            .sort_by_key(|tests| sources.locate(tests.span).map(|(file, bytes)| (file, bytes.start)));
         Ok(())
     }
 

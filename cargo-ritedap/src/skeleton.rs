@@ -2,8 +2,9 @@
 
 use heck::ToUpperCamelCase;
 use ritedap_core::Plan;
-use ritedap_core::harness::spelling::{identifier, is_name};
-use ritedap_core::harness::{self, Hook, Moment};
+use ritedap_core::harness;
+use ritedap_core::machine::{Hook, MethodKind};
+use ritedap_core::spelling::{identifier, is_name};
 use ritedap_core::text::one_line;
 
 use crate::input::{Input, Loaded};
@@ -26,11 +27,11 @@ pub(crate) fn run(args: &Args, sources: &mut Sources) -> Result<(), Failure> {
     let loaded = args.input.load(sources)?;
     // Planned in either case, so that options which would not compile are refused here.
     let plan = loaded.plan()?;
-    let source = if args.tests { plain_tests(&plan) } else { implementation(&loaded) };
+    let source = if args.tests { plain_tests(&plan) } else { implementation(&loaded, &plan) };
     output::print(|out| out.write_all(source.as_bytes()))
 }
 
-fn implementation(loaded: &Loaded) -> String {
+fn implementation(loaded: &Loaded, plan: &Plan<'_>) -> String {
     let model = &loaded.model;
     let path = identifier(&model.name);
     let mut arguments = vec![path.clone()];
@@ -48,9 +49,9 @@ fn implementation(loaded: &Loaded) -> String {
         .filter(|ty| is_name(ty))
         .unwrap_or_else(|| "Steps".to_owned());
     let stubs = harness::stubs(
-        model,
+        plan.explored(),
         &path,
-        [Moment::Hook(Hook::Start)].into_iter().chain(harness::required_moments(model)),
+        [MethodKind::Hook(Hook::Start)].into_iter().chain(harness::required_methods(model)),
     );
     let methods = textwrap::indent(&stubs.join("\n\n"), "    ");
     let declaration = loaded.imported.as_ref().map(import::source).unwrap_or_default();

@@ -5,7 +5,7 @@ use std::io::Read;
 use std::ops::Range;
 use std::path::Path;
 
-use ritedap_core::Place;
+use ritedap_core::Span;
 use ritedap_core::draft::Name;
 use ritedap_core::syntax::Parser;
 use ritedap_core::text::one_line;
@@ -19,7 +19,7 @@ const MAX_MIB: usize = 32;
 #[derive(Debug, Default)]
 pub struct Sources {
     files: Vec<(String, String)>,
-    places: Vec<(FileId, Range<usize>)>,
+    spans: Vec<(FileId, Range<usize>)>,
 }
 
 /// One of the [`Sources`].
@@ -46,7 +46,7 @@ impl Sources {
         let file = self.add(&name, &text);
         match self.text(file).find(char::REPLACEMENT_CHARACTER).filter(|_| is_malformed) {
             Some(at) => Err(Failure::model(
-                self.place(file, at..at + 1),
+                self.span(file, at..at + 1),
                 format!("{name} is not UTF-8"),
                 "save it as UTF-8",
             )),
@@ -71,38 +71,38 @@ impl Sources {
     }
 
     /// A place for these bytes of a file.
-    pub fn place(&mut self, file: FileId, bytes: Range<usize>) -> Place {
+    pub fn span(&mut self, file: FileId, bytes: Range<usize>) -> Span {
         let text = self.text(file);
         let bytes =
             text.floor_char_boundary(bytes.start)..text.ceil_char_boundary(bytes.end.max(bytes.start));
-        self.places.push((file, bytes));
-        Place(Some(self.places.len() - 1))
+        self.spans.push((file, bytes));
+        Span(Some(self.spans.len() - 1))
     }
 
     /// The file and the bytes that a place stands for.
-    pub fn locate(&self, place: Place) -> Option<(FileId, Range<usize>)> {
-        self.places.get(place.0?).cloned()
+    pub fn locate(&self, span: Span) -> Option<(FileId, Range<usize>)> {
+        self.spans.get(span.0?).cloned()
     }
 
     /// `file:line`.
-    pub fn position(&self, place: Place) -> Option<String> {
-        let (file, bytes) = self.locate(place)?;
+    pub fn position(&self, span: Span) -> Option<String> {
+        let (file, bytes) = self.locate(span)?;
         Some(format!("{}:{}", self.name(file), self.text(file)[..bytes.start].matches('\n').count() + 1))
     }
 
     /// A name with its position, which is worked out only if it is shown.
     pub(crate) fn cite(&self, name: &Name) -> impl fmt::Display {
         fmt::from_fn(|f| {
-            write!(f, "`{}` ({})", one_line(&name.text), self.position(name.place).unwrap_or_default())
+            write!(f, "`{}` ({})", one_line(&name.text), self.position(name.span).unwrap_or_default())
         })
     }
 
     /// Runs a parser over tokens of `file`, and takes over the places that it hands out.
     pub(crate) fn parse<T>(&mut self, file: FileId, parse: impl FnOnce(&Parser) -> T) -> T {
-        let parser = Parser::starting_at(self.places.len());
+        let parser = Parser::starting_at(self.spans.len());
         let parsed = parse(&parser);
         for span in parser.into_spans() {
-            self.place(file, span.byte_range());
+            self.span(file, span.byte_range());
         }
         parsed
     }

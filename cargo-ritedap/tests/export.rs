@@ -92,11 +92,11 @@ fn hostile() -> [Draft; 2] {
     for (index, text) in HOSTILE.into_iter().enumerate() {
         let [action, state] = ["a", "s"].map(|letter| format!("{letter}{index}"));
         activity.action(&action).doc(text).risk(1, index).covers(text);
-        activity.edge("which", &action).label(&state).notes.doc(text);
+        activity.edge("which", &action).label(&state).attributes.doc(text);
         activity.edge(&action, "end");
         lts.action(&action).doc(text);
         lts.state(&state).doc(text);
-        lts.edge("idle", &state).label(&action).notes.output(text);
+        lts.edge("idle", &state).label(&action).attributes.output(text);
     }
     [activity, lts]
 }

@@ -26,9 +26,9 @@ fn passed(scenario: &Scenario) -> String {
 /// A failure as the runner reports it.
 fn failed(model: &str, scenario: &Scenario, position: usize) -> String {
     let (title, steps) = (format!("scenario {} of `{model}`", scenario.id), &scenario.steps);
-    let place = format!("step {position} of {}: {}", steps.len(), steps[position - 1]);
+    let span = format!("step {position} of {}: {}", steps.len(), steps[position - 1]);
     let output =
-        format!("{title}\n\n{title} failed at {place}\n\n  FAILED\n\nno luck\n\nrerun it with: cargo test");
+        format!("{title}\n\n{title} failed at {span}\n\n  FAILED\n\nno luck\n\nrerun it with: cargo test");
     case(
         &format!("{model}_tests::{}", scenario.name),
         &format!("<failure/><system-out>{output}</system-out>"),
@@ -219,12 +219,12 @@ fn every_truncation_is_refused() {
 
 #[test]
 fn an_input_is_never_replaced() {
-    let (desk, notes) = (Desk::new(SHOP), "```mermaid\ngraph TD\na --> b\n```");
+    let (desk, attributes) = (Desk::new(SHOP), "```mermaid\ngraph TD\na --> b\n```");
     assert_eq!(desk.run("report", "-o ./model.rs").status, 2);
     assert_eq!(desk.read("model.rs"), SHOP);
-    desk.write("notes.md", notes);
+    desk.write("notes.md", attributes);
     desk.ritedap("report notes.md -o ./notes.md").expect(2, &["would replace notes.md"]);
-    assert_eq!(desk.read("notes.md"), notes);
+    assert_eq!(desk.read("notes.md"), attributes);
 }
 
 #[test]

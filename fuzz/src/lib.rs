@@ -7,6 +7,7 @@ use cargo_ritedap::import::Choice;
 use cargo_ritedap::rust::Found;
 use cargo_ritedap::{Failure, Sources, export};
 use ritedap_core::draft::Draft;
+use ritedap_core::options::OptionName;
 use ritedap_core::syntax::Parser;
 use ritedap_core::{Error, Limits, Options};
 
@@ -45,7 +46,9 @@ pub fn model(text: &str) {
 pub fn options(text: &str) {
     let mut options = Options::default();
     for (key, value) in text.lines().filter_map(|line| line.split_once('=')) {
-        let _ = Parser::default().option(&mut options, key.trim(), value);
+        if let Some(name) = OptionName::ALL.into_iter().find(|name| name.name() == key.trim()) {
+            let _ = Parser::default().option(&mut options, name, value);
+        }
     }
     for subject in SUBJECTS {
         let model = subject.parse::<Draft>().and_then(|draft| draft.check_within(limits())).unwrap();
@@ -65,14 +68,15 @@ pub fn rust(text: &str) {
 }
 
 fn plan(draft: &Draft) -> Result<(), Error> {
-    let model = draft.check_within(limits())?;
+    let model = draft.check_with_all_errors(limits())?;
+    let explored = model.explore()?;
     let printed = draft.to_string();
     let again = printed.parse::<Draft>().and_then(|draft| draft.check_within(limits()));
     let again = again.unwrap_or_else(|error| panic!("{printed}\n{error}"));
     assert_eq!(again.transitions.len(), model.transitions.len(), "{printed}");
     export::dot(&model);
     export::mermaid(&model);
-    model.plan(&Options::default()).map(|plan| drop(plan.to_string()))
+    explored.plan(&Options::default()).map(|plan| drop(plan.to_string()))
 }
 
 /// Small limits, so that a run which takes seconds is a finding.

@@ -30,7 +30,7 @@ pub enum ErrorKind {
 #[non_exhaustive]
 pub struct Diagnostic {
     /// The guilty token.
-    pub place: Place,
+    pub span: Span,
     /// What is wrong.
     pub message: String,
     /// The shortest path that shows a fault of behaviour.
@@ -41,29 +41,29 @@ pub struct Diagnostic {
 
 /// A place in some source. Whoever reads the source chooses the numbers and maps them back.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Place(pub Option<usize>);
+pub struct Span(pub Option<usize>);
 
 impl Error {
     /// An error of these diagnostics, in the order of their places and each of them once.
     pub fn new(kind: ErrorKind, diagnostics: impl IntoIterator<Item = Diagnostic>) -> Self {
         let mut diagnostics = Vec::from_iter(crate::Set::from_iter(diagnostics));
-        diagnostics.sort_by_key(|diagnostic| diagnostic.place);
+        diagnostics.sort_by_key(|diagnostic| diagnostic.span);
         Self { kind, diagnostics }
     }
 
-    pub(crate) fn options(place: Place, message: impl Into<String>, help: impl Into<String>) -> Self {
-        Self::new(ErrorKind::Options, [Diagnostic::new(place, message, help)])
+    pub(crate) fn options(span: Span, message: impl Into<String>, help: impl Into<String>) -> Self {
+        Self::new(ErrorKind::Options, [Diagnostic::new(span, message, help)])
     }
 
     pub(crate) fn limit(message: impl Into<String>, help: impl Into<String>) -> Self {
-        Self::new(ErrorKind::Limit, [Diagnostic::new(Place::default(), message, help)])
+        Self::new(ErrorKind::Limit, [Diagnostic::new(Span::default(), message, help)])
     }
 
     /// Gives `place` to the diagnostics that have none.
     #[must_use]
-    pub fn or_at(mut self, place: Place) -> Self {
+    pub fn or_at(mut self, span: Span) -> Self {
         for diagnostic in &mut self.diagnostics {
-            diagnostic.place = Place(diagnostic.place.0.or(place.0));
+            diagnostic.span = Span(diagnostic.span.0.or(span.0));
         }
         self
     }
@@ -81,8 +81,8 @@ impl Error {
 
 impl Diagnostic {
     /// A fault at `place`.
-    pub fn new(place: Place, message: impl Into<String>, help: impl Into<String>) -> Self {
-        Self { place, message: message.into(), path: None, help: help.into() }
+    pub fn new(span: Span, message: impl Into<String>, help: impl Into<String>) -> Self {
+        Self { span, message: message.into(), path: None, help: help.into() }
     }
 }
 

@@ -3,7 +3,7 @@
 use crate::limits::Meter;
 use crate::options::Order;
 use crate::text::suggest;
-use crate::{Error, Map, Model, Place, Risk, Scenario, Set, Space};
+use crate::{Error, Map, Model, Risk, Scenario, Set, Space, Span};
 
 /// The optimal order and the random one's expectation look at every subset of the faults.
 const MAX_FAULTS: usize = 16;
@@ -54,7 +54,7 @@ impl<'m> Faults<'m> {
     /// # Errors
     /// If a name is no action's or its action has no damage, or there are none or more than 16.
     pub fn new(model: &'m Model, actions: impl IntoIterator<Item: AsRef<str>>) -> Result<Self, Error> {
-        let wrong = |message: String, help: &str| Error::options(Place::default(), message, help);
+        let wrong = |message: String, help: &str| Error::options(Span::default(), message, help);
         let mut ids = Set::default();
         for name in actions {
             let (name, known) = (name.as_ref(), model.actions.iter().map(|action| action.name.as_str()));
@@ -200,7 +200,7 @@ impl<'m> Faults<'m> {
                     "no scenario of this space runs `{}`",
                     self.names[missed.trailing_zeros() as usize]
                 );
-                Err(Error::options(Place::default(), message, "rule out less, or leave that fault out"))
+                Err(Error::options(Span::default(), message, "rule out less, or leave that fault out"))
             }
         }
     }

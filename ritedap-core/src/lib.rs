@@ -1,39 +1,69 @@
 //! The checker and planner behind `ritedap`, which is the crate to depend on.
 //!
-//! Data flows one way: [`Draft`](draft::Draft) → [`Model`] → [`Space`] → [`Plan`]. Nothing here does I/O.
+//! Data flows one way: [`Draft`](draft::Draft) → [`Model`] → [`Explored`] → [`Space`] → [`Plan`]. Nothing here does I/O.
 
-mod check;
-mod derive;
-pub mod draft;
-mod error;
-mod eval;
-mod explore;
-mod goal;
-mod graph;
-pub mod harness;
-mod hash;
-pub mod limits;
-pub mod model;
-pub mod options;
-mod order;
-mod plan;
-mod quantity;
-mod scenario;
-mod select;
-#[cfg(feature = "syntax")]
-pub mod syntax;
+// The modules stand in the order of the pipeline, and none imports one that comes later.
 pub mod text;
 
+mod error;
+
+pub mod limits;
+
+mod quantity;
+
+pub mod spelling;
+
+pub mod draft;
+
+pub mod options;
+
+#[cfg(feature = "syntax")]
+pub mod syntax;
+
+pub mod model;
+
+mod graph;
+
+mod check;
+
+mod lower;
+
+mod scenario;
+
+mod explore;
+
+mod pins;
+
+mod verify;
+
+mod goal;
+
+mod explored;
+
+mod select;
+
+mod derive;
+
+mod order;
+
+mod plan;
+
+mod eval;
+
+pub mod harness;
+
 pub use derive::Space;
-pub use error::{Diagnostic, Error, ErrorKind, Place};
+pub use error::{Diagnostic, Error, ErrorKind, Span};
 pub use eval::{Evaluation, Faults};
-pub use goal::Goal;
+pub use explored::{Explored, SharedGraph};
+pub use goal::{Goal, GuardLimit, Side};
 pub use limits::Limits;
 pub use model::Model;
 pub use options::Options;
-pub use plan::{Coverage, Plan, Planned};
-pub use quantity::{Cost, Risk};
-pub use scenario::{Move, Scenario, ScenarioId};
+pub use plan::{Coverage, Plan, Planned, TestName};
+pub use quantity::{Cost, Count, Risk};
+pub use ritedap_machine::{self as machine, ScenarioId};
+pub use scenario::Scenario;
 pub use select::Dropped;
 
 // Both keep the order of insertion, so no hash reaches any output.

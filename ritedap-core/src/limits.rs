@@ -2,7 +2,7 @@
 
 use std::cell::Cell;
 
-use crate::{Diagnostic, Error, Place};
+use crate::{Diagnostic, Error, Span};
 
 /// How deep guards, activities, forks and loops may nest.
 pub const MAX_DEPTH: usize = 128;
@@ -11,19 +11,19 @@ pub const MAX_DEPTH: usize = 128;
 pub(crate) const MAX_VALUES: usize = 1000;
 
 /// Past this many faults, the rest go unreported.
-pub(crate) const MAX_FAULTS: usize = 100;
+pub(crate) const MAX_ERRORS: usize = 100;
 
 /// The fault of what is nested deeper than [`MAX_DEPTH`].
-pub fn too_deep(place: Place) -> Diagnostic {
+pub fn too_deep(span: Span) -> Diagnostic {
     let message = format!("this is nested deeper than the limit of {MAX_DEPTH}");
-    Diagnostic::new(place, message, "split it up, or flatten it")
+    Diagnostic::new(span, message, "split it up, or flatten it")
 }
 
 /// The fault of a model that has more parts than `limit`.
-pub fn too_many_parts(place: Place, limit: usize) -> Diagnostic {
+pub fn too_many_parts(span: Span, limit: usize) -> Diagnostic {
     let message =
         format!("the model is past the limit of {limit} declarations, transitions and requirements");
-    Diagnostic::new(place, message, "split it into several models")
+    Diagnostic::new(span, message, "split it into several models")
 }
 
 /// The sizes past which checking and planning stop with an error.
@@ -34,7 +34,7 @@ pub fn too_many_parts(place: Place, limit: usize) -> Diagnostic {
 ///
 /// let mut limits = Limits::DEFAULT;
 /// limits.states = 50;
-/// assert_eq!(draft.check_within(limits).unwrap_err().kind(), ErrorKind::Limit);
+/// assert_eq!(draft.check_within(limits)?.explore().unwrap_err().kind(), ErrorKind::Limit);
 /// # Ok::<(), ritedap_core::Error>(())
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -8,7 +8,7 @@ use num_bigint::BigUint;
 use crate::draft::{Kind, Waypoint};
 use crate::quantity::{ONE, decimal};
 use crate::text::join;
-use crate::{Cost, Error, Place, Risk};
+use crate::{Cost, Error, Risk, Span};
 
 pub(crate) const REPEATS: u32 = 2;
 pub(crate) const MAX_STEPS: u32 = 50;
@@ -45,7 +45,7 @@ pub struct Options {
     pub require: Vec<Require>,
     /// Whether a test's name starts with its rank. Default `true`.
     pub rank: bool,
-    pub(crate) places: BTreeMap<String, Place>,
+    pub(crate) spans: BTreeMap<OptionName, Span>,
 }
 
 macro_rules! named {
@@ -66,7 +66,46 @@ macro_rules! named {
                 match self { $(Self::$variant => $name),* }
             }
         }
+
+        impl fmt::Display for $type {
+            fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                f.pad(self.name())
+            }
+        }
     };
+}
+
+named! {
+    /// The name of one of the [`Options`], in the order in which plans list them.
+    OptionName {
+        /// [`Options::derive`]
+        Derive "derive",
+        /// [`Options::repeats`]
+        Repeats "repeats",
+        /// [`Options::max_steps`]
+        MaxSteps "max_steps",
+        /// [`Options::avoid`]
+        Avoid "avoid",
+        /// [`Options::through`]
+        Through "through",
+        /// [`Options::select`]
+        Select "select",
+        /// [`Options::order`]
+        Order "order",
+        /// [`Options::budget`]
+        Budget "budget",
+        /// [`Options::require`]
+        Require "require",
+        /// [`Options::rank`]
+        Rank "rank",
+    }
+}
+
+impl OptionName {
+    /// Whether the option decides which scenarios a space has, and not how they are planned.
+    pub fn shapes_the_space(self) -> bool {
+        !matches!(self, Self::Order | Self::Budget | Self::Require | Self::Rank)
+    }
 }
 
 named! {
@@ -224,37 +263,56 @@ impl Default for Options {
             budget: None,
             require: Vec::new(),
             rank: true,
-            places: BTreeMap::new(),
+            spans: BTreeMap::new(),
         }
     }
 }
 
 impl Options {
     /// Each option that is not at its default, with its value as it is written.
-    pub fn settings(&self) -> Vec<(&'static str, String)> {
-        self.settings_where(self.order != Order::default())
+    pub fn settings(&self) -> Vec<(OptionName, String)> {
+        OptionName::ALL.into_iter().filter_map(|name| Some((name, self.value(name)?))).collect()
     }
 
-    pub(crate) fn settings_where(&self, with_order: bool) -> Vec<(&'static str, String)> {
-        let list = |items: Vec<String>| (!items.is_empty()).then(|| format!("[{}]", join(items, ", ")));
-        let settings = [
-            ("derive", self.derive.map(|derive| derive.name().to_owned())),
-            ("repeats", self.repeats.map(|repeats| repeats.to_string())),
-            ("max_steps", self.max_steps.map(|steps| steps.to_string())),
-            ("avoid", list(self.avoid.iter().map(Waypoint::to_string).collect())),
-            ("through", list(self.through.iter().map(Waypoint::to_string).collect())),
-            ("select", self.select.map(|select| select.to_string())),
-            ("order", with_order.then(|| self.order.to_string())),
-            ("budget", self.budget.map(|budget| budget.to_string())),
-            ("require", list(self.require.iter().map(|require| require.name().to_owned()).collect())),
-            ("rank", (!self.rank).then(|| "false".to_owned())),
-        ];
-        settings.into_iter().filter_map(|(key, value)| Some((key, value?))).collect()
+    /// An option's value as it is written, unless it is at its default.
+    pub(crate) fn value(&self, name: OptionName) -> Option<String> {
+        fn list<T: fmt::Display>(items: &[T]) -> Option<String> {
+            (!items.is_empty()).then(|| format!("[{}]", join(items, ", ")))
+        }
+        match name {
+            OptionName::Derive => self.derive.map(|derive| derive.to_string()),
+            OptionName::Repeats => self.repeats.map(|repeats| repeats.to_string()),
+            OptionName::MaxSteps => self.max_steps.map(|steps| steps.to_string()),
+            OptionName::Avoid => list(&self.avoid),
+            OptionName::Through => list(&self.through),
+            OptionName::Select => self.select.map(|select| select.to_string()),
+            OptionName::Order => (self.order != Order::default()).then(|| self.order.to_string()),
+            OptionName::Budget => self.budget.map(|budget| budget.to_string()),
+            OptionName::Require => list(&self.require),
+            OptionName::Rank => (!self.rank).then(|| "false".to_owned()),
+        }
     }
 
-    /// Where the option `key` was written.
-    pub(crate) fn place(&self, key: &str) -> Place {
-        self.places.get(key).copied().unwrap_or_default()
+    /// Where an option was written.
+    pub(crate) fn span(&self, name: OptionName) -> Span {
+        self.spans.get(&name).copied().unwrap_or_default()
+    }
+
+    /// These options for planning a space that `shaping` has made. They must not ask for another space.
+    pub(crate) fn on_space_of(&self, shaping: &Self) -> Result<Self, Error> {
+        for (name, value) in self.settings() {
+            if name.shapes_the_space() && shaping.value(name).as_ref() != Some(&value) {
+                let message = format!("this space was not made with `{name} = {value}`");
+                return Err(Error::options(self.span(name), message, "give that option to `Model::space`"));
+            }
+        }
+        let mut options = shaping.clone();
+        options.order = self.order;
+        options.budget = self.budget;
+        options.require.clone_from(&self.require);
+        options.rank = self.rank;
+        options.spans.extend(&self.spans);
+        Ok(options)
     }
 
     /// The derivation for this kind of model, once every option is known to apply to it.
@@ -263,28 +321,32 @@ impl Options {
         let derive =
             self.derive.unwrap_or(if is_lts { Derive::Transitions } else { Derive::BoundaryInterior });
         let name = derive.name();
-        let misfit = |key, message: String, help| Err(Error::options(self.place(key), message, help));
+        let misfit = |key, message: String, help| Err(Error::options(self.span(key), message, help));
         if is_lts == (derive == Derive::BoundaryInterior) {
             let help = match kind {
                 Kind::Lts => "use `transitions`, `transition_pairs` or `until_revisit`",
                 Kind::Activity => "use `boundary_interior`, which is the default",
             };
-            return misfit("derive", format!("`{name}` does not apply to an {kind}"), help);
+            return misfit(OptionName::Derive, format!("`{name}` does not apply to an {kind}"), help);
         }
         if self.repeats.is_some() && is_lts {
             let message = format!("`repeats` does not apply to `{name}`");
-            return misfit("repeats", message, "remove it: it bounds the loops of an activity");
+            return misfit(OptionName::Repeats, message, "remove it: it bounds the loops of an activity");
         }
         if self.max_steps.is_some() && !derive.makes_tours() {
             let message = format!("`max_steps` does not apply to `{name}`");
-            return misfit("max_steps", message, "remove it: it bounds the tours of an lts");
+            return misfit(OptionName::MaxSteps, message, "remove it: it bounds the tours of an lts");
         }
         if self.max_steps == Some(0) {
-            return misfit("max_steps", "a tour has at least one step".to_owned(), "raise `max_steps`");
+            return misfit(
+                OptionName::MaxSteps,
+                "a tour has at least one step".to_owned(),
+                "raise `max_steps`",
+            );
         }
         if self.select.is_some() && derive.makes_tours() {
             let message = "tours have nothing redundant for `select` to drop".to_owned();
-            return misfit("select", message, "add `derive = until_revisit`, or use `budget`");
+            return misfit(OptionName::Select, message, "add `derive = until_revisit`, or use `budget`");
         }
         Ok(derive)
     }

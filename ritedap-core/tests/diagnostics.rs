@@ -24,7 +24,7 @@ fn the_library_reports_what_the_macro_does() {
             .and_then(|parsed| parsed.draft.check_within(Limits::MACRO))
             .unwrap_err();
         let found = error.diagnostics().iter().flat_map(|diagnostic| {
-            let start = parser.span(diagnostic.place).unwrap().start();
+            let start = parser.token_span(diagnostic.span).unwrap().start();
             let place = format!(
                 "--> tests/ui/model/{}:{}:{}",
                 path.file_name().unwrap().display(),

@@ -39,11 +39,13 @@ pub(crate) fn run(args: &Args, sources: &mut Sources) -> Result<(), Failure> {
     let loaded = args.input.load(sources)?;
     loaded
         .refuse_flags(|_| !matches!(args.to, Format::Csv), "a picture shows the whole model, and no plan")?;
+    // A model with an error gets no picture either.
+    let explored = loaded.explore()?;
     match args.to {
         Format::Dot => output::print(|out| out.write_all(dot(&loaded.model).as_bytes())),
         Format::Mermaid => output::print(|out| out.write_all(mermaid(&loaded.model).as_bytes())),
         Format::Csv => {
-            let plan = loaded.plan()?;
+            let plan = output::progress("planning", || explored.plan(&loaded.options))?;
             output::print(|out| sheet::write(&plan, out))
         }
     }

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use ritedap_core::draft::Kind;
-use ritedap_core::{Diagnostic, Place};
+use ritedap_core::{Diagnostic, Span};
 
 use super::format::Diagram;
 use super::graph::{Graph, Label, Role};
@@ -13,27 +13,27 @@ use crate::Failure;
 const HEADER: &str = "start the file with `des (initial state, transitions, states)`, as in `des (0, 12, 5)`";
 
 pub(super) fn read(source: &mut Source<'_>) -> Diagram {
-    let place = source.place(source.text.trim_start());
-    Diagram { title: source.title(None, place), graph: graph(source, place) }
+    let span = source.span(source.text.trim_start());
+    Diagram { title: source.title(None, span), graph: graph(source, span) }
 }
 
-fn graph(source: &mut Source<'_>, place: Place) -> Result<Graph, Failure> {
+fn graph(source: &mut Source<'_>, span: Span) -> Result<Graph, Failure> {
     let mut lines = source.text.lines().map(str::trim).filter(|line| !line.is_empty());
     let header = lines.next().and_then(|line| triple(line.strip_prefix("des")?));
     let [initial, transitions, states] =
-        header.ok_or_else(|| Failure::model(place, "the header is missing or malformed", HEADER))?;
+        header.ok_or_else(|| Failure::model(span, "the header is missing or malformed", HEADER))?;
     let counts = (number(source, transitions)?, number(source, states)?);
 
     let (mut graph, mut nodes) = (Graph::new(Kind::Lts), BTreeMap::new());
     let mut state = |graph: &mut Graph, source: &mut Source<'_>, text| {
         let number = number(source, text)?;
         Ok::<_, Failure>(*nodes.entry(number).or_insert_with(|| {
-            let place = source.place(text);
+            let span = source.span(text);
             if number >= counts.1 {
                 let message = format!("there is no state {number}: the header declares {}, from 0", counts.1);
-                graph.faults.push(Diagnostic::new(place, message, "correct the state, or the header"));
+                graph.faults.push(Diagnostic::new(span, message, "correct the state, or the header"));
             }
-            graph.node(text, Label::made_up(format!("s{number}"), place), Role::Plain)
+            graph.node(text, Label::made_up(format!("s{number}"), span), Role::Plain)
         }))
     };
     graph.start = Some(state(&mut graph, source, initial)?);
@@ -45,14 +45,14 @@ fn graph(source: &mut Source<'_>, place: Place) -> Result<Graph, Failure> {
         if matches!(text, "i" | "tau") {
             graph.remark(format!("The internal step `{text}` is an action like any other."));
         }
-        graph.edge(from, to, Label::new(text, source.place(label)))?;
+        graph.edge(from, to, Label::new(text, source.span(label)))?;
     }
 
     let found = (graph.flow.edge_count(), graph.flow.node_count());
     if found.0 != counts.0 {
         let message = format!("the header declares {} transitions, but the file has {}", counts.0, found.0);
         let help = "correct the header, or see whether the file was cut short";
-        graph.faults.push(Diagnostic::new(source.place(transitions), message, help));
+        graph.faults.push(Diagnostic::new(source.span(transitions), message, help));
     }
     if found.1 < counts.1 {
         graph.remark(format!(

@@ -3,7 +3,7 @@
 use indexmap::IndexSet;
 use petgraph::graph::{DiGraph, NodeIndex};
 use ritedap_core::draft::{Declaration, Effect, Guard, Kind, Name};
-use ritedap_core::{Diagnostic, Place};
+use ritedap_core::{Diagnostic, Span};
 
 use super::limits::limit_parts;
 use super::lower::Names;
@@ -65,7 +65,7 @@ pub(super) struct Label {
     /// The original wording.
     pub doc: Option<String>,
     pub risk: Option<Name>,
-    pub place: Place,
+    pub span: Span,
 }
 
 impl Graph {
@@ -88,7 +88,7 @@ impl Graph {
 
     pub fn edge(&mut self, from: NodeIndex, to: NodeIndex, edge: impl Into<Edge>) -> Result<(), Failure> {
         let edge = edge.into();
-        limit_parts(self.flow.edge_count() + 1, edge.label.place)?;
+        limit_parts(self.flow.edge_count() + 1, edge.label.span)?;
         self.flow.add_edge(from, to, edge);
         Ok(())
     }
@@ -131,18 +131,18 @@ impl Graph {
 
 impl Label {
     /// The file's own text, without the blanks around its lines.
-    pub fn new(text: &str, place: Place) -> Self {
+    pub fn new(text: &str, span: Span) -> Self {
         let words = Vec::from_iter(text.lines().map(str::trim).filter(|line| !line.is_empty())).join("\n");
-        Self { doc: Some(words.clone()).filter(|words| !words.is_empty()), words, risk: None, place }
+        Self { doc: Some(words.clone()).filter(|words| !words.is_empty()), words, risk: None, span }
     }
 
     /// For something that has no wording in the file.
-    pub fn made_up(words: impl Into<String>, place: Place) -> Self {
-        Self { words: words.into(), doc: None, risk: None, place }
+    pub fn made_up(words: impl Into<String>, span: Span) -> Self {
+        Self { words: words.into(), doc: None, risk: None, span }
     }
 
-    pub fn none(place: Place) -> Self {
-        Self::made_up("", place)
+    pub fn none(span: Span) -> Self {
+        Self::made_up("", span)
     }
 
     pub fn is_empty(&self) -> bool {

@@ -16,7 +16,7 @@ mod plantuml;
 mod source;
 
 use ritedap_core::draft::Draft;
-use ritedap_core::{Diagnostic, Error, ErrorKind};
+use ritedap_core::{Diagnostic, Error, ErrorKind, Limits};
 
 use crate::input::Files;
 use crate::{Failure, FileId, Sources, output};
@@ -63,7 +63,9 @@ pub(crate) fn run(args: &Args, sources: &mut Sources) -> Result<(), Failure> {
     let files = args.files.files.iter().map(|path| sources.read(path)).collect::<Result<Vec<_>, _>>()?;
     let Imported { draft, mut faults, .. } = announced(sources, &files, &args.files)?;
     output::print(|out| out.write_all(source(&draft).as_bytes()))?;
-    if let Err(error) = output::progress("checking", || draft.check()) {
+    if let Err(error) =
+        output::progress("checking", || draft.check_with_all_errors(Limits::DEFAULT)?.explore().map(drop))
+    {
         faults.extend_from_slice(error.diagnostics());
     }
     faultless(faults)

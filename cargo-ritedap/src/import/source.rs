@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::path::Path;
 
-use ritedap_core::Place;
+use ritedap_core::Span;
 use ritedap_core::draft::Name;
 
 use winnow::stream::Offset;
@@ -42,24 +42,24 @@ impl<'a> Source<'a> {
     }
 
     /// The place of these bytes of the text.
-    pub fn at(&mut self, bytes: Range<usize>) -> Place {
+    pub fn at(&mut self, bytes: Range<usize>) -> Span {
         let start = self.excerpt.in_file(bytes.start);
-        self.sources.place(self.excerpt.file, start..start + bytes.len())
+        self.sources.span(self.excerpt.file, start..start + bytes.len())
     }
 
     /// The place of a slice of the text, up to its first line break.
-    pub fn place(&mut self, slice: &str) -> Place {
+    pub fn span(&mut self, slice: &str) -> Span {
         let start = slice.offset_from(&self.text);
         self.at(start..start + slice.find('\n').unwrap_or(slice.len()))
     }
 
     /// The diagram's title if it has one, and else the name of its file.
-    pub fn title(&self, title: Option<&str>, place: Place) -> Name {
+    pub fn title(&self, title: Option<&str>, span: Span) -> Name {
         let stem = Path::new(self.sources.name(self.excerpt.file)).file_stem().and_then(|stem| stem.to_str());
-        Name::at(title.filter(|title| !title.trim().is_empty()).or(stem).unwrap_or_default(), place)
+        Name::at(title.filter(|title| !title.trim().is_empty()).or(stem).unwrap_or_default(), span)
     }
 
     pub fn fault(&mut self, slice: &str, message: impl Into<String>, help: impl Into<String>) -> Failure {
-        Failure::model(self.place(slice), message, help)
+        Failure::model(self.span(slice), message, help)
     }
 }

@@ -37,7 +37,7 @@ impl Curves {
             Some(_) => Some(plan.cost()),
         };
         let horizon = budget.and_then(|_| unbudgeted(plan)).unwrap_or_default().max(plan.cost());
-        let space = plan.model().space(options)?;
+        let space = plan.explored().space(options)?;
         let others = Order::ALL.into_iter().filter(|order| order.name() != options.order.name());
         let orders = [options.order].into_iter().chain(others);
         Ok(Self {
@@ -54,7 +54,7 @@ fn unbudgeted(plan: &Plan<'_>) -> Option<Cost> {
     [plan.options().order, Order::default()].into_iter().find_map(|order| {
         let mut options = plan.options().clone();
         (options.order, options.budget, options.require) = (order, None, Vec::new());
-        Some(plan.model().plan(&options).ok()?.cost())
+        Some(plan.explored().plan(&options).ok()?.cost())
     })
 }
 

@@ -88,7 +88,7 @@ fn coverage(page: &mut Page, report: &Report<'_>) {
     if !report.standings.requirements.is_empty() {
         page.block("## Requirements");
         let rows = report.standings.requirements.iter().map(|requirement| {
-            let ids = requirement.scenarios.iter().map(|&index| &report.plan.scenarios()[index].id);
+            let ids = requirement.scenarios.iter().map(|&index| &report.plan.scenarios()[index].short_id);
             [requirement.name.clone(), requirement.standing.word().to_owned(), some_of(ids, 8)]
         });
         page.table(["Requirement", "Standing", "Scenarios"], rows);

@@ -16,7 +16,7 @@ pub use results::Results;
 use std::path::PathBuf;
 
 use ritedap_core::Plan;
-use ritedap_core::syntax::Attribute;
+use ritedap_core::syntax::SuiteAttribute;
 
 use crate::input::{Input, has_extension};
 use crate::{Failure, Sources, output};
@@ -55,8 +55,10 @@ pub(crate) fn run(mut args: Args, sources: &mut Sources) -> Result<(), Failure> 
     args.spare_the_inputs()?;
     let loaded = args.input.load(sources)?;
     let plan = loaded.plan()?;
-    let module =
-        loaded.attribute.as_ref().map_or_else(|| format!("{}_tests", loaded.model.name), Attribute::module);
+    let module = loaded
+        .attribute
+        .as_ref()
+        .map_or_else(|| format!("{}_tests", loaded.model.name), SuiteAttribute::module);
     let files = args.junit.iter().map(|path| sources.read(path)).collect::<Result<Vec<_>, _>>()?;
     let results = (!files.is_empty()).then(|| Results::read(sources, &files, &plan, &module)).transpose()?;
 

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use quick_junit::{FlakyOrRerun, TestCase, TestCaseStatus, TestRerun, XmlString};
 use ritedap_core::text::some_of;
-use ritedap_core::{Cost, Place, Plan, Planned};
+use ritedap_core::{Cost, Plan, Planned, Span, TestName};
 
 use super::stop::{Stop, printed_id};
 use crate::{Failure, FileId, Sources};
@@ -74,7 +74,7 @@ impl Results {
         }
         if results.unrelated.len() == files.len() {
             return Err(Failure::model(
-                Place::default(),
+                Span::default(),
                 format!("there is no test of `{module}` in {}", some_of(&results.unrelated, 5)),
                 "name the results of a run of this plan; if its tests are in another module, \
                  also name the file that holds their `#[ritedap::tests]`",
@@ -88,14 +88,15 @@ impl Results {
         let (mut known, mut strangers, mut failures) = (Vec::new(), Vec::new(), 0);
         for case in cases {
             let has_failed = verdict(case) == Verdict::Failed;
-            let Some(name) = name_in(&self.module, case).filter(|name| is_scenario(name)) else {
+            let Some(name) = name_in(&self.module, case).filter(|name| TestName::parse(name).is_some())
+            else {
                 self.other_failures.extend(has_failed.then(|| case.name.to_string()));
                 continue;
             };
             failures += usize::from(has_failed);
             // A pin keeps its name when its path changes, but it prints its id.
             let id = printed_id(text(&case.system_out));
-            match positions.get(name).filter(|&&at| id.is_none_or(|id| id == scenarios[at].id)) {
+            match positions.get(name).filter(|&&at| id.is_none_or(|id| id == scenarios[at].short_id)) {
                 Some(&at) => known.push((at, case)),
                 None => strangers.push(name.to_owned()),
             }
@@ -182,7 +183,7 @@ fn cases(sources: &mut Sources, file: FileId) -> Result<Vec<TestCase>, Failure> 
     let message = format!("{} is not JUnit XML as nextest writes it: {fault}", sources.name(file));
     let help =
         "name each file as a finished `cargo nextest run` left it, such as target/nextest/ci/junit.xml";
-    Err(Failure::model(sources.place(file, at..at + 1), message, help))
+    Err(Failure::model(sources.span(file, at..at + 1), message, help))
 }
 
 fn verdict(case: &TestCase) -> Verdict {
@@ -204,16 +205,6 @@ fn passed_at_last(case: &TestCase) -> bool {
 fn name_in<'c>(module: &str, case: &'c TestCase) -> Option<&'c str> {
     let path = Vec::from_iter(case.name.split("::").map(|name| name.trim().trim_start_matches("r#")));
     path.windows(2).rfind(|pair| pair[0] == module).map(|pair| pair[1])
-}
-
-/// Whether some plan could give a test this name: `pin_..`, `r01_.._3f9a1c` or `s_.._3f9a1c`.
-fn is_scenario(name: &str) -> bool {
-    let (Some((first, _)), Some((_, id))) = (name.split_once('_'), name.rsplit_once('_')) else {
-        return false;
-    };
-    let is_rank = first.strip_prefix('r').is_some_and(|rank| rank.parse::<u32>().is_ok());
-    let is_id = id.len() >= 6 && id.bytes().all(|digit| digit.is_ascii_hexdigit());
-    first == "pin" || ((is_rank || first == "s") && is_id)
 }
 
 fn text(text: &Option<XmlString>) -> &str {

@@ -144,18 +144,15 @@ fn covers(model: &Model, id: TransitionId) -> impl Iterator<Item = RequirementId
 
 fn stakes(model: &Model, transitions: &[Standing]) -> Vec<Stake> {
     let mut stakes = BTreeMap::new();
-    for (index, &standing) in transitions.iter().enumerate() {
-        let id = TransitionId::new(index);
-        let (own, action) = match model[id].action {
-            _ if model.has_own_risk(id) => (Some(id), None),
-            Some(action) => (None, Some(action)),
-            None => continue,
-        };
-        let stake = stakes.entry((own, action)).or_insert_with(|| Stake {
-            name: action.map_or_else(|| model.arrow(id), |action| model[action].name.clone()),
-            doc: action.map_or(&model[id].doc, |action| &model[action].doc).clone(),
-            risk: model[id].risk,
-            standing,
+    for (id, &standing) in model.transition_ids().zip(transitions) {
+        let (Some(risk_id), Some(action)) = (model[id].risk_id, model[id].action) else { continue };
+        let stake = stakes.entry(risk_id).or_insert_with(|| {
+            let (name, doc) = if model.has_own_risk(id) {
+                (model.arrow(id), model[id].doc.clone())
+            } else {
+                (model[action].name.clone(), model[action].doc.clone())
+            };
+            Stake { name, doc, risk: model[risk_id], standing }
         });
         stake.standing = stake.standing.max(standing);
     }

@@ -21,9 +21,9 @@ impl Stop {
     /// `cause` is what the test runner says of the failure. It is all there is after a timeout or an abort.
     pub fn read(planned: &Planned<'_>, output: &str, cause: &str) -> Self {
         let steps = Vec::from_iter(planned.steps());
-        let (position, check, message) = match reported(&planned.id, output) {
+        let (position, check, message) = match reported(&planned.short_id, output) {
             Some((position, check, message)) if position <= steps.len() => (Some(position), check, message),
-            _ => (last_begun(&planned.id, &steps, output), None, cause),
+            _ => (last_begun(&planned.short_id, &steps, output), None, cause),
         };
         let step = |position: usize| format!("step {position} of {}: {}", steps.len(), steps[position - 1]);
         let place = match (position, check) {

@@ -3,7 +3,8 @@
 use papers::ritedap_paper::{ORDERS, figure_one, ordered, table_one};
 use papers::similarity_paper::{lost, models};
 use ritedap::options::Order;
-use ritedap::{Error, Faults, Options, Space};
+use ritedap::plan::{Faults, Space};
+use ritedap::{Error, Options};
 
 /// The paper's case study and its faults are not published, so APDP is shown for these.
 const FAULTY: [&str; 3] = ["cd", "ij", "mn"];
@@ -20,7 +21,8 @@ fn main() -> Result<(), Error> {
     }
 
     println!("\nIts orders, and their APDP with faults in {}\n", FAULTY.join(", "));
-    let (space, faults) = (Space::of(model, table.iter().rev().cloned()), Faults::new(model, FAULTY)?);
+    let (space, faults) =
+        (Space::of(&model.explore()?, table.iter().rev().cloned()), Faults::new(model, FAULTY)?);
     for (name, order) in ORDERS {
         let numbers = Vec::from_iter(ordered(order)?.iter().map(|number| format!("S{number}")));
         println!("  {name:<4}  {:.3}  {}", faults.evaluate(&space, order)?.apdp, numbers.join(" "));

@@ -1,7 +1,8 @@
 //! Stallbaum, Metzger and Pohl, "An Automated Technique for Risk-based Test Case Generation and Prioritization".
 
 use ritedap::options::Order;
-use ritedap::{Error, Scenario, Space};
+use ritedap::plan::Space;
+use ritedap::{Error, Scenario};
 
 ritedap::model! {
     /// Figure 1, worked out from Table 1. Each action is named after the edges around it.
@@ -55,7 +56,7 @@ pub fn ordered(order: Order) -> Result<Vec<usize>, Error> {
     let table = table_one()?;
     let number = |scenario| 1 + table.iter().take_while(|other| **other != scenario).count();
     // Ties go to the scenario that is given first, and the paper breaks them for S7.
-    Space::of(figure_one::model(), table.iter().rev().cloned())
+    Space::of(&figure_one::model().explore()?, table.iter().rev().cloned())
         .order(order)
         .map(|scenario| scenario.map(number))
         .collect()

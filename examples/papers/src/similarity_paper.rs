@@ -2,7 +2,8 @@
 //!
 //! The paper's three applications are not published, so its experiment runs on three models of our own.
 
-use ritedap::{Error, Goal, Model};
+use ritedap::plan::Goal;
+use ritedap::{Error, Model};
 
 ritedap::model! {
     /// Writing a text message. Many paths differ in one step only.

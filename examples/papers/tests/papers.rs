@@ -3,7 +3,8 @@
 use papers::ritedap_paper::{figure_one, ordered, table_one};
 use papers::similarity_paper::{lost, models};
 use ritedap::options::Order;
-use ritedap::{Draft, Error, Faults, Model, Options};
+use ritedap::plan::Faults;
+use ritedap::{Draft, Error, Model, Options};
 
 #[test]
 fn figure_one_has_these_ten_scenarios() -> Result<(), Error> {

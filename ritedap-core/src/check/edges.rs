@@ -6,7 +6,7 @@ use super::resolve::Wanted;
 use super::{Checker, Takes};
 use crate::Set;
 use crate::draft::{Declaration, Declared, Edge, Guard, Kind, Name};
-use crate::model::{Activity, ActivityId, Node, NodeId, NodeKind, ScorerId, Transition, TransitionId};
+use crate::model::{Activity, ActivityId, Node, NodeId, NodeKind, RiskId, Transition, TransitionId};
 
 /// The nodes made so far, by activity and name.
 type Nodes = BTreeMap<(ActivityId, String), Node>;
@@ -33,14 +33,14 @@ impl<'d> Checker<'d> {
                     let key = self.end(from, scope, &mut nodes, &mut unknown);
                     self.is_connected &= key != "end" && to != "start";
                     if key == "end" {
-                        self.fault(
-                            from.place,
+                        self.error(
+                            from.span,
                             "no edge can leave `end`",
                             "remove it, or start it at the node before `end`",
                         );
                     } else if to == "start" {
-                        self.fault(
-                            edge.to.place,
+                        self.error(
+                            edge.to.span,
                             "no edge can enter `start`",
                             "lead it to the node after `start`",
                         );
@@ -50,19 +50,19 @@ impl<'d> Checker<'d> {
             }
         }
         let mut initial = None;
-        if self.outline.kind == Kind::Lts {
+        if self.model.kind == Kind::Lts {
             links = self.spell_out(links, &nodes);
             initial = self.take_marks(&mut links, &mut nodes);
         }
 
         let ids = BTreeMap::from_iter(nodes.keys().cloned().zip((0..).map(NodeId::new)));
-        self.outline.nodes = nodes.into_values().collect();
-        self.phantoms = unknown.iter().map(|key| ids[key]).collect();
+        self.model.nodes = nodes.into_values().collect();
+        self.unresolved_nodes = unknown.iter().map(|key| ids[key]).collect();
         for (index, draft) in self.scopes.iter().enumerate() {
             let start =
                 ids.get(&(ActivityId::new(index), initial.take().unwrap_or_else(|| "start".to_owned())));
-            let (name, doc) = (draft.name.text.clone(), draft.notes.doc.clone());
-            self.outline.activities.push(Activity {
+            let (name, doc) = (draft.name.text.clone(), draft.attributes.doc.clone());
+            self.model.activities.push(Activity {
                 name,
                 doc,
                 start: start.copied().unwrap_or(NodeId::new(0)),
@@ -79,21 +79,21 @@ impl<'d> Checker<'d> {
 
     fn declared_nodes(&mut self) -> Nodes {
         let mut nodes = Nodes::new();
-        for (index, draft) in self.scopes.iter().enumerate().filter(|_| self.outline.kind == Kind::Activity) {
+        for (index, draft) in self.scopes.iter().enumerate().filter(|_| self.model.kind == Kind::Activity) {
             for (word, kind) in [("start", NodeKind::Start), ("end", NodeKind::End)] {
                 let name = if index == 0 { word.to_owned() } else { format!("{}.{word}", draft.name) };
                 let scope = ActivityId::new(index);
-                nodes.insert((scope, word.to_owned()), node(&Name::at(name, draft.name.place), kind, scope));
+                nodes.insert((scope, word.to_owned()), node(&Name::at(name, draft.name.span), kind, scope));
             }
         }
-        for (Declaration { name, what, notes }, scope) in self.all() {
+        for (Declaration { name, what, attributes }, scope) in self.all() {
             let mut covers = Vec::new();
             let kind = match what {
                 Declared::Decision => NodeKind::Decision,
                 Declared::Fork => NodeKind::Fork,
                 Declared::Join => NodeKind::Join(None),
                 Declared::State => {
-                    covers = self.read(notes, "a state", Takes::COVERS).covers;
+                    covers = self.read(attributes, "a state", Takes::COVERS).covers;
                     NodeKind::State { is_final: false }
                 }
                 Declared::Call(target) => self.callee(target),
@@ -101,7 +101,7 @@ impl<'d> Checker<'d> {
             };
             nodes.insert(
                 (scope, name.text.clone()),
-                Node { doc: notes.doc.clone(), covers, ..node(name, kind, scope) },
+                Node { doc: attributes.doc.clone(), covers, ..node(name, kind, scope) },
             );
         }
         nodes
@@ -110,7 +110,7 @@ impl<'d> Checker<'d> {
     fn callee(&mut self, target: &Name) -> NodeKind {
         let name = self.resolve(target, Wanted::Callee).map_or("", |callee| &callee.name.text);
         let activity = self.scopes[1..].binary_search_by_key(&name, |scope| &scope.name.text).ok();
-        match self.outline.action(name) {
+        match self.model.action(name) {
             Some(action) => NodeKind::Action(action),
             None => activity.map_or(UNKNOWN, |index| NodeKind::Call(ActivityId::new(index + 1))),
         }
@@ -118,7 +118,7 @@ impl<'d> Checker<'d> {
 
     fn label(&mut self, edge: &Edge) -> Option<String> {
         let label = edge.label.as_ref()?;
-        if self.outline.kind == Kind::Activity {
+        if self.model.kind == Kind::Activity {
             self.spelling(label);
             return Some(label.text.clone());
         }
@@ -134,22 +134,23 @@ impl<'d> Checker<'d> {
         nodes: &mut Nodes,
         unknown: &mut Set<(ActivityId, String)>,
     ) -> String {
-        let is_lts = self.outline.kind == Kind::Lts;
+        let is_lts = self.model.kind == Kind::Lts;
         if matches!((name.text.as_str(), is_lts), ("start" | "end", _) | ("_", true)) {
             return name.text.clone();
         }
         let marks = [("start", "start"), ("begin", "start"), ("end", "end"), ("stop", "end")];
         let mark = marks.into_iter().find(|(word, _)| name.text.eq_ignore_ascii_case(word));
-        let is_known =
-            || self.declared.contains_key(name.text.as_str()) || self.garbled.contains(name.text.as_str());
+        let is_known = || {
+            self.declared.contains_key(name.text.as_str()) || self.unparsed_names.contains(name.text.as_str())
+        };
         if let Some((_, mark)) = mark.filter(|_| !is_known()) {
-            self.fault(name.place, format!("unknown name `{name}`"), format!("did you mean `{mark}`?"));
+            self.error(name.span, format!("unknown name `{name}`"), format!("did you mean `{mark}`?"));
             return mark.to_owned();
         }
         let found = self.resolve(name, if is_lts { Wanted::State } else { Wanted::Node(scope) });
         let declared = found.map_or(name, |declaration| &declaration.name);
         let key = (scope, declared.text.clone());
-        let action = found.and_then(|_| self.outline.action(&declared.text));
+        let action = found.and_then(|_| self.model.action(&declared.text));
         if found.is_none() {
             unknown.insert(key.clone());
         }
@@ -175,7 +176,7 @@ impl<'d> Checker<'d> {
             }));
             if links.len() == count {
                 let message = "this `_` stands for no state: each has such a transition of its own";
-                self.flaw(link.edge.from[0].place, message, "remove the statement");
+                self.minor_error(link.edge.from[0].span, message, "remove the statement");
             }
         }
         for link in links.iter_mut().filter(|link| link.to == "_") {
@@ -191,15 +192,15 @@ impl<'d> Checker<'d> {
         for Link { scope, from, to, edge, .. } in
             links.extract_if(.., |link| is_mark(&link.from) || is_mark(&link.to))
         {
-            self.read(&edge.notes, "the mark of an initial or final state", Takes::NOTHING);
+            self.read(&edge.attributes, "the mark of an initial or final state", Takes::NOTHING);
             if edge.label.is_some() || edge.rule().is_some() || (is_mark(&from) && is_mark(&to)) {
                 let help = "write `start -> state;` or `state -> end;`, and put actions, guards and effects between states";
-                self.fault(edge.place(), "in an lts, `start` and `end` only mark states", help);
+                self.error(edge.span(), "in an lts, `start` and `end` only mark states", help);
             }
             if from == "start" && initial.replace(to.clone()).is_some() {
                 self.is_connected = false;
-                self.fault(
-                    edge.to.place,
+                self.error(
+                    edge.to.span,
                     "an lts has one initial state",
                     "remove one `start ->`, or choose with an input",
                 );
@@ -218,9 +219,9 @@ impl<'d> Checker<'d> {
     pub(super) fn no_start(&mut self, scope: usize) {
         let name = &self.scopes[scope].name;
         (self.runs, self.is_connected) = (false, false);
-        if !self.garbled.contains("start") {
-            self.fault(
-                name.place,
+        if !self.unparsed_names.contains("start") {
+            self.error(
+                name.span,
                 format!("`{name}` has no `start`"),
                 "say where it begins: `start -> first;`",
             );
@@ -228,49 +229,49 @@ impl<'d> Checker<'d> {
     }
 
     fn transition(&mut self, from: NodeId, to: NodeId, Link { label, edge, .. }: Link<'_>) {
-        let (action, read) = match (self.outline.kind, self.outline[from].kind) {
+        let (action, read) = match (self.model.kind, self.model[from].kind) {
             (Kind::Lts, _) => {
-                let action = label.as_deref().and_then(|label| self.outline.action(label));
-                (action, self.read(&edge.notes, "a transition", Takes::TRANSITION))
+                let action = label.as_deref().and_then(|label| self.model.action(label));
+                (action, self.read(&edge.attributes, "a transition", Takes::TRANSITION))
             }
             (_, kind) => {
                 let action = if let NodeKind::Action(action) = kind { Some(action) } else { None };
-                (action, self.read(&edge.notes, "an edge of an activity", Takes::COVERS))
+                (action, self.read(&edge.attributes, "an edge of an activity", Takes::COVERS))
             }
         };
         let of_action =
-            action.map(|id| &self.outline[id]).map(|action| (action.risk, action.damage, action.cost));
+            action.map(|id| &self.model[id]).map(|action| (action.risk, action.damage, action.cost));
         let (risk, damage, cost) = of_action.unwrap_or_default();
         let (risk, damage) = read.risk.unwrap_or((risk, damage));
-        let mut scorer = action.map(|action| ScorerId::new(action.index()));
+        let mut risk_id = action.map(|action| RiskId::new(action.index()));
         if read.risk.is_some() {
-            scorer = Some(ScorerId::new(self.outline.risks.len()));
-            self.outline.risks.push(risk);
+            risk_id = Some(RiskId::new(self.model.risks.len()));
+            self.model.risks.push(risk);
         }
         let transition = Transition {
-            guard: self.gate(&edge.guard),
+            guard: self.guard(&edge.guard),
             effects: edge.effects.iter().filter_map(|effect| self.assignment(effect)).collect(),
             rule: edge.rule(),
-            doc: edge.notes.doc.clone(),
+            doc: edge.attributes.doc.clone(),
             cost: read.cost.unwrap_or(cost),
             covers: read.covers,
-            output: edge.notes.output.as_ref().map(Name::to_string),
-            place: edge.place(),
+            output: edge.attributes.output.as_ref().map(Name::to_string),
+            span: edge.span(),
             from,
             to,
             label,
             action,
             risk,
             damage,
-            scorer,
+            risk_id,
         };
-        if let (Guard::Else(place), Kind::Activity, false) =
-            (&edge.guard, self.outline.kind, matches!(self.outline[from].kind, NodeKind::Decision | UNKNOWN))
+        if let (Guard::Else(span), Kind::Activity, false) =
+            (&edge.guard, self.model.kind, matches!(self.model[from].kind, NodeKind::Decision | UNKNOWN))
         {
-            self.fault(*place, "only an outcome of a decision can be `else`", "remove it");
+            self.error(*span, "only an outcome of a decision can be `else`", "remove it");
         }
-        self.outline.nodes[from.index()].exits.push(TransitionId::new(self.outline.transitions.len()));
-        self.outline.transitions.push(transition);
+        self.model.nodes[from.index()].exits.push(TransitionId::new(self.model.transitions.len()));
+        self.model.transitions.push(transition);
     }
 }
 
@@ -278,6 +279,6 @@ impl<'d> Checker<'d> {
 pub(super) const UNKNOWN: NodeKind = NodeKind::State { is_final: false };
 
 fn node(name: &Name, kind: NodeKind, activity: ActivityId) -> Node {
-    let (place, name) = (name.place, name.text.clone());
-    Node { name, doc: None, kind, activity, covers: Vec::new(), exits: Vec::new(), branch: None, place }
+    let (span, name) = (name.span, name.text.clone());
+    Node { name, doc: None, kind, activity, covers: Vec::new(), exits: Vec::new(), branch: None, span }
 }

@@ -8,26 +8,23 @@ use super::Checker;
 use super::edges::UNKNOWN;
 use crate::draft::Kind;
 use crate::graph::{cycles, digraph};
-use crate::model::{Gate, NodeId, NodeKind};
+use crate::model::{Guard, NodeId, NodeKind};
 use crate::text::some_of;
 
 type Flow = DiGraph<(), ()>;
 
 impl Checker<'_> {
     pub(super) fn flow(&mut self) {
-        for node in self.outline.node_ids() {
+        for node in self.model.node_ids() {
             self.exits(node);
         }
-        let ends = self
-            .outline
-            .transitions
-            .iter()
-            .map(|transition| (transition.from.index(), transition.to.index()));
-        let flow = digraph(self.outline.nodes.len(), ends);
-        if self.is_connected && self.garbled.is_empty() {
+        let ends =
+            self.model.transitions.iter().map(|transition| (transition.from.index(), transition.to.index()));
+        let flow = digraph(self.model.nodes.len(), ends);
+        if self.is_connected && self.unparsed_names.is_empty() {
             self.reach(&flow);
         }
-        if self.outline.kind == Kind::Activity {
+        if self.model.kind == Kind::Activity {
             self.idle_loops(&flow);
             if self.runs {
                 self.forks();
@@ -37,41 +34,41 @@ impl Checker<'_> {
 
     fn exits(&mut self, id: NodeId) {
         let (name, kind, exits) =
-            (self.outline[id].name.clone(), self.outline[id].kind, self.outline[id].exits.clone());
-        let is_lts = self.outline.kind == Kind::Lts;
-        if self.garbled.contains(name.as_str()) || (!is_lts && kind == UNKNOWN) {
+            (self.model[id].name.clone(), self.model[id].kind, self.model[id].exits.clone());
+        let is_lts = self.model.kind == Kind::Lts;
+        if self.unparsed_names.contains(name.as_str()) || (!is_lts && kind == UNKNOWN) {
             return;
         }
         if kind == NodeKind::Start && exits.is_empty() {
-            self.no_start(self.outline[id].activity.index());
+            self.no_start(self.model[id].activity.index());
         }
         let mut otherwise = crate::Set::default();
         for (i, &exit) in exits.iter().enumerate() {
-            let transition = &self.outline[exit];
-            let before = exits[..i].last().map(|&before| &self.outline[before]);
-            let place = before.map_or(transition.place, |before| before.place.max(transition.place));
-            let arrow = || self.outline.arrow(exit);
-            let (place, message, help) = match (&transition.label, kind) {
+            let transition = &self.model[exit];
+            let before = exits[..i].last().map(|&before| &self.model[before]);
+            let span = before.map_or(transition.span, |before| before.span.max(transition.span));
+            let arrow = || self.model.arrow(exit);
+            let (span, message, help) = match (&transition.label, kind) {
                 _ if before.is_some_and(|before| {
                     before.is_twin_of(transition) && before.rule == transition.rule
                 }) =>
                 {
-                    (place, format!("`{}` is there twice", arrow()), "remove one of them".to_owned())
+                    (span, format!("`{}` is there twice", arrow()), "remove one of them".to_owned())
                 }
                 (None, _) if is_lts => (
-                    transition.place,
+                    transition.span,
                     format!("`{}` has no action", arrow()),
                     format!("write `{name} -[action]-> ...`"),
                 ),
                 (None, NodeKind::Decision) => {
                     let help = format!("name it: `{name} -[outcome]-> ...`");
-                    (transition.place, format!("this edge out of decision `{name}` has no outcome"), help)
+                    (transition.span, format!("this edge out of decision `{name}` has no outcome"), help)
                 }
                 (Some(label), NodeKind::Decision)
                     if before.is_some_and(|before| before.label == transition.label) =>
                 {
                     (
-                        place,
+                        span,
                         format!("decision `{name}` has the outcome `{label}` twice"),
                         "rename one of them".to_owned(),
                     )
@@ -80,7 +77,7 @@ impl Checker<'_> {
                     if i > 0 =>
                 {
                     let help = "put a `decision` after it to take one of them, or a `fork` to take both";
-                    (place, format!("`{name}` has two edges out"), help.to_owned())
+                    (span, format!("`{name}` has two edges out"), help.to_owned())
                 }
                 (Some(label), _)
                     if !is_lts
@@ -89,38 +86,41 @@ impl Checker<'_> {
                 {
                     let message = format!("`{name}` is no decision, so it has no outcome `{label}`");
                     (
-                        transition.place,
+                        transition.span,
                         message,
                         format!("remove the label, or put a `decision` after `{name}`"),
                     )
                 }
-                _ if matches!(transition.guard, Gate::Else) && !otherwise.insert(transition.action) => (
-                    transition.place,
+                _ if matches!(transition.guard, Guard::Else) && !otherwise.insert(transition.action) => (
+                    transition.span,
                     format!("this is a second `else` out of `{name}`"),
                     "give it a guard".to_owned(),
                 ),
                 _ => continue,
             };
-            self.fault(place, message, help);
+            self.error(span, message, help);
         }
     }
 
     /// Blames the first node of each part that `start` does not reach, and the last of each that does not
     /// reach `end`. The nodes between are not at fault.
     fn reach(&mut self, flow: &Flow) {
-        let model = &self.outline;
+        let model = &self.model;
         let index = |node: NodeId| NodeIndex::new(node.index());
-        let phantoms = || self.phantoms.iter().copied().map(index);
+        let unresolved_nodes = || self.unresolved_nodes.iter().copied().map(index);
         let is_end =
             |node: &NodeId| matches!(model[*node].kind, NodeKind::End | NodeKind::State { is_final: true });
-        let loose =
-            |direction| phantoms().any(|node| flow.neighbors_directed(node, direction).next().is_none());
+        let loose = |direction| {
+            unresolved_nodes().any(|node| flow.neighbors_directed(node, direction).next().is_none())
+        };
 
         let mut forward = Dfs::empty(flow);
-        forward.stack.extend(model.activities.iter().map(|activity| index(activity.start)).chain(phantoms()));
+        forward
+            .stack
+            .extend(model.activities.iter().map(|activity| index(activity.start)).chain(unresolved_nodes()));
         while forward.next(flow).is_some() {}
         let mut backward = Dfs::empty(flow);
-        backward.stack.extend(model.node_ids().filter(is_end).map(index).chain(phantoms()));
+        backward.stack.extend(model.node_ids().filter(is_end).map(index).chain(unresolved_nodes()));
         while backward.next(Reversed(flow)).is_some() {}
 
         let (has_end, mut blamed) = (model.node_ids().any(|node| is_end(&node)), Vec::new());
@@ -140,7 +140,7 @@ impl Checker<'_> {
                 && !loose(petgraph::Outgoing)
             {
                 blamed.push((
-                    node.place,
+                    node.span,
                     format!("`{name}` is unreachable"),
                     "add an edge that leads to it, or remove it".to_owned(),
                 ));
@@ -154,17 +154,17 @@ impl Checker<'_> {
                     }
                     _ => format!("add an edge that leads on, or write `{name} {outcome} end;`"),
                 };
-                blamed.push((node.place, format!("`{name}` has no way on to `end`"), help));
+                blamed.push((node.span, format!("`{name}` has no way on to `end`"), help));
             }
         }
-        for (place, message, help) in blamed {
-            self.fault(place, message, help);
+        for (span, message, help) in blamed {
+            self.error(span, message, help);
         }
     }
 
     /// Finds recursive calls, and loops in which no action runs.
     fn idle_loops(&mut self, flow: &Flow) {
-        let model = &self.outline;
+        let model = &self.model;
         let calls = Vec::from_iter(model.nodes.iter().filter_map(|node| match node.kind {
             NodeKind::Call(callee) => Some((node, callee.index())),
             _ => None,
@@ -180,7 +180,7 @@ impl Checker<'_> {
             blamed.extend(call.map(|(node, callee)| {
                 let message =
                     format!("`{}` calls `{}` from within itself", node.name, model.activities[*callee].name);
-                (node.place, message, "a call cannot be recursive: use a loop")
+                (node.span, message, "a call cannot be recursive: use a loop")
             }));
         }
 
@@ -207,13 +207,13 @@ impl Checker<'_> {
             let names = some_of(cycle.iter().map(|&node| format!("`{}`", model.nodes[node].name)), 8);
             let message = format!("the loop through {names} has no action in it");
             blamed.push((
-                model.nodes[cycle[0]].place,
+                model.nodes[cycle[0]].span,
                 message,
                 "put an action in it, or remove the edge that closes it",
             ));
         }
-        for (place, message, help) in blamed {
-            self.fault(place, message, help);
+        for (span, message, help) in blamed {
+            self.error(span, message, help);
         }
     }
 }

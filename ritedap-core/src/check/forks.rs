@@ -11,15 +11,15 @@ const NESTING: &str = "keep each branch to itself, from its fork up to that fork
 
 impl Checker<'_> {
     pub(super) fn forks(&mut self) {
-        if let Err(fault) = self.pair_forks() {
+        if let Err(error) = self.pair_forks() {
             self.runs = false;
-            self.faults.push(fault);
+            self.errors.push(error);
         }
     }
 
     /// Stops at the first fault, because every branch after it would be a guess.
     fn pair_forks(&mut self) -> Result<(), Diagnostic> {
-        let model = &mut self.outline;
+        let model = &mut self.model;
         let mut seen = vec![false; model.nodes.len()];
         let mut joins = Map::default();
         let mut joined = Set::default();
@@ -27,7 +27,7 @@ impl Checker<'_> {
             VecDeque::from_iter(model.activities.iter().map(|activity| (activity.start, None, 0)));
         while let Some((id, mut branch, mut depth)) = queue.pop_front() {
             let node = &model[id];
-            let (name, place) = (node.name.clone(), node.place);
+            let (name, span) = (node.name.clone(), node.span);
             match (node.kind, branch) {
                 // A join outside every fork waits for ever, which exploring shows with a path.
                 (NodeKind::End, _) | (NodeKind::Join(_), None) => continue,
@@ -35,13 +35,13 @@ impl Checker<'_> {
                     if *joins.entry(fork).or_insert(id) != id || paired.is_some_and(|paired| paired != fork) {
                         let message =
                             format!("`{name}` does not pair with fork `{}` alone", model[fork].name);
-                        return Err(Diagnostic::new(place, message, NESTING));
+                        return Err(Diagnostic::new(span, message, NESTING));
                     }
                     joined.insert((fork, index));
                     (branch, depth) = (model[fork].branch, depth - 1);
                     model.nodes[id.index()].kind = NodeKind::Join(Some(fork));
                 }
-                _ if depth > MAX_DEPTH => return Err(too_deep(place)),
+                _ if depth > MAX_DEPTH => return Err(too_deep(span)),
                 _ => {}
             }
             if std::mem::replace(&mut seen[id.index()], true) {
@@ -51,7 +51,7 @@ impl Checker<'_> {
                         model[fork].name
                     );
                     return Err(Diagnostic::new(
-                        place,
+                        span,
                         message,
                         format!("{NESTING}; branches meet in a `join`"),
                     ));
@@ -72,7 +72,7 @@ impl Checker<'_> {
             None => Ok(()),
             Some(fork) => {
                 let message = format!("the branches of fork `{}` never all join", model[fork].name);
-                Err(Diagnostic::new(model[fork].place, message, "lead every branch to one `join`"))
+                Err(Diagnostic::new(model[fork].span, message, "lead every branch to one `join`"))
             }
         }
     }

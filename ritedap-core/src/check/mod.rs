@@ -1,11 +1,11 @@
 //! From a draft to a model. Each pass reports what it finds and carries on with its best guess, so that one
 //! run shows every fault, and none twice.
 
+mod attributes;
 mod edges;
 mod flow;
 mod forks;
 mod names;
-mod notes;
 mod resolve;
 mod terms;
 
@@ -13,11 +13,10 @@ use std::cell::OnceCell;
 use std::collections::BTreeMap;
 
 use crate::draft::{Declaration, Declared, Draft, Kind};
-use crate::explore::explore;
-use crate::limits::{MAX_FAULTS, too_many_parts};
-use crate::model::{Action, ActivityId, Outline, Pin, Stops};
-use crate::{Cost, Diagnostic, Error, ErrorKind, Limits, Model, Place, Set};
-use notes::Takes;
+use crate::limits::{MAX_ERRORS, too_many_parts};
+use crate::model::{Action, ActivityId, Pin, Targets};
+use crate::{Cost, Diagnostic, Error, ErrorKind, Limits, Model, Set, Span};
+use attributes::Takes;
 
 struct Checker<'d> {
     /// The model, and then its nested activities.
@@ -25,83 +24,98 @@ struct Checker<'d> {
     declared: BTreeMap<&'d str, (&'d Declaration, ActivityId)>,
     used: Set<&'d str>,
     /// Names that a reported fault may explain, so that they get no other.
-    garbled: Set<&'d str>,
+    unparsed_names: Set<&'d str>,
     /// Whether every edge leads where it was meant to, so that what is reachable can be judged.
     is_connected: bool,
     /// The value of each constant that has been looked at: `None` while it is worked out, or if it is faulty.
     constants: BTreeMap<&'d str, Option<i64>>,
     /// Nodes that stand in for unknown names.
-    phantoms: Vec<crate::model::NodeId>,
-    outline: Outline,
-    faults: Vec<Diagnostic>,
+    unresolved_nodes: Vec<crate::model::NodeId>,
+    model: Model,
+    errors: Vec<Diagnostic>,
     /// Whether the outline still means what the user meant, so that its behaviour can be judged.
     runs: bool,
 }
 
 impl Draft {
-    /// Checks the model, within the default [`Limits`].
+    /// Checks names, types and shape, within the default [`Limits`]. It does not run the model.
     ///
     /// # Errors
-    /// With every fault of the model, or the limit that it passes.
+    /// With every such error of the model, or the limit that it passes.
     pub fn check(&self) -> Result<Model, Error> {
         self.check_within(Limits::DEFAULT)
     }
 
-    /// Checks the model. The limits hold for its plans too.
+    /// [`Draft::check`] within other limits. They hold for exploring and planning the model too.
     ///
     /// # Errors
-    /// With every fault of the model, or the limit that it passes.
+    /// With every such error of the model, or the limit that it passes.
     pub fn check_within(&self, limits: Limits) -> Result<Model, Error> {
-        if self.parts() > limits.parts {
-            return Err(Error::new(ErrorKind::Limit, [too_many_parts(self.name.place, limits.parts)]));
-        }
-        let mut checker = Checker::new(self);
-        checker.names();
-        checker.declarations();
-        checker.variables();
-        checker.edges();
-        checker.flow();
-        checker.pins();
-        checker.unused();
-
-        let Checker { outline, mut faults, runs, .. } = checker;
-        if runs {
-            match explore(&outline, &limits) {
-                Ok(explored) => {
-                    let model = Model { outline, explored, limits };
-                    faults.extend(
-                        crate::derive::check_pins(&model).map_err(|error| error.or_at(self.name.place))?,
-                    );
-                    if faults.is_empty() {
-                        return Ok(model);
-                    }
-                }
-                Err(error) if faults.is_empty() => return Err(error.or_at(self.name.place)),
-                Err(error) => faults.extend_from_slice(error.diagnostics()),
-            }
-        }
-        faults.truncate(MAX_FAULTS);
-        Err(Error::new(ErrorKind::Model, faults).or_at(self.name.place))
+        check(self, limits)?.into_result()
     }
 }
 
+/// Parses and checks the contents of a `model!`.
+#[cfg(feature = "syntax")]
+impl std::str::FromStr for Model {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self, Error> {
+        crate::syntax::Parser::default().draft(text)?.check()
+    }
+}
+
+/// What the checker made of a draft.
+pub(crate) struct Checked {
+    /// Its best guess, if there are errors.
+    pub model: Model,
+    pub errors: Vec<Diagnostic>,
+    /// Whether the guess still means what the user meant, so that its behaviour can be judged.
+    pub can_run: bool,
+}
+
+impl Checked {
+    pub fn into_result(mut self) -> Result<Model, Error> {
+        if self.errors.is_empty() {
+            return Ok(self.model);
+        }
+        self.errors.truncate(MAX_ERRORS);
+        Err(Error::new(ErrorKind::Model, self.errors).or_at(self.model.span))
+    }
+}
+
+pub(crate) fn check(draft: &Draft, limits: Limits) -> Result<Checked, Error> {
+    if draft.parts() > limits.parts {
+        return Err(Error::new(ErrorKind::Limit, [too_many_parts(draft.name.span, limits.parts)]));
+    }
+    let mut checker = Checker::new(draft, limits);
+    checker.names();
+    checker.declarations();
+    checker.variables();
+    checker.edges();
+    checker.flow();
+    checker.pins();
+    checker.unused();
+    Ok(Checked { model: checker.model, errors: checker.errors, can_run: checker.runs })
+}
+
 impl<'d> Checker<'d> {
-    fn new(draft: &'d Draft) -> Self {
+    fn new(draft: &'d Draft, limits: Limits) -> Self {
         Self {
             // An activity in an LTS is one fault, whatever it holds.
             scopes: if draft.kind == Kind::Lts { vec![draft] } else { draft.scopes() },
             declared: BTreeMap::new(),
             used: Set::default(),
-            garbled: draft.garbled.iter().map(String::as_str).collect(),
+            unparsed_names: draft.unparsed_names.iter().map(String::as_str).collect(),
             is_connected: true,
             constants: BTreeMap::new(),
-            phantoms: Vec::new(),
-            faults: draft.syntax_errors.clone(),
-            runs: draft.garbled.is_empty(),
-            outline: Outline {
+            unresolved_nodes: Vec::new(),
+            errors: draft.syntax_errors.clone(),
+            runs: draft.unparsed_names.is_empty(),
+            model: Model {
                 name: draft.name.text.clone(),
                 kind: draft.kind,
-                doc: draft.notes.doc.clone(),
+                doc: draft.attributes.doc.clone(),
                 setup: Cost::ZERO,
                 actions: Vec::new(),
                 nodes: Vec::new(),
@@ -112,20 +126,21 @@ impl<'d> Checker<'d> {
                 activities: Vec::new(),
                 pins: Vec::new(),
                 risks: Vec::new(),
-                place: draft.name.place,
+                limits,
+                span: draft.name.span,
             },
         }
     }
 
     /// Reports a fault that leaves the model's behaviour as it was meant.
-    fn flaw(&mut self, place: Place, message: impl Into<String>, help: impl Into<String>) {
-        self.faults.push(Diagnostic::new(place, message, help));
+    fn minor_error(&mut self, span: Span, message: impl Into<String>, help: impl Into<String>) {
+        self.errors.push(Diagnostic::new(span, message, help));
     }
 
     /// Reports a fault after which behaviour is no longer worth judging.
-    fn fault(&mut self, place: Place, message: impl Into<String>, help: impl Into<String>) {
+    fn error(&mut self, span: Span, message: impl Into<String>, help: impl Into<String>) {
         self.runs = false;
-        self.flaw(place, message, help);
+        self.minor_error(span, message, help);
     }
 
     /// Every declaration, by name.
@@ -137,70 +152,70 @@ impl<'d> Checker<'d> {
     fn declarations(&mut self) {
         self.requirements();
         let model = self.scopes[0];
-        self.outline.setup = self.read(&model.notes, "a model", Takes::COST).cost.unwrap_or_default();
-        for (Declaration { name, what, notes }, _) in self.all() {
+        self.model.setup = self.read(&model.attributes, "a model", Takes::COST).cost.unwrap_or_default();
+        for (Declaration { name, what, attributes }, _) in self.all() {
             match what {
                 Declared::Action => {
-                    let read = self.read(notes, "an action", Takes::ACTION);
+                    let read = self.read(attributes, "an action", Takes::ACTION);
                     let (risk, damage) = read.risk.unwrap_or_default();
                     let (name, doc, cost) =
-                        (name.text.clone(), notes.doc.clone(), read.cost.unwrap_or(Cost::SECOND));
-                    self.outline.actions.push(Action { name, doc, risk, damage, cost, covers: read.covers });
-                    self.outline.risks.push(risk);
+                        (name.text.clone(), attributes.doc.clone(), read.cost.unwrap_or(Cost::SECOND));
+                    self.model.actions.push(Action { name, doc, risk, damage, cost, covers: read.covers });
+                    self.model.risks.push(risk);
                 }
                 Declared::State => {}
                 Declared::Activity(inner) => {
-                    drop(self.read(&inner.notes, "a nested activity", Takes::NOTHING))
+                    drop(self.read(&inner.attributes, "a nested activity", Takes::NOTHING))
                 }
-                other => drop(self.read(notes, &format!("a `{}`", other.keyword()), Takes::NOTHING)),
+                other => drop(self.read(attributes, &format!("a `{}`", other.keyword()), Takes::NOTHING)),
             }
         }
     }
 
     fn pins(&mut self) {
         let (known, mut pins) = (OnceCell::new(), Vec::new());
-        for (Declaration { name, what, notes }, _) in self.all() {
+        for (Declaration { name, what, attributes }, _) in self.all() {
             let Declared::Pin(waypoints) = what else { continue };
-            let mut stops = Vec::new();
+            let mut targets = Vec::new();
             for waypoint in
-                waypoints.iter().filter(|waypoint| !self.garbled.contains(waypoint.name.text.as_str()))
+                waypoints.iter().filter(|waypoint| !self.unparsed_names.contains(waypoint.name.text.as_str()))
             {
-                if self.faults.len() >= MAX_FAULTS {
+                if self.errors.len() >= MAX_ERRORS {
                     break;
                 }
-                match known.get_or_init(|| Stops::of(&self.outline)).find(waypoint) {
-                    Ok(stop) => stops.push((stop, waypoint.name.place)),
-                    Err(fault) => self.faults.push(fault),
+                match known.get_or_init(|| Targets::of(&self.model)).find(waypoint) {
+                    Ok(target) => targets.push(target),
+                    Err(error) => self.errors.push(error),
                 }
             }
-            pins.push(Pin { name: name.text.clone(), doc: notes.doc.clone(), stops, place: name.place });
+            pins.push(Pin { name: name.text.clone(), doc: attributes.doc.clone(), targets, span: name.span });
         }
-        self.outline.pins = pins;
+        self.model.pins = pins;
     }
 
     fn unused(&mut self) {
         for (Declaration { name, what, .. }, _) in self.all() {
-            if self.used.contains(name.text.as_str()) || self.garbled.contains(name.text.as_str()) {
+            if self.used.contains(name.text.as_str()) || self.unparsed_names.contains(name.text.as_str()) {
                 continue;
             }
             match what {
-                Declared::Action if self.phantoms.is_empty() => {
-                    self.flaw(
-                        name.place,
+                Declared::Action if self.unresolved_nodes.is_empty() => {
+                    self.minor_error(
+                        name.span,
                         format!("action `{name}` is never used"),
                         "use it in an edge, or remove it",
                     );
                 }
                 Declared::Activity(_) => {
                     let help = format!("add a node that runs it, `call some_name: {name};`, or remove it");
-                    self.flaw(name.place, format!("activity `{name}` is never called"), help);
+                    self.minor_error(name.span, format!("activity `{name}` is never called"), help);
                 }
                 _ => {}
             }
         }
-        if self.faults.is_empty() && self.outline.actions.is_empty() {
-            let message = format!("`{}` has no action, so it would test nothing", self.outline.name);
-            self.fault(self.outline.place, message, "declare one with `action name;`, and use it in an edge");
+        if self.errors.is_empty() && self.model.actions.is_empty() {
+            let message = format!("`{}` has no action, so it would test nothing", self.model.name);
+            self.error(self.model.span, message, "declare one with `action name;`, and use it in an edge");
         }
     }
 }

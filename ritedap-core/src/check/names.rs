@@ -1,10 +1,12 @@
 //! The one namespace: what may be a name, and what clashes.
 
+use ritedap_machine::Hook;
+
 use super::Checker;
-use crate::draft::{Declaration, Declared, Domain, Kind, Name};
-use crate::harness::{Hook, enums, spelling};
+use crate::draft::{Declaration, Declared, Domain, Kind, Name, enums};
 use crate::limits::MAX_VALUES;
 use crate::model::ActivityId;
+use crate::spelling;
 
 use crate::{Map, Set};
 
@@ -16,7 +18,7 @@ impl<'d> Checker<'d> {
         let mut all = Vec::from_iter(scopes.flat_map(|(index, scope)| {
             scope.declarations.iter().map(move |declaration| (declaration, ActivityId::new(index)))
         }));
-        all.sort_by_key(|(declaration, _)| declaration.name.place);
+        all.sort_by_key(|(declaration, _)| declaration.name.span);
         // A node that only one activity's edges name belongs to that activity, wherever it is declared.
         let mut homes = Map::default();
         for (index, scope) in self.scopes.iter().enumerate().filter(|_| self.scopes.len() > 1) {
@@ -50,7 +52,7 @@ impl<'d> Checker<'d> {
 
     fn declare(&mut self, declaration: &'d Declaration, scope: ActivityId) {
         let Declaration { name, what, .. } = declaration;
-        let is_lts = self.outline.kind == Kind::Lts;
+        let is_lts = self.model.kind == Kind::Lts;
         self.spelling(name);
         let misplaced = match what {
             Declared::Action | Declared::Variable(..) | Declared::Constant(_) | Declared::Pin(_) => None,
@@ -58,8 +60,8 @@ impl<'d> Checker<'d> {
             _ => is_lts.then_some("use `state`, or make the model an `activity`"),
         };
         if let Some(help) = misplaced {
-            self.fault(name.place, format!("an {} has no `{}`", self.outline.kind, what.keyword()), help);
-            self.garbled.insert(&name.text);
+            self.error(name.span, format!("an {} has no `{}`", self.model.kind, what.keyword()), help);
+            self.unparsed_names.insert(&name.text);
             return;
         }
         let is_parameter = matches!(what, Declared::Variable(..) | Declared::Decision);
@@ -74,25 +76,25 @@ impl<'d> Checker<'d> {
         if reserved {
             let message =
                 format!("`{name}` has a meaning of its own, so no `{}` can take that name", what.keyword());
-            self.fault(name.place, message, format!("rename it, for example to `{name}_{}`", what.keyword()));
+            self.error(name.span, message, format!("rename it, for example to `{name}_{}`", what.keyword()));
             if matches!(name.text.as_str(), "start" | "end") {
-                self.garbled.insert(&name.text);
+                self.unparsed_names.insert(&name.text);
                 return;
             }
         }
         if let Declared::Variable(Domain::Values(values), _) = what {
             if values.len() > MAX_VALUES {
                 let message = format!("`{name}` has {} values, past the limit of {MAX_VALUES}", values.len());
-                self.fault(name.place, message, "use a range of integers");
-                self.garbled.insert(&name.text);
+                self.error(name.span, message, "use a range of integers");
+                self.unparsed_names.insert(&name.text);
                 return;
             }
             let mut seen = Set::default();
             for value in values {
                 self.spelling(value);
                 if !seen.insert(&value.text) {
-                    self.fault(
-                        value.place,
+                    self.error(
+                        value.span,
                         format!("`{name}` has the value `{value}` twice"),
                         "remove one of them",
                     );
@@ -103,10 +105,10 @@ impl<'d> Checker<'d> {
             None => drop(self.declared.insert(&name.text, (declaration, scope))),
             Some((first, _)) => {
                 if first.what.keyword() != what.keyword() {
-                    self.garbled.insert(&name.text);
+                    self.unparsed_names.insert(&name.text);
                 }
                 let help = "rename or remove one of them: all names of a model share one namespace";
-                self.fault(name.place, format!("`{name}` is declared twice"), help);
+                self.error(name.span, format!("`{name}` is declared twice"), help);
             }
         }
     }
@@ -114,7 +116,7 @@ impl<'d> Checker<'d> {
     pub(super) fn spelling(&mut self, name: &Name) {
         if !spelling::is_name(&name.text) {
             let help = "use letters, digits and `_`, and start with a letter";
-            self.fault(name.place, format!("`{name}` cannot be a name"), help);
+            self.error(name.span, format!("`{name}` cannot be a name"), help);
         }
     }
 
@@ -124,7 +126,7 @@ impl<'d> Checker<'d> {
             let spelled = spell(&name.text);
             if let Some(other) = seen.insert(spelled.clone(), name).filter(|other| other.text != name.text) {
                 let message = format!("`{other}` and `{name}` are both `{spelled}` in Rust");
-                self.flaw(name.place.max(other.place), message, "rename one of them");
+                self.minor_error(name.span.max(other.span), message, "rename one of them");
             }
         }
     }

@@ -2,7 +2,7 @@
 
 use super::Checker;
 use crate::draft::{Declaration, Declared, Name};
-use crate::limits::MAX_FAULTS;
+use crate::limits::MAX_ERRORS;
 use crate::model::ActivityId;
 use crate::text::nearest;
 
@@ -66,13 +66,13 @@ impl<'d> Checker<'d> {
         let found = self.declared.get(name.text.as_str()).copied();
         let meant = match found {
             Some((declaration, scope)) if wanted.fits(&declaration.what, scope) => Some(declaration),
-            _ if self.garbled.contains(name.text.as_str()) || self.faults.len() > MAX_FAULTS => None,
+            _ if self.unparsed_names.contains(name.text.as_str()) || self.errors.len() > MAX_ERRORS => None,
             Some((declaration, scope)) => {
                 let (keyword, scope) = (declaration.what.keyword(), &self.scopes[scope.index()].name);
                 let owner = if self.scopes.len() > 1 { format!(" in `{scope}`") } else { String::new() };
                 let message =
                     format!("expected {}, but `{name}` is declared with `{keyword}`{owner}", wanted.noun());
-                self.fault(name.place, message, misuse(declaration, wanted));
+                self.error(name.span, message, misuse(declaration, wanted));
                 self.used.insert(&declaration.name.text);
                 None
             }
@@ -84,7 +84,7 @@ impl<'d> Checker<'d> {
                 let near = nearest(&name.text, fitting.map(|(name, _)| *name));
                 let help =
                     near.map_or_else(|| wanted.declaration(name), |near| format!("did you mean `{near}`?"));
-                self.fault(name.place, format!("unknown name `{name}`"), help);
+                self.error(name.span, format!("unknown name `{name}`"), help);
                 near.map(|near| self.declared[near].0)
             }
         };

@@ -1,10 +1,12 @@
 //! Constants, variables, and the types of guards and effects.
 
+use ritedap_machine::Term;
+
 use super::Checker;
 use super::resolve::Wanted;
 use crate::draft::{Declaration, Declared, Domain, Effect, Expr, ExprKind, Guard, Name, Operator};
 use crate::limits::{MAX_DEPTH, too_deep};
-use crate::model::{Assignment, Condition, Gate, Term, Test, Type, Variable};
+use crate::model::{self, Assignment, Condition, Logic, Test, Type, Variable};
 use crate::text::join;
 
 /// Where an expression stands.
@@ -27,7 +29,7 @@ impl<'d> Checker<'d> {
             match &declaration.what {
                 Declared::Constant(_) => {
                     let value = self.constant(declaration, Context::CONSTANT).unwrap_or_default();
-                    self.outline.constants.push((declaration.name.text.clone(), value));
+                    self.model.constants.push((declaration.name.text.clone(), value));
                 }
                 Declared::Variable(domain, first) => self.variable(declaration, domain, first.as_ref()),
                 _ => {}
@@ -37,7 +39,7 @@ impl<'d> Checker<'d> {
 
     fn variable(
         &mut self,
-        Declaration { name, notes, .. }: &Declaration,
+        Declaration { name, attributes, .. }: &Declaration,
         domain: &Domain,
         first: Option<&Expr>,
     ) {
@@ -55,15 +57,15 @@ impl<'d> Checker<'d> {
         let (low, high) = range.unwrap_or((i64::MIN, i64::MAX));
         let value = first.and_then(|first| self.value(first, &ty, Context::CONSTANT));
         if low > high {
-            self.fault(name.place, format!("`{name}` has no values"), "put the lower end of a range first");
+            self.error(name.span, format!("`{name}` has no values"), "put the lower end of a range first");
         } else if let Some((first, value)) =
             first.zip(value).filter(|(_, value)| !(low..=high).contains(value))
         {
             let message = format!("`{name}` starts at {value}, outside its range {low}..={high}");
-            self.fault(first.place, message, "widen the range, or start inside it");
+            self.error(first.span, message, "widen the range, or start inside it");
         }
-        let (place, name, doc) = (name.place, name.text.clone(), notes.doc.clone());
-        self.outline.variables.push(Variable { name, doc, ty, low, high, first: value, place });
+        let (span, name, doc) = (name.span, name.text.clone(), attributes.doc.clone());
+        self.model.variables.push(Variable { name, doc, ty, low, high, first: value, span });
     }
 
     fn constant(&mut self, declaration: &'d Declaration, context: Context) -> Option<i64> {
@@ -72,10 +74,10 @@ impl<'d> Checker<'d> {
             return known;
         }
         self.constants.insert(&name.text, None);
-        let faults = self.faults.len();
+        let errors = self.errors.len();
         let value = self.value(expr, &Type::Integer, Context { constant: true, ..context });
-        if value.is_none() && self.faults.len() == faults && self.runs {
-            self.fault(name.place, format!("`{name}` is defined by itself"), "give it a number");
+        if value.is_none() && self.errors.len() == errors && self.runs {
+            self.error(name.span, format!("`{name}` is defined by itself"), "give it a number");
         }
         self.constants.insert(&name.text, value);
         value
@@ -84,8 +86,8 @@ impl<'d> Checker<'d> {
     fn value(&mut self, expr: &Expr, ty: &Type, context: Context) -> Option<i64> {
         let value = self.typed(expr, ty, context)?.eval(&[]);
         if value.is_none() {
-            self.fault(
-                expr.place,
+            self.error(
+                expr.span,
                 format!("`{expr}` overflows or divides by zero"),
                 "keep it within 64 bits, and its divisors away from 0",
             );
@@ -93,27 +95,33 @@ impl<'d> Checker<'d> {
         value
     }
 
-    pub(super) fn gate(&mut self, guard: &Guard) -> Gate {
+    pub(super) fn guard(&mut self, guard: &Guard) -> model::Guard {
         match guard {
-            Guard::Always => Gate::Always,
-            Guard::Else(_) => Gate::Else,
-            Guard::If(expr) => {
-                let mut tests = Vec::new();
-                let condition = self
-                    .typed(expr, &Type::Bool, Context::RULE)
-                    .and_then(|_| self.condition(expr, &mut tests));
-                condition.map_or(Gate::Always, |condition| Gate::If(condition, tests))
-            }
+            Guard::Always => model::Guard::Always,
+            Guard::Else(_) => model::Guard::Else,
+            Guard::If(expr) => self.condition(expr).map_or(model::Guard::Always, model::Guard::If),
         }
     }
 
+    fn condition(&mut self, expr: &Expr) -> Option<Condition> {
+        let term = self.typed(expr, &Type::Bool, Context::RULE)?;
+        let mut tests = Vec::new();
+        let logic = self.logic(expr, &mut tests)?;
+        Some(Condition { term, logic, tests })
+    }
+
     /// Splits a well-typed guard into its tests.
-    fn condition(&mut self, expr: &Expr, tests: &mut Vec<Test>) -> Option<Condition> {
+    fn logic(&mut self, expr: &Expr, tests: &mut Vec<Test>) -> Option<Logic> {
         let has_limit = match &expr.kind {
-            ExprKind::Not(inner) => return Some(Condition::Not(Box::new(self.condition(inner, tests)?))),
+            ExprKind::Not(inner) => return Some(Logic::Not(Box::new(self.logic(inner, tests)?))),
             ExprKind::Binary(operator @ (Operator::And | Operator::Or), left, right) => {
-                let (left, right) = (self.condition(left, tests)?, self.condition(right, tests)?);
-                return Some(Condition::Either(*operator == Operator::Or, Box::new(left), Box::new(right)));
+                let left = Box::new(self.logic(left, tests)?);
+                let right = Box::new(self.logic(right, tests)?);
+                return Some(if *operator == Operator::Or {
+                    Logic::Or(left, right)
+                } else {
+                    Logic::And(left, right)
+                });
             }
             ExprKind::Binary(operator, left, right) => {
                 operator.compares() && self.operands(left, right, Context::RULE)?.2 == Type::Integer
@@ -125,20 +133,20 @@ impl<'d> Checker<'d> {
             has_limit,
             text: expr.to_string(),
         });
-        Some(Condition::Test(tests.len() - 1))
+        Some(Logic::Test(tests.len() - 1))
     }
 
     pub(super) fn assignment(&mut self, effect: &Effect) -> Option<Assignment> {
         let name = &effect.variable;
         let declaration = self.resolve(name, Wanted::Variable)?;
-        let variable = self.outline.variable(&declaration.name.text)?;
+        let variable = self.model.variable(&declaration.name.text)?;
         let whole = match effect.operator {
-            Some(operator) => &Expr::from(Name::at(&declaration.name.text, name.place))
+            Some(operator) => &Expr::from(Name::at(&declaration.name.text, name.span))
                 .binary(operator, effect.value.clone()),
             None => &effect.value,
         };
-        let value = self.typed(whole, &self.outline[variable].ty.clone(), Context::RULE)?;
-        Some(Assignment { variable, value, text: effect.to_string(), place: name.place })
+        let value = self.typed(whole, &self.model[variable].ty.clone(), Context::RULE)?;
+        Some(Assignment { variable, value, text: effect.to_string(), span: name.span })
     }
 
     fn typed(&mut self, expr: &Expr, expected: &Type, context: Context) -> Option<Term> {
@@ -148,7 +156,7 @@ impl<'d> Checker<'d> {
             }
             if !self.declared.contains_key(name.as_str()) {
                 let help = crate::text::suggest(name, values.iter().map(String::as_str));
-                self.fault(expr.place, format!("unknown value `{name}`"), help);
+                self.error(expr.span, format!("unknown value `{name}`"), help);
                 return None;
             }
         }
@@ -170,8 +178,8 @@ impl<'d> Checker<'d> {
                 }
                 _ => format!("put {} here", describe(expected)),
             };
-            self.fault(
-                expr.place,
+            self.error(
+                expr.span,
                 format!("expected {}, but `{expr}` is {}", describe(expected), describe(found)),
                 help,
             );
@@ -182,13 +190,13 @@ impl<'d> Checker<'d> {
     fn infer(&mut self, expr: &Expr, context: Context) -> Option<(Term, Type)> {
         if context.depth > 2 * MAX_DEPTH {
             self.runs = false;
-            self.faults.push(too_deep(expr.place));
+            self.errors.push(too_deep(expr.span));
             return None;
         }
         let context = Context { depth: context.depth + 1, ..context };
         Some(match &expr.kind {
             ExprKind::Integer(value) => (Term::Constant(*value), Type::Integer),
-            ExprKind::Name(name) => self.named(&Name::at(name, expr.place), context)?,
+            ExprKind::Name(name) => self.named(&Name::at(name, expr.span), context)?,
             ExprKind::Not(inner) => (
                 Term::binary(Operator::Equal, self.typed(inner, &Type::Bool, context)?, Term::Constant(0)),
                 Type::Bool,
@@ -223,7 +231,7 @@ impl<'d> Checker<'d> {
     fn operands(&mut self, left: &Expr, right: &Expr, context: Context) -> Option<(Term, Term, Type)> {
         let has_values = |expr: &Expr| match &expr.kind {
             ExprKind::Name(name) => {
-                self.outline.variable(name).is_some_and(|id| matches!(self.outline[id].ty, Type::Values(_)))
+                self.model.variable(name).is_some_and(|id| matches!(self.model[id].ty, Type::Values(_)))
             }
             _ => false,
         };
@@ -240,8 +248,8 @@ impl<'d> Checker<'d> {
         }
         let declaration =
             self.resolve(name, if context.constant { Wanted::Constant } else { Wanted::Value })?;
-        Some(match self.outline.variable(&declaration.name.text) {
-            Some(variable) => (Term::Variable(variable.index()), self.outline[variable].ty.clone()),
+        Some(match self.model.variable(&declaration.name.text) {
+            Some(variable) => (Term::Variable(variable), self.model[variable].ty.clone()),
             None => (Term::Constant(self.constant(declaration, context)?), Type::Integer),
         })
     }

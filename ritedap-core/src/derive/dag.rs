@@ -5,10 +5,10 @@ use num_bigint::BigUint;
 use petgraph::graph::NodeIndex;
 use petgraph::visit::{DfsPostOrder, Walker};
 
-use crate::goal::{GoalId, Goals, Races};
-use crate::graph::{Edge, Graph, Path, ROOT};
+use crate::goal::{Goals, Races};
+use crate::graph::{Edge, GoalId, Graph, Path, ROOT};
 use crate::limits::Meter;
-use crate::{Error, Map, Model};
+use crate::{Error, Explored, Map};
 
 /// Every path from the root ends at a node with no way out, and is a scenario.
 #[derive(Debug)]
@@ -23,14 +23,14 @@ pub(crate) struct Dag {
 }
 
 impl Dag {
-    pub fn new(model: &Model, graph: Graph, races: &Races) -> Result<Self, Error> {
+    pub fn new(explored: &Explored<'_>, graph: Graph, races: &Races) -> Result<Self, Error> {
         // Ties in a search follow this order, so it is one that is defined, and not whichever `toposort` gives.
         let shape = graph.digraph();
         let finished = DfsPostOrder::new(&shape, NodeIndex::new(ROOT)).iter(&shape);
         let mut order = Vec::from_iter(finished.map(NodeIndex::index));
         order.reverse();
 
-        let (meter, mut counts) = (Meter::new(&model.limits), vec![BigUint::ZERO; graph.len()]);
+        let (meter, mut counts) = (Meter::new(&explored.model.limits), vec![BigUint::ZERO; graph.len()]);
         for &node in order.iter().rev() {
             let onward: BigUint =
                 graph.edges[graph.exits(node)].iter().map(|edge| &counts[edge.to as usize]).sum();
@@ -45,7 +45,7 @@ impl Dag {
         let mut won = Map::default();
         if !races.no_flags().is_empty() {
             dag.spread(races.no_flags(), &meter, |edge, flags| {
-                if let Some(racer) = races.at(model.explored.details[edge.origin as usize].site) {
+                if let Some(racer) = races.at(explored.states(), edge) {
                     won.extend(racer.won(flags).map(|(flag, goal)| (goal, flag)));
                     racer.pass(flags);
                 }
@@ -83,7 +83,7 @@ impl Dag {
     /// The goals that some path meets.
     pub fn possible(&self, goals: &Goals) -> FixedBitSet {
         let mut possible = goals.set(self.graph.marks());
-        possible.extend(self.races.keys().map(|goal| goal.0 as usize));
+        possible.extend(self.races.keys().map(|goal| goal.index()));
         possible
     }
 

@@ -2,9 +2,10 @@
 
 use super::Dag;
 use crate::graph::{Graph, Path, ROOT};
-use crate::{Error, Model};
+use crate::model::Target;
+use crate::{Error, Explored, Model};
 
-pub(super) fn all(model: &Model, dag: &Dag) -> Result<Vec<Path>, Error> {
+pub(super) fn all<T>(model: &Model, dag: &Dag, convert: impl Fn(&[u32]) -> T) -> Result<Vec<T>, Error> {
     let (count, limits) = (&dag.counts[ROOT], &model.limits);
     let help = "narrow the space with `repeats`, `avoid` or `through`; `order` with a `budget` needs no list";
     if *count > limits.listed.into() {
@@ -22,21 +23,31 @@ pub(super) fn all(model: &Model, dag: &Dag) -> Result<Vec<Path>, Error> {
     }
     let mut paths = Vec::new();
     walk(&dag.graph, None, |path| {
-        paths.push(path.to_vec());
+        paths.push(convert(path));
         true
     });
     Ok(paths)
 }
 
 /// Every path from the initial state to one with no way out, or to one that is already on the path.
-pub(super) fn until_revisit(model: &Model, graph: &Graph) -> Result<Vec<Path>, Error> {
+pub(super) fn until_revisit(
+    explored: &Explored<'_>,
+    graph: &Graph,
+    through: &[Target],
+) -> Result<Vec<Path>, Error> {
+    let model = explored.model;
     let (mut paths, mut edges, limits) = (Vec::new(), 0, &model.limits);
-    let is_whole = walk(graph, Some(model.explored.graph.len()), |path| {
+    let is_whole = walk(graph, Some(explored.graph().len()), |path| {
         edges += path.len();
         paths.extend((path.len() > 1).then(|| path.to_vec()));
         paths.len() <= limits.listed && edges <= limits.listed_edges()
     });
     if is_whole {
+        // A path may stop at a revisit before it has passed all of `through`.
+        let passes = |path: &Path, target: &Target| {
+            path.iter().any(|&edge| target.is_passed(model, explored.graph().edges[edge as usize].transition))
+        };
+        paths.retain(|path| through.iter().all(|target| passes(path, target)));
         return Ok(paths);
     }
     let message = format!(

@@ -2,23 +2,23 @@
 
 mod dag;
 mod list;
-mod pins;
 mod restrict;
 mod tours;
 mod unroll;
 
 pub(crate) use dag::Dag;
-pub(crate) use pins::check_pins;
-
-use std::borrow::Cow;
 
 use fixedbitset::FixedBitSet;
 use num_bigint::BigUint;
 
 use crate::goal::Goals;
 use crate::graph::{Graph, Path, ROOT};
-use crate::options::{Derive, MAX_STEPS, REPEATS, Select};
-use crate::{Dropped, Error, Model, Options, Scenario};
+use crate::options::{Derive, MAX_STEPS, OptionName, REPEATS, Select};
+use crate::{Count, Dropped, Error, Explored, Model, Options, Scenario, Set};
+use restrict::Restricted;
+
+/// The most scenarios of a [`Space::similarity_matrix`].
+const MAX_MATRIX: u32 = 4096;
 
 /// All scenarios that a derivation allows, less those that `select` drops.
 ///
@@ -35,7 +35,7 @@ use crate::{Dropped, Error, Model, Options, Scenario};
 /// }".parse()?;
 ///
 /// let space = model.space(&Options::default())?;
-/// assert_eq!(space.count(), "3");
+/// assert_eq!(space.count(), 3);
 /// let riskiest = space.order(Order::TotalRisk).next().unwrap()?;
 /// assert_eq!(riskiest.steps().count(), 3);
 /// # Ok::<(), ritedap_core::Error>(())
@@ -43,10 +43,13 @@ use crate::{Dropped, Error, Model, Options, Scenario};
 #[derive(Debug)]
 pub struct Space<'m> {
     pub(crate) model: &'m Model,
-    /// The explored graph, less what `avoid` and `through` rule out.
-    pub(crate) allowed: Cow<'m, Graph>,
+    pub(crate) explored: Explored<'m>,
+    /// The options that derived and selected it, unless its scenarios were given.
+    pub(crate) options: Option<Options>,
+    /// The explored graph less what `avoid` and `through` rule out, if they rule out anything.
+    restricted: Option<Graph>,
     pub(crate) goals: Goals,
-    pub(crate) scenarios: Scenarios<'m>,
+    pub(crate) scenarios: Scenarios,
     /// How many were derived, before any selection.
     pub(crate) derived: BigUint,
     /// The `repeats` or `max_steps` in force, if a goal needed more than the options gave.
@@ -54,105 +57,131 @@ pub struct Space<'m> {
     pub(crate) dropped: Vec<Dropped<'m>>,
 }
 
+/// Scenarios as paths of the explored graph, which is how all stages of planning hold them.
 #[derive(Debug)]
-pub(crate) enum Scenarios<'m> {
+pub(crate) enum Scenarios {
     Paths(Dag),
     /// Where an order leaves a choice, the earlier goes first.
-    Listed(Vec<Scenario<'m>>),
+    Listed(Vec<Path>),
 }
 
 impl Model {
+    /// [`Explored::space`], after exploring.
+    ///
+    /// # Errors
+    /// As for [`Model::explore`] and [`Explored::space`].
+    pub fn space(&self, options: &Options) -> Result<Space<'_>, Error> {
+        self.explore()?.space(options)
+    }
+}
+
+impl<'m> Explored<'m> {
     /// Derives scenarios and selects among them. `order`, `budget` and `require` play no part yet.
     ///
     /// # Errors
     /// If an option does not apply to this model or leaves no scenario, or the work is past a limit.
-    pub fn space(&self, options: &Options) -> Result<Space<'_>, Error> {
-        let derive = options.derivation(self.kind)?;
-        let (allowed, through) = restrict::restrict(self, options, derive == Derive::UntilRevisit)?;
-        let mut goals = Goals::new(self);
+    pub fn space(&self, options: &Options) -> Result<Space<'m>, Error> {
+        let derive = options.derivation(self.model.kind)?;
+        let Restricted { graph: restricted, through } =
+            restrict::restrict(self, options, derive == Derive::UntilRevisit)?;
+        let allowed = restricted.as_ref().unwrap_or(self.graph());
+        let mut goals = Goals::new(self.model, self.states(), self.goals());
+
         let (scenarios, raised) = match derive {
             Derive::BoundaryInterior => {
                 let (dag, raised) =
-                    unroll::unroll(self, &allowed, &mut goals, options.repeats.unwrap_or(REPEATS))?;
+                    unroll::unroll(self, allowed, &mut goals, options.repeats.unwrap_or(REPEATS))?;
                 (Scenarios::Paths(dag), raised)
             }
             Derive::UntilRevisit => {
-                let mut paths = list::until_revisit(self, &allowed)?;
-                let edges = &self.explored.graph.edges;
-                paths.retain(|path| {
-                    through.iter().all(|stop| {
-                        path.iter().any(|&id| stop.is_passed(self, edges[id as usize].transition))
-                    })
-                });
-                (Scenarios::Listed(self.cheapest_first(paths)), None)
+                let paths = list::until_revisit(self, allowed, &through)?;
+                (self.cheapest_first(paths), None)
             }
             Derive::Transitions | Derive::TransitionPairs => {
-                let graph = if derive == Derive::Transitions {
-                    Cow::Borrowed(&*allowed)
-                } else {
-                    Cow::Owned(tours::pairs(self, &allowed, &mut goals)?)
-                };
-                let (paths, raised) = tours::tours(
-                    &graph,
-                    goals.table.len(),
-                    options.max_steps.unwrap_or(MAX_STEPS),
-                    &self.limits,
-                )?;
-                (Scenarios::Listed(self.cheapest_first(paths)), raised)
+                let pairs;
+                let mut graph = allowed;
+                if derive == Derive::TransitionPairs {
+                    pairs = tours::pairs(self.model, allowed, &mut goals)?;
+                    graph = &pairs;
+                }
+                let max_steps = options.max_steps.unwrap_or(MAX_STEPS);
+                let (paths, raised) = tours::tours(graph, goals.table.len(), max_steps, &self.model.limits)?;
+                (self.cheapest_first(paths), raised)
             }
         };
-        let space = Space { raised, ..Space::new(self, allowed, goals, scenarios) };
+
+        let options_in_force = Some(Options { select: None, ..options.clone() });
+        let space =
+            Space { options: options_in_force, restricted, raised, ..Space::new(self, goals, scenarios) };
         if space.derived == BigUint::ZERO {
             return Err(restrict::nothing_left(options));
         }
         match options.select {
-            Some(select) => space.select(select).map_err(|error| error.or_at(options.place("select"))),
+            Some(select) => {
+                space.select(select).map_err(|error| error.or_at(options.span(OptionName::Select)))
+            }
             None => Ok(space),
         }
     }
 
-    fn cheapest_first(&self, paths: Vec<Path>) -> Vec<Scenario<'_>> {
-        cheapest_first(paths.into_iter().map(|path| Scenario { model: self, path }).collect())
+    fn cheapest_first(&self, mut paths: Vec<Path>) -> Scenarios {
+        paths.sort_by_cached_key(|path| (self.graph().cost(path), self.states().id(path)));
+        Scenarios::Listed(paths)
     }
 }
 
-fn cheapest_first(mut scenarios: Vec<Scenario<'_>>) -> Vec<Scenario<'_>> {
-    scenarios.sort_by_cached_key(|scenario| (scenario.cost(), scenario.id()));
-    scenarios
-}
-
 impl<'m> Space<'m> {
-    fn new(model: &'m Model, allowed: Cow<'m, Graph>, mut goals: Goals, scenarios: Scenarios<'m>) -> Self {
+    fn new(explored: &Explored<'m>, mut goals: Goals, scenarios: Scenarios) -> Self {
         let (derived, possible) = match &scenarios {
             Scenarios::Paths(dag) => (dag.counts[ROOT].clone(), dag.possible(&goals)),
-            Scenarios::Listed(list) => {
+            Scenarios::Listed(paths) => {
                 let mut possible = FixedBitSet::with_capacity(goals.table.len());
-                list.iter()
-                    .for_each(|scenario| goals.met(model, &scenario.path, |goal| possible.insert(goal)));
-                (list.len().into(), possible)
+                for path in paths {
+                    goals.met(explored.states(), path, |goal| possible.insert(goal));
+                }
+                (paths.len().into(), possible)
             }
         };
-        goals.settle(model, possible);
-        Self { model, allowed, goals, scenarios, derived, raised: None, dropped: Vec::new() }
+        goals.settle(possible);
+        Self {
+            model: explored.model,
+            explored: explored.clone(),
+            options: None,
+            restricted: None,
+            goals,
+            scenarios,
+            derived,
+            raised: None,
+            dropped: Vec::new(),
+        }
     }
 
     /// The space of just these scenarios. Where an order leaves a choice, the one given earlier goes first.
     ///
     /// # Panics
     /// If a scenario is one of another model.
-    pub fn of(model: &'m Model, scenarios: impl IntoIterator<Item = Scenario<'m>>) -> Self {
-        let (mut list, mut seen) = (Vec::from_iter(scenarios), crate::Set::default());
-        assert!(
-            list.iter().all(|scenario| std::ptr::eq(scenario.model, model)),
-            "a scenario is one of another model"
-        );
-        list.retain(|scenario| seen.insert(scenario.path.clone()));
-        Self::new(model, Cow::Borrowed(&model.explored.graph), Goals::new(model), Scenarios::Listed(list))
+    pub fn of(explored: &Explored<'m>, scenarios: impl IntoIterator<Item = Scenario<'m>>) -> Self {
+        let paths = Set::from_iter(scenarios.into_iter().map(|scenario| path_of(explored, &scenario)));
+        let goals = Goals::new(explored.model, explored.states(), explored.goals());
+        Self::new(explored, goals, Scenarios::Listed(paths.into_iter().collect()))
     }
 
-    /// The exact number of scenarios, as text, because it can have thousands of digits.
-    pub fn count(&self) -> String {
-        self.size().to_string()
+    /// The explored graph, less what `avoid` and `through` rule out.
+    pub(crate) fn allowed(&self) -> &Graph {
+        self.restricted.as_ref().unwrap_or(self.explored.graph())
+    }
+
+    pub(crate) fn scenario(&self, path: &[u32]) -> Scenario<'m> {
+        self.explored.states().scenario(self.model, path)
+    }
+
+    pub(crate) fn path(&self, scenario: &Scenario<'_>) -> Path {
+        path_of(&self.explored, scenario)
+    }
+
+    /// The exact number of scenarios.
+    pub fn count(&self) -> Count {
+        Count(self.size())
     }
 
     pub(crate) fn size(&self) -> BigUint {
@@ -164,12 +193,13 @@ impl<'m> Space<'m> {
     /// # Errors
     /// If they are too many to list.
     pub fn scenarios(&self) -> Result<Vec<Scenario<'m>>, Error> {
+        self.list(|path| self.scenario(path))
+    }
+
+    fn list<T>(&self, convert: impl Fn(&[u32]) -> T) -> Result<Vec<T>, Error> {
         match &self.scenarios {
-            Scenarios::Listed(list) => Ok(list.clone()),
-            Scenarios::Paths(dag) => {
-                let paths = list::all(self.model, dag)?;
-                Ok(paths.into_iter().map(|path| Scenario { model: self.model, path }).collect())
-            }
+            Scenarios::Listed(paths) => Ok(paths.iter().map(|path| convert(path)).collect()),
+            Scenarios::Paths(dag) => list::all(self.model, dag, convert),
         }
     }
 
@@ -179,8 +209,8 @@ impl<'m> Space<'m> {
     /// # Errors
     /// If there are more than 4,096 scenarios.
     pub fn similarity_matrix(&self) -> Result<Vec<Vec<f64>>, Error> {
-        if self.size() > 4096u32.into() {
-            let message = format!("a matrix of {} scenarios is past the limit of 4096", self.count());
+        if self.size() > MAX_MATRIX.into() {
+            let message = format!("a matrix of {} scenarios is past the limit of {MAX_MATRIX}", self.count());
             return Err(Error::limit(message, "call `Scenario::similarity` for the pairs that you need"));
         }
         let list = self.scenarios()?;
@@ -207,17 +237,24 @@ impl<'m> Space<'m> {
     /// # Errors
     /// If none would be kept, or they are too many to list.
     pub fn select(mut self, select: Select) -> Result<Self, Error> {
-        let list = match &mut self.scenarios {
-            Scenarios::Listed(list) => std::mem::take(list),
-            Scenarios::Paths(_) => self.scenarios()?,
-        };
-        let (kept, dropped) = crate::select::select(self.model, list, select)?;
+        let list = self.list(|path| self.explored.states().scenario_with_id(self.model, path))?;
+        let (mut kept, dropped) = crate::select::select(self.model, list, select)?;
+        kept.sort_by_cached_key(|scenario| (scenario.cost(), scenario.id()));
+        self.scenarios = Scenarios::Listed(kept.into_iter().map(|scenario| self.path(&scenario)).collect());
         self.dropped.extend(dropped);
-        Ok(Self { scenarios: Scenarios::Listed(cheapest_first(kept)), ..self })
+        if let Some(options) = &mut self.options {
+            options.select = Some(select);
+        }
+        Ok(self)
     }
 
     /// What `select` dropped, in the order of dropping.
     pub fn dropped(&self) -> &[Dropped<'m>] {
         &self.dropped
     }
+}
+
+fn path_of(explored: &Explored<'_>, scenario: &Scenario<'_>) -> Path {
+    assert!(std::ptr::eq(scenario.model, explored.model), "a scenario is one of another model");
+    explored.states().path(scenario.trace())
 }

@@ -2,8 +2,8 @@
 
 use std::fmt;
 
-use super::Name;
-use crate::Place;
+use super::{Name, Operator};
+use crate::Span;
 
 /// An expression in a guard, an effect, a range or a constant.
 #[derive(Clone, Debug)]
@@ -11,7 +11,7 @@ pub struct Expr {
     /// What it computes.
     pub kind: ExprKind,
     /// Its operator, or its only token.
-    pub place: Place,
+    pub span: Span,
 }
 
 /// The forms of an [`Expr`].
@@ -38,7 +38,7 @@ pub enum Guard {
     /// While the condition holds.
     If(Expr),
     /// When no other outcome of the decision, or transition of that state and action, can.
-    Else(Place),
+    Else(Span),
 }
 
 /// An assignment: `n = 0`, or `n += 1`.
@@ -52,63 +52,18 @@ pub struct Effect {
     pub value: Expr,
 }
 
-macro_rules! operators {
-    ($($name:ident $symbol:literal $precedence:literal,)*) => {
-        /// A binary operator, with the meaning and precedence that it has in Rust.
-        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-        pub enum Operator {
-            $(#[doc = concat!("`", $symbol, "`")] $name,)*
-        }
-
-        impl Operator {
-            /// Every operator, each before those whose symbol starts its own.
-            pub const ALL: &[Self] = &[$(Self::$name),*];
-
-            /// How it is written.
-            pub fn symbol(self) -> &'static str {
-                match self { $(Self::$name => $symbol),* }
-            }
-
-            pub(crate) fn precedence(self) -> u8 {
-                match self { $(Self::$name => $precedence),* }
-            }
-        }
-    };
-}
-
-operators! {
-    Or "||" 1, And "&&" 2, ShiftLeft "<<" 7, ShiftRight ">>" 7,
-    Equal "==" 3, Unequal "!=" 3, AtMost "<=" 3, AtLeast ">=" 3, Less "<" 3, Greater ">" 3,
-    BitOr "|" 4, BitXor "^" 5, BitAnd "&" 6,
-    Add "+" 8, Subtract "-" 8, Multiply "*" 9, Divide "/" 9, Remainder "%" 9,
-    Min "min" 11, Max "max" 11,
-}
-
-const UNARY: u8 = 10;
-
-impl Operator {
-    /// Whether it is one of the six comparisons.
-    pub fn compares(self) -> bool {
-        self.precedence() == Self::Equal.precedence()
-    }
-
-    pub(crate) fn is_method(self) -> bool {
-        self.precedence() > UNARY
-    }
-}
-
 impl Expr {
     /// `self operator right`.
     #[must_use]
     pub fn binary(self, operator: Operator, right: Self) -> Self {
-        Self { place: self.place, kind: ExprKind::Binary(operator, Box::new(self), Box::new(right)) }
+        Self { span: self.span, kind: ExprKind::Binary(operator, Box::new(self), Box::new(right)) }
     }
 
     /// Writes the expression, in parentheses if it binds less tightly than `context`.
     fn write(&self, f: &mut fmt::Formatter<'_>, context: u8) -> fmt::Result {
         let own = match &self.kind {
             ExprKind::Binary(operator, ..) => operator.precedence(),
-            ExprKind::Not(_) | ExprKind::Negate(_) | ExprKind::Integer(..0) => UNARY,
+            ExprKind::Not(_) | ExprKind::Negate(_) | ExprKind::Integer(..0) => Operator::UNARY_PRECEDENCE,
             ExprKind::Integer(_) | ExprKind::Name(_) => u8::MAX,
         };
         if own < context {
@@ -134,13 +89,13 @@ impl Expr {
 
 impl From<i64> for Expr {
     fn from(value: i64) -> Self {
-        Self { kind: ExprKind::Integer(value), place: Place::default() }
+        Self { kind: ExprKind::Integer(value), span: Span::default() }
     }
 }
 
 impl From<Name> for Expr {
     fn from(name: Name) -> Self {
-        Self { kind: ExprKind::Name(name.text), place: name.place }
+        Self { kind: ExprKind::Name(name.text), span: name.span }
     }
 }
 

@@ -1,14 +1,17 @@
 //! A model as it was written, before any check. The parser, the importers and users' code all build one.
 
+mod enums;
 mod expr;
 mod print;
 mod size;
 
-pub use expr::{Effect, Expr, ExprKind, Guard, Operator};
+pub use enums::{Enum, enums};
+pub use expr::{Effect, Expr, ExprKind, Guard};
+pub use ritedap_machine::{Kind, Operator};
 
 use std::fmt;
 
-use crate::{Cost, Place};
+use crate::{Cost, Span};
 
 /// An unchecked model. [`Draft::check`] makes a [`Model`](crate::Model) of it, and `Display` writes it in
 /// the model language.
@@ -36,26 +39,17 @@ pub struct Draft {
     /// Which kind of model it is.
     pub kind: Kind,
     /// Its doc comment, and the cost of setting up a scenario.
-    pub notes: Notes,
+    pub attributes: Attributes,
     /// Everything that has a name.
     pub declarations: Vec<Declaration>,
     /// The edges.
     pub edges: Vec<Edge>,
     /// The words of statements that did not parse. Checks hold back what these might explain.
-    pub(crate) garbled: Vec<String>,
+    pub(crate) unparsed_names: Vec<String>,
     /// The decisions and outcomes in those statements. They keep their enums whole while a model is being typed.
-    pub(crate) garbled_outcomes: Vec<(String, Name)>,
+    pub(crate) unparsed_outcomes: Vec<(String, Name)>,
     /// What the parser found wrong.
     pub(crate) syntax_errors: Vec<crate::Diagnostic>,
-}
-
-/// The two kinds of model.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Kind {
-    /// An activity diagram: actions are nodes.
-    Activity,
-    /// A labelled transition system: actions are edges between states.
-    Lts,
 }
 
 /// A name or a number as it was written, with its place.
@@ -64,7 +58,7 @@ pub struct Name {
     /// The spelling.
     pub text: String,
     /// Where it stands.
-    pub place: Place,
+    pub span: Span,
 }
 
 /// A named part of a model.
@@ -75,7 +69,7 @@ pub struct Declaration {
     /// What it is.
     pub what: Declared,
     /// Its attributes.
-    pub notes: Notes,
+    pub attributes: Attributes,
 }
 
 /// What a [`Declaration`] declares.
@@ -128,12 +122,12 @@ pub struct Edge {
     /// What it does to variables, from left to right.
     pub effects: Vec<Effect>,
     /// Its attributes.
-    pub notes: Notes,
+    pub attributes: Attributes,
 }
 
 /// A doc comment and attributes. Numbers are kept as written, so that they stay exact.
 #[derive(Clone, Debug, Default)]
-pub struct Notes {
+pub struct Attributes {
     /// The doc comment.
     pub doc: Option<String>,
     /// The probability of a fault. With none, the damage is the risk.
@@ -163,11 +157,11 @@ impl Draft {
         Self {
             name: name.into(),
             kind,
-            notes: Notes::default(),
+            attributes: Attributes::default(),
             declarations: Vec::new(),
             edges: Vec::new(),
-            garbled: Vec::new(),
-            garbled_outcomes: Vec::new(),
+            unparsed_names: Vec::new(),
+            unparsed_outcomes: Vec::new(),
             syntax_errors: Vec::new(),
         }
     }
@@ -183,23 +177,23 @@ impl Draft {
     }
 
     /// Declares anything, and returns its attributes.
-    pub fn declare(&mut self, name: impl Into<Name>, what: Declared) -> &mut Notes {
-        self.declarations.push(Declaration { name: name.into(), what, notes: Notes::default() });
-        &mut self.declarations.last_mut().expect("just pushed").notes
+    pub fn declare(&mut self, name: impl Into<Name>, what: Declared) -> &mut Attributes {
+        self.declarations.push(Declaration { name: name.into(), what, attributes: Attributes::default() });
+        &mut self.declarations.last_mut().expect("just pushed").attributes
     }
 
     /// Declares an action.
-    pub fn action(&mut self, name: impl Into<Name>) -> &mut Notes {
+    pub fn action(&mut self, name: impl Into<Name>) -> &mut Attributes {
         self.declare(name, Declared::Action)
     }
 
     /// Declares a decision.
-    pub fn decision(&mut self, name: impl Into<Name>) -> &mut Notes {
+    pub fn decision(&mut self, name: impl Into<Name>) -> &mut Attributes {
         self.declare(name, Declared::Decision)
     }
 
     /// Declares a state.
-    pub fn state(&mut self, name: impl Into<Name>) -> &mut Notes {
+    pub fn state(&mut self, name: impl Into<Name>) -> &mut Attributes {
         self.declare(name, Declared::State)
     }
 
@@ -270,12 +264,12 @@ impl Edge {
     }
 
     /// The token that stands for the edge in messages.
-    pub(crate) fn place(&self) -> Place {
-        self.label.as_ref().unwrap_or(&self.to).place
+    pub(crate) fn span(&self) -> Span {
+        self.label.as_ref().unwrap_or(&self.to).span
     }
 }
 
-impl Notes {
+impl Attributes {
     /// Sets the doc comment.
     pub fn doc(&mut self, text: impl Into<String>) -> &mut Self {
         self.doc = Some(text.into());
@@ -309,8 +303,8 @@ impl Notes {
 
 impl Name {
     /// `text` at `place`.
-    pub fn at(text: impl Into<String>, place: Place) -> Self {
-        Self { text: text.into(), place }
+    pub fn at(text: impl Into<String>, span: Span) -> Self {
+        Self { text: text.into(), span }
     }
 }
 
@@ -328,7 +322,7 @@ impl From<&String> for Name {
 
 impl From<String> for Name {
     fn from(text: String) -> Self {
-        Self::at(text, Place::default())
+        Self::at(text, Span::default())
     }
 }
 

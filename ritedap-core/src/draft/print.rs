@@ -2,8 +2,8 @@
 
 use std::fmt::{self, Display, Formatter};
 
-use super::{Declaration, Declared, Domain, Draft, Edge, Guard, Kind, Name, Notes, Waypoint};
-use crate::harness::spelling::doc_comment;
+use super::{Attributes, Declaration, Declared, Domain, Draft, Edge, Guard, Kind, Name, Waypoint};
+use crate::spelling::doc_comment;
 use crate::text::join;
 
 /// Lists and chains are broken once they are this long.
@@ -36,7 +36,7 @@ impl Draft {
             }
             edge.print(self.edges[..i].last().filter(|_| self.kind == Kind::Activity), &mut body);
         }
-        let mut lines = self.notes.lines();
+        let mut lines = self.attributes.lines();
         lines.push(format!("{visibility}{} {} {{", self.kind, self.name));
         lines.extend(body.into_iter().map(|line| if line.is_empty() { line } else { format!("    {line}") }));
         lines.push("}".to_owned());
@@ -56,13 +56,14 @@ impl Declaration {
             Declared::Pin(waypoints) => format!(": {}", join(waypoints, ", ")),
             _ => String::new(),
         };
-        let notes = self.notes.lines();
+        let attributes = self.attributes.lines();
         let listed = rest.is_empty()
-            && notes.is_empty()
-            && before
-                .is_some_and(|before| before.what.keyword() == keyword && before.notes.lines().is_empty());
+            && attributes.is_empty()
+            && before.is_some_and(|before| {
+                before.what.keyword() == keyword && before.attributes.lines().is_empty()
+            });
         if !(listed && extend(lines, &format!(", {name};"))) {
-            lines.extend(notes);
+            lines.extend(attributes);
             lines.push(format!("{keyword} {name}{rest};"));
         }
     }
@@ -75,12 +76,12 @@ impl Edge {
             "" => format!(" -> {};", self.to),
             inside => format!(" -[{inside}]-> {};", self.to),
         };
-        let (from, notes) = (join(&self.from, " | "), self.notes.lines());
+        let (from, attributes) = (join(&self.from, " | "), self.attributes.lines());
         let chained = self.label.is_none()
-            && notes.is_empty()
-            && before.is_some_and(|before| before.to.text == from && before.notes.lines().is_empty());
+            && attributes.is_empty()
+            && before.is_some_and(|before| before.to.text == from && before.attributes.lines().is_empty());
         if !(chained && extend(lines, &arrow)) {
-            lines.extend(notes);
+            lines.extend(attributes);
             lines.push(from + &arrow);
         }
     }
@@ -103,7 +104,7 @@ fn extend(lines: &mut [String], more: &str) -> bool {
     line.map(|line| line.replace_range(line.len() - 1.., more)).is_some()
 }
 
-impl Notes {
+impl Attributes {
     fn lines(&self) -> Vec<String> {
         let mut lines = self.doc.as_deref().map_or_else(Vec::new, doc_comment);
         match (&self.p, &self.damage) {
@@ -118,12 +119,6 @@ impl Notes {
         }
         lines.extend(self.output.iter().map(|output| format!("#[output({:?})]", output.text)));
         lines
-    }
-}
-
-impl Display for Kind {
-    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        f.write_str(if *self == Self::Lts { "lts" } else { "activity" })
     }
 }
 

@@ -1,13 +1,18 @@
 //! What a plan sets out to cover, and which of it a scenario meets.
 
+mod marks;
 mod races;
 
+pub(crate) use marks::mark_goals;
 pub(crate) use races::{Racer, Races};
+
+use std::cmp::Ordering;
 
 use fixedbitset::FixedBitSet;
 
-use crate::explore::Repeats;
-use crate::model::{ActionId, Gate, NodeId, Outline, RequirementId, TransitionId, VariableId};
+use crate::explore::{LoopId, Repeats, StateGraph, TurnId};
+use crate::graph::GoalId;
+use crate::model::{ActionId, Guard, NodeId, RequirementId, TransitionId, VariableId};
 use crate::{Model, Set};
 
 /// Something that a plan wants covered.
@@ -25,7 +30,7 @@ pub enum Goal {
     /// The transition's effect at this position changes its variable.
     Assignment(TransitionId, usize),
     /// The transition's guard is met on one side of a limit.
-    Guard(TransitionId, Limit),
+    Guard(TransitionId, GuardLimit),
     /// The loop with this head is left after so many repeats.
     Loop(NodeId, u32),
     /// Of two concurrent actions, the first runs before the second.
@@ -36,11 +41,35 @@ pub enum Goal {
 
 /// One side of one test in a guard, as near to its limit as the model gets while that test decides the guard.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Limit {
-    pub(crate) test: Option<usize>,
-    pub(crate) is_open: bool,
-    /// Below or above, for an equality.
-    pub(crate) side: i8,
+#[non_exhaustive]
+pub struct GuardLimit {
+    /// The position of the comparison or flag in the guard. `None` where no single one ever shuts it.
+    pub test: Option<usize>,
+    /// Whether the guard is open there.
+    pub is_open: bool,
+    /// The side of the limit.
+    pub side: Side,
+}
+
+/// Where a value lies from the limit of `==` or `!=`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Side {
+    /// Below it.
+    Below,
+    /// On it. Other tests have only this side.
+    At,
+    /// Above it.
+    Above,
+}
+
+impl From<Ordering> for Side {
+    fn from(ordering: Ordering) -> Self {
+        match ordering {
+            Ordering::Less => Self::Below,
+            Ordering::Equal => Self::At,
+            Ordering::Greater => Self::Above,
+        }
+    }
 }
 
 impl Goal {
@@ -60,7 +89,7 @@ impl Goal {
     }
 
     /// The goal in words.
-    pub fn describe(self, model: &Outline) -> String {
+    pub fn describe(self, model: &Model) -> String {
         match self {
             Self::Action(id) => format!("action {}", model[id].name),
             Self::Transition(id) => format!("transition {}", model.arrow(id)),
@@ -69,11 +98,15 @@ impl Goal {
             Self::Assignment(id, effect) => {
                 format!("effect {} of {}", model[id].effects[effect].text, model.arrow(id))
             }
-            Self::Guard(id, Limit { test, is_open, side }) => {
-                let side = ["from below ", "", "from above "][(side + 1) as usize];
+            Self::Guard(id, GuardLimit { test, is_open, side }) => {
+                let side = match side {
+                    Side::Below => "from below ",
+                    Side::At => "",
+                    Side::Above => "from above ",
+                };
                 let by = match (&model[id].guard, test) {
-                    (Gate::If(_, tests), Some(test)) => {
-                        format!(" {side}at the limit of {}", tests[test].text)
+                    (Guard::If(condition), Some(test)) => {
+                        format!(" {side}at the limit of {}", condition.tests[test].text)
                     }
                     _ => String::new(),
                 };
@@ -91,10 +124,6 @@ impl Goal {
     }
 }
 
-/// A position in a table of goals.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct GoalId(pub u32);
-
 /// The goals of one space: the model's own, and those that its derivation adds.
 #[derive(Clone, Debug)]
 pub(crate) struct Goals {
@@ -107,19 +136,20 @@ pub(crate) struct Goals {
     /// For each loop, the goals of leaving it after no repeat, one and two.
     loops: Vec<[GoalId; 3]>,
     has_pairs: bool,
+    /// How many of the table's goals are the model's own. They come first.
+    pub own: usize,
 }
 
 impl Goals {
-    pub fn new(model: &Model) -> Self {
-        let mut table = model.explored.goals.clone();
-        let mut intern = |goal| GoalId(table.insert_full(goal).0 as u32);
-        let loops = model
-            .explored
-            .loops
-            .all
-            .iter()
-            .map(|each| [0, 1, 2].map(|repeats| intern(Goal::Loop(each.head, repeats))));
-        let (loops, races) = (loops.collect(), Races::new(model, intern));
+    /// `marked` holds the goals on the edges of `states`.
+    pub fn new(model: &Model, states: &StateGraph, marked: &Set<Goal>) -> Self {
+        let mut table = marked.clone();
+        let mut intern = |goal| GoalId::new(table.insert_full(goal).0);
+        let mut loops = Vec::new();
+        for each in &states.loops.all {
+            loops.push([0, 1, 2].map(|repeats| intern(Goal::Loop(each.head, repeats))));
+        }
+        let races = Races::new(model, states, intern);
         Self {
             table,
             loops,
@@ -127,58 +157,66 @@ impl Goals {
             wanted: FixedBitSet::new(),
             possible: FixedBitSet::new(),
             has_pairs: false,
+            own: marked.len(),
         }
     }
 
-    pub fn leaving(&self, each: usize, repeats: u32) -> Option<GoalId> {
-        self.loops[each].get(repeats as usize).copied()
+    /// The goal of leaving a loop after so many repeats, if that is one.
+    pub fn leaving(&self, id: LoopId, repeats: u32) -> Option<GoalId> {
+        self.loops[id].get(repeats as usize).copied()
     }
 
     pub fn pair(&mut self, first: TransitionId, second: TransitionId) -> GoalId {
         self.has_pairs = true;
-        GoalId(self.table.insert_full(Goal::Pair(first, second)).0 as u32)
+        GoalId::new(self.table.insert_full(Goal::Pair(first, second)).0)
     }
 
     pub fn set(&self, goals: &[GoalId]) -> FixedBitSet {
         let mut set = FixedBitSet::with_capacity(self.table.len());
         for goal in goals {
-            set.insert(goal.0 as usize);
+            set.insert(goal.index());
         }
         set
     }
 
     /// Fixes what the space can meet, once it is derived.
-    pub fn settle(&mut self, model: &Model, possible: FixedBitSet) {
+    pub fn settle(&mut self, possible: FixedBitSet) {
         self.wanted.clone_from(&possible);
-        self.wanted.insert_range(..model.explored.goals.len());
+        self.wanted.insert_range(..self.own);
         self.possible = possible;
     }
 
     /// Calls `meet` each time that a path meets a goal.
-    pub fn met(&self, model: &Model, path: &[u32], mut meet: impl FnMut(usize)) {
-        let explored = &model.explored;
-        let (mut repeats, mut flags, mut last) = (Repeats::new(), self.races.no_flags(), None);
+    pub fn met(&self, states: &StateGraph, path: &[u32], mut meet: impl FnMut(usize)) {
+        let mut repeats = Repeats::new();
+        let mut flags = self.races.no_flags();
+        let mut last = None;
         for &id in path {
-            let (edge, detail) = (&explored.graph.edges[id as usize], &explored.details[id as usize]);
-            for goal in explored.graph.goals(edge) {
-                meet(goal.0 as usize);
+            let edge = &states.graph.edges[id as usize];
+            for goal in states.graph.goals(edge) {
+                meet(goal.index());
             }
-            if detail.turn != 0 {
-                explored.turns[detail.turn as usize].apply(&mut repeats, |each, repeats| {
-                    self.leaving(each, repeats).into_iter().for_each(|goal| meet(goal.0 as usize));
+            let turn = states.details[id as usize].turn;
+            if turn != TurnId::NONE {
+                states.turns[turn.index()].apply(&mut repeats, |left, repeats| {
+                    if let Some(goal) = self.leaving(left, repeats) {
+                        meet(goal.index());
+                    }
                 });
             }
-            if let Some(racer) = self.races.at(detail.site) {
-                racer.won(&flags).for_each(|(_, goal)| meet(goal.0 as usize));
+            if let Some(racer) = self.races.at(states, edge) {
+                for (_, goal) in racer.won(&flags) {
+                    meet(goal.index());
+                }
                 racer.pass(&mut flags);
             }
-            if self.has_pairs {
-                let pair = last
-                    .zip(edge.transition)
-                    .and_then(|(first, second)| self.table.get_index_of(&Goal::Pair(first, second)));
-                pair.into_iter().for_each(&mut meet);
-                last = edge.transition;
+            if self.has_pairs
+                && let (Some(first), Some(second)) = (last, edge.transition)
+                && let Some(goal) = self.table.get_index_of(&Goal::Pair(first, second))
+            {
+                meet(goal);
             }
+            last = edge.transition;
         }
     }
 }

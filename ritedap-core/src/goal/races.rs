@@ -5,7 +5,12 @@
 
 use fixedbitset::FixedBitSet;
 
-use super::{Goal, GoalId};
+use ritedap_machine::SiteId;
+
+use super::Goal;
+use crate::explore::StateGraph;
+use crate::graph::{Edge, GoalId};
+use crate::lower::Branch;
 use crate::model::NodeKind;
 use crate::{Map, Model, Set};
 
@@ -24,13 +29,15 @@ pub(crate) struct Racer {
 }
 
 impl Races {
-    pub fn new(model: &Model, mut intern: impl FnMut(Goal) -> GoalId) -> Self {
-        let sites = &model.explored.sites;
+    pub fn new(model: &Model, states: &StateGraph, mut intern: impl FnMut(Goal) -> GoalId) -> Self {
+        let sites = &states.program.sites;
         let mut flags = Set::default();
         let mut runs = Vec::new();
-        for (id, site) in sites.iter().enumerate() {
+        for (id, site) in SiteId::all(sites.len()).zip(sites) {
             let NodeKind::Action(action) = model[site.node].kind else { continue };
-            for (fork, branch) in std::iter::successors(site.branch, |&(fork, _)| sites[fork].branch) {
+            for Branch { fork, index: branch } in
+                std::iter::successors(states.branches[id], |branch| states.branches[branch.fork])
+            {
                 runs.push((id, flags.insert_full((fork, branch, action)).0));
             }
         }
@@ -38,7 +45,7 @@ impl Races {
             return Self::default();
         }
         let mut by_site = vec![None::<Racer>; sites.len()];
-        let mut of_fork = Map::<usize, Map<usize, Vec<usize>>>::default();
+        let mut of_fork = Map::<SiteId, Map<usize, Vec<usize>>>::default();
         for (flag, &(fork, branch, _)) in flags.iter().enumerate() {
             of_fork.entry(fork).or_default().entry(branch).or_default().push(flag);
         }
@@ -65,8 +72,12 @@ impl Races {
     }
 
     #[inline(always)]
-    pub fn at(&self, site: u32) -> Option<&Racer> {
-        if self.flags == 0 { None } else { self.by_site[site as usize].as_ref() }
+    pub fn at(&self, states: &StateGraph, edge: &Edge) -> Option<&Racer> {
+        if self.flags == 0 || edge.transition.is_none() {
+            return None;
+        }
+        let exit = states.details[edge.origin as usize].choice.exit;
+        self.by_site[states.program.exits[exit].from].as_ref()
     }
 }
 

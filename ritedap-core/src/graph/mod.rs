@@ -9,9 +9,13 @@ use std::ops::Range;
 
 use petgraph::graph::DiGraph;
 
-use crate::goal::GoalId;
-use crate::model::{ScorerId, TransitionId};
+use crate::model::{RiskId, TransitionId};
 use crate::{Cost, Limits, Set};
+
+ritedap_machine::ids! {
+    /// A position in a table of goals. Edges are marked with these.
+    pub(crate) GoalId;
+}
 
 /// The node before every scenario. Its edges choose the inputs and carry the cost of setting up.
 pub(crate) const ROOT: usize = 0;
@@ -45,7 +49,7 @@ pub(crate) struct Edge {
     /// `None` out of the root.
     pub transition: Option<TransitionId>,
     /// `None` if no action runs.
-    pub scorer: Option<ScorerId>,
+    pub risk_id: Option<RiskId>,
     pub cost: Cost,
     first_goal: u32,
     end_goal: u32,
@@ -62,7 +66,7 @@ impl Edge {
         to: usize,
         origin: usize,
         transition: Option<TransitionId>,
-        scorer: Option<ScorerId>,
+        risk_id: Option<RiskId>,
         cost: Cost,
     ) -> Self {
         Self {
@@ -70,7 +74,7 @@ impl Edge {
             to: to as u32,
             origin: origin as u32,
             transition,
-            scorer,
+            risk_id,
             cost,
             first_goal: 0,
             end_goal: 0,
@@ -123,6 +127,15 @@ impl Graph {
 
     pub fn is_past(&self, limits: &Limits) -> bool {
         self.edges.len() > limits.edges() || self.goals.len() > 8 * limits.edges()
+    }
+
+    pub fn cost(&self, path: &[u32]) -> Cost {
+        path.iter().map(|&edge| self.edges[edge as usize].cost).sum()
+    }
+
+    /// The risk of each step of a path.
+    pub fn risk_ids(&self, path: &[u32]) -> impl Iterator<Item = RiskId> {
+        path.iter().filter_map(|&edge| self.edges[edge as usize].risk_id)
     }
 
     /// A path of this graph as a path of the explored one.

@@ -1,20 +1,24 @@
 //! A checked model. Everything in it is sorted by name, so nothing depends on the order of statements.
 
-mod term;
-mod waypoint;
+mod condition;
+mod risk;
+mod target;
 
-pub(crate) use term::{Condition, Term, Test};
-pub(crate) use waypoint::{Stop, Stops};
+pub(crate) use condition::{Condition, Logic, Test};
+pub use risk::CoveredRisk;
+pub use ritedap_machine::{ActionId, NodeId, TransitionId, Type, VariableId};
+pub(crate) use target::{Target, Targets};
 
-use std::fmt;
-use std::ops::{Deref, Index};
-use std::sync::Arc;
+use std::ops::Index;
+
+use ritedap_machine::Term;
 
 use crate::draft::Kind;
-use crate::explore::Explored;
-use crate::{Cost, Limits, Place, Risk};
+use crate::{Cost, Limits, Risk, Span};
 
-/// A model that has passed every check. It dereferences to its [`Outline`].
+/// A model whose names, types and shape are sound. Index it with the ids of its parts.
+///
+/// Errors of behaviour show once it is [explored](Model::explore), which planning does first.
 ///
 /// ```
 /// # use ritedap_core::{Model, Options};
@@ -28,16 +32,9 @@ use crate::{Cost, Limits, Place, Risk};
 /// assert!(plan.scenarios()[0].steps().eq(["open", "close"]));
 /// # Ok::<(), ritedap_core::Error>(())
 /// ```
-pub struct Model {
-    pub(crate) outline: Outline,
-    pub(crate) explored: Explored,
-    pub(crate) limits: Limits,
-}
-
-/// The parts of a model. Index it with their ids.
 #[derive(Debug)]
 #[non_exhaustive]
-pub struct Outline {
+pub struct Model {
     /// The model's name.
     pub name: String,
     /// Which kind of model it is.
@@ -62,8 +59,9 @@ pub struct Outline {
     pub activities: Vec<Activity>,
     pub(crate) pins: Vec<Pin>,
     /// The risk of each action, and then of each transition that has its own.
-    pub(crate) risks: Vec<Risk>,
-    pub(crate) place: Place,
+    pub risks: Vec<Risk>,
+    pub(crate) limits: Limits,
+    pub(crate) span: Span,
 }
 
 /// Something a test does.
@@ -102,7 +100,7 @@ pub struct Node {
     pub exits: Vec<TransitionId>,
     /// The innermost fork around it, and the position of its branch among the fork's exits.
     pub(crate) branch: Option<(NodeId, usize)>,
-    pub(crate) place: Place,
+    pub(crate) span: Span,
 }
 
 /// What a [`Node`] is.
@@ -147,6 +145,8 @@ pub struct Transition {
     pub doc: Option<String>,
     /// Its own risk, or else its action's.
     pub risk: Risk,
+    /// Which of the model's risks that is. Transitions with the same one count once together.
+    pub risk_id: Option<RiskId>,
     /// Its own damage, or else its action's.
     pub damage: Risk,
     /// Its own cost, or else its action's.
@@ -155,16 +155,15 @@ pub struct Transition {
     pub covers: Vec<RequirementId>,
     /// What the system must answer.
     pub output: Option<String>,
-    pub(crate) guard: Gate,
+    pub(crate) guard: Guard,
     pub(crate) effects: Vec<Assignment>,
-    pub(crate) scorer: Option<ScorerId>,
-    pub(crate) place: Place,
+    pub(crate) span: Span,
 }
 
 #[derive(Clone, Debug)]
-pub(crate) enum Gate {
+pub(crate) enum Guard {
     Always,
-    If(Condition, Vec<Test>),
+    If(Condition),
     Else,
 }
 
@@ -173,7 +172,7 @@ pub(crate) struct Assignment {
     pub variable: VariableId,
     pub value: Term,
     pub text: String,
-    pub place: Place,
+    pub span: Span,
 }
 
 /// A finite variable. Its values are integers: `false` is 0, and named values count from 0.
@@ -192,18 +191,7 @@ pub struct Variable {
     pub high: i64,
     /// Its first value. With none, it is an input.
     pub first: Option<i64>,
-    pub(crate) place: Place,
-}
-
-/// The type of a [`Variable`].
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Type {
-    /// `false` or `true`.
-    Bool,
-    /// An integer.
-    Integer,
-    /// One of these names.
-    Values(Arc<[String]>),
+    pub(crate) span: Span,
 }
 
 /// The model itself, or an activity nested in it.
@@ -222,49 +210,48 @@ pub struct Activity {
 pub(crate) struct Pin {
     pub name: String,
     pub doc: Option<String>,
-    pub stops: Vec<(Stop, Place)>,
-    pub place: Place,
+    pub targets: Vec<Target>,
+    pub span: Span,
 }
 
-macro_rules! ids {
-    ($($vis:vis $id:ident => $field:ident: $type:ty,)*) => {$(
-        #[doc = concat!("A position in an outline's `", stringify!($field), "`.")]
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-        $vis struct $id(u32);
+ritedap_machine::ids! {
+    /// One of a model's requirements.
+    pub RequirementId;
+    /// The model itself, or an activity nested in it.
+    pub ActivityId;
+    /// One of a model's risks: that of an action, or of a transition that has its own.
+    pub RiskId;
+}
 
-        impl $id {
-            /// The id of the part at `index`.
-            $vis fn new(index: usize) -> Self {
-                Self(index as u32)
-            }
+impl ActivityId {
+    /// The model itself.
+    pub const MODEL: Self = Self::new(0);
+}
 
-            /// The position.
-            #[inline(always)]
-            $vis fn index(self) -> usize {
-                self.0 as usize
-            }
-        }
-
-        impl Index<$id> for Outline {
+macro_rules! index_by {
+    ($($id:ident => $field:ident: $type:ty,)*) => {$(
+        impl Index<$id> for Model {
             type Output = $type;
+
+            #[inline(always)]
             fn index(&self, id: $id) -> &$type {
-                &self.$field[id.index()]
+                &self.$field[id]
             }
         }
     )*};
 }
 
-ids! {
-    pub ActionId => actions: Action,
-    pub NodeId => nodes: Node,
-    pub TransitionId => transitions: Transition,
-    pub VariableId => variables: Variable,
-    pub RequirementId => requirements: String,
-    pub ActivityId => activities: Activity,
-    pub(crate) ScorerId => risks: Risk,
+index_by! {
+    ActionId => actions: Action,
+    NodeId => nodes: Node,
+    TransitionId => transitions: Transition,
+    VariableId => variables: Variable,
+    RequirementId => requirements: String,
+    ActivityId => activities: Activity,
+    RiskId => risks: Risk,
 }
 
-impl Outline {
+impl Model {
     /// The id of the action with this name.
     pub fn action(&self, name: &str) -> Option<ActionId> {
         self.actions.binary_search_by_key(&name, |action| &action.name).ok().map(ActionId::new)
@@ -277,7 +264,17 @@ impl Outline {
 
     /// The ids of all nodes.
     pub fn node_ids(&self) -> impl Iterator<Item = NodeId> + use<> {
-        (0..self.nodes.len()).map(NodeId::new)
+        NodeId::all(self.nodes.len())
+    }
+
+    /// The ids of all transitions.
+    pub fn transition_ids(&self) -> impl Iterator<Item = TransitionId> + use<> {
+        TransitionId::all(self.transitions.len())
+    }
+
+    /// The variables that have no first value.
+    pub fn inputs(&self) -> impl Iterator<Item = &Variable> {
+        self.variables.iter().filter(|variable| variable.first.is_none())
     }
 
     /// The ids of one activity's nodes.
@@ -303,7 +300,7 @@ impl Outline {
 
     /// Whether a transition has a risk of its own, and so scores in place of its action.
     pub fn has_own_risk(&self, id: TransitionId) -> bool {
-        self[id].scorer.is_some_and(|scorer| scorer.index() >= self.actions.len())
+        self[id].risk_id.is_some_and(|risk_id| risk_id.index() >= self.actions.len())
     }
 
     /// What taking a transition is to a reader: its action, or `decision.outcome`. Plain control flow is nothing.
@@ -339,36 +336,11 @@ impl Transition {
 impl Variable {
     /// One of its values, as a model writes it.
     pub fn show(&self, value: i64) -> String {
-        match &self.ty {
-            Type::Bool => (value != 0).to_string(),
-            Type::Integer => value.to_string(),
-            Type::Values(names) => names[value as usize].clone(),
-        }
+        self.ty.show(value)
     }
 
     /// Its name with one of its values: `tier = gold`.
     pub fn setting(&self, value: i64) -> String {
         format!("{} = {}", self.name, self.show(value))
-    }
-}
-
-impl Model {
-    /// How many combinations of place and values the model can reach.
-    pub fn explored_states(&self) -> usize {
-        self.explored.graph.len() - 1
-    }
-}
-
-impl Deref for Model {
-    type Target = Outline;
-
-    fn deref(&self) -> &Outline {
-        &self.outline
-    }
-}
-
-impl fmt::Debug for Model {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.outline.fmt(f)
     }
 }

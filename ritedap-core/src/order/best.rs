@@ -39,7 +39,7 @@ impl<'d> Best<'d> {
         let edge = &self.dag.graph.edges[edge as usize];
         let (score, cost) = self.worth[edge.to as usize];
         (
-            score + edge.scorer.map_or(0, |scorer| self.scores[scorer.index()].0 as i128),
+            score + edge.risk_id.map_or(0, |risk_id| self.scores[risk_id.index()].0 as i128),
             cost - i128::from(edge.cost.0),
         )
     }
@@ -73,8 +73,8 @@ pub(super) fn additional<'d>(
         let best = Some(Best::new(dag, scores.clone())).filter(|best| best.worth[ROOT].0 > 0)?;
         let path = best.complete(Path::new());
         path.iter()
-            .filter_map(|&edge| dag.graph.edges[edge as usize].scorer)
-            .for_each(|scorer| scores[scorer.index()] = Risk::ZERO);
+            .filter_map(|&edge| dag.graph.edges[edge as usize].risk_id)
+            .for_each(|risk_id| scores[risk_id.index()] = Risk::ZERO);
         Some(
             meter
                 .spend(dag.graph.edges.len(), "ordering", super::search::HELP)

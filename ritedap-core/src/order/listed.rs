@@ -4,51 +4,48 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use super::value::Value;
-use crate::graph::Path;
+use crate::graph::{Graph, Path};
 use crate::limits::Meter;
-use crate::{Error, Risk, Scenario, Space};
+use crate::{Error, Risk, Space};
 
-fn score(scenario: &Scenario<'_>, scores: &[Risk]) -> Risk {
-    scenario.scorers().map(|scorer| scores[scorer.index()]).sum()
+fn score(graph: &Graph, scenario: &Path, scores: &[Risk]) -> Risk {
+    graph.risk_ids(scenario).map(|risk_id| scores[risk_id.index()]).sum()
 }
 
 /// TRSP and TACP.
-pub(super) fn ranked<'s>(list: &'s [Scenario<'_>], scores: &[Risk]) -> impl Iterator<Item = Path> + use<'s> {
+pub(super) fn ranked<'s>(
+    graph: &Graph,
+    list: &'s [Path],
+    scores: &[Risk],
+) -> impl Iterator<Item = Path> + use<'s> {
     let mut paths =
-        Vec::from_iter(list.iter().map(|scenario| (Reverse(score(scenario, scores)), &scenario.path)));
+        Vec::from_iter(list.iter().map(|scenario| (Reverse(score(graph, scenario, scores)), scenario)));
     paths.sort_by_key(|(score, _)| *score);
     paths.into_iter().map(|(_, path)| path.clone())
 }
 
 /// ARSP and AACP.
-pub(super) fn additional<'s>(
-    space: &Space<'_>,
-    list: &'s [Scenario<'s>],
-    scores: Vec<Risk>,
-) -> super::Lead<'s> {
-    let adds = |scores: &mut Vec<Risk>, scenario: &Scenario<'_>| {
-        Some(score(scenario, scores)).filter(|&score| score > Risk::ZERO)
+pub(super) fn additional<'s>(space: &'s Space<'_>, list: &'s [Path], scores: Vec<Risk>) -> super::Lead<'s> {
+    let graph = space.explored.graph();
+    let adds = |scores: &mut Vec<Risk>, scenario: &Path| {
+        Some(score(graph, scenario, scores)).filter(|&score| score > Risk::ZERO)
     };
     Box::new(greedy(Meter::new(&space.model.limits), list, scores, adds, |scores, scenario| {
-        scenario.scorers().for_each(|scorer| scores[scorer.index()] = Risk::ZERO);
+        graph.risk_ids(scenario).for_each(|risk_id| scores[risk_id.index()] = Risk::ZERO);
     }))
 }
 
 /// Of the scenarios that meet a new goal, the most new value for the cost, and then the most new goals.
-pub(super) fn risk_per_cost<'s>(
-    space: &Space<'_>,
-    list: &'s [Scenario<'s>],
-    value: Value<'s>,
-) -> super::Lead<'s> {
-    let adds = |value: &mut Value<'_>, scenario: &Scenario<'_>| {
-        let ((gain, goals), cost) = (value.gain(&scenario.path), scenario.cost().0 as f64);
+pub(super) fn risk_per_cost<'s>(space: &'s Space<'_>, list: &'s [Path], value: Value<'s>) -> super::Lead<'s> {
+    let adds = |value: &mut Value<'_>, scenario: &Path| {
+        let ((gain, goals), cost) = (value.gain(scenario), space.explored.graph().cost(scenario).0 as f64);
         // The bits of floats that are not negative sort as the floats do.
         let ratios =
             [gain as f64 / cost.max(1.0), goals as f64 / cost.max(value.least_cost)].map(f64::to_bits);
         (gain > 0 || goals > 0).then_some((goals > 0, ratios, goals))
     };
     Box::new(greedy(Meter::new(&space.model.limits), list, value, adds, |value, scenario| {
-        value.cover(&scenario.path)
+        value.cover(scenario)
     }))
 }
 
@@ -56,10 +53,10 @@ pub(super) fn risk_per_cost<'s>(
 /// old figure is an upper bound, and few need to be looked at again (Minoux's lazy greedy).
 fn greedy<'s, S, K: Ord>(
     meter: Meter,
-    list: &'s [Scenario<'s>],
+    list: &'s [Path],
     mut state: S,
-    adds: impl Fn(&mut S, &Scenario<'_>) -> Option<K>,
-    cover: impl Fn(&mut S, &Scenario<'_>),
+    adds: impl Fn(&mut S, &Path) -> Option<K>,
+    cover: impl Fn(&mut S, &Path),
 ) -> impl Iterator<Item = Result<Path, Error>> {
     let first = list
         .iter()
@@ -71,14 +68,14 @@ fn greedy<'s, S, K: Ord>(
             let (bound, Reverse(index)) = queue.pop()?;
             let scenario = &list[index];
             if let Err(error) =
-                meter.spend(scenario.path.len() / 4, "ordering", "use `order = total_risk`, or a `budget`")
+                meter.spend(scenario.len() / 4, "ordering", "use `order = total_risk`, or a `budget`")
             {
                 return Some(Err(error));
             }
             match adds(&mut state, scenario) {
                 Some(now) if now == bound => {
                     cover(&mut state, scenario);
-                    return Some(Ok(scenario.path.clone()));
+                    return Some(Ok(scenario.clone()));
                 }
                 now => queue.extend(now.map(|now| (now, Reverse(index)))),
             }

@@ -9,7 +9,7 @@ use num_bigint::BigUint;
 
 use crate::derive::Scenarios;
 use crate::graph::Path;
-use crate::hash::Dice;
+use crate::machine::hash::Rng;
 use crate::options::Order;
 use crate::{Error, Map, Risk, Scenario, Set, Space};
 
@@ -29,13 +29,24 @@ impl<'m> Space<'m> {
         order: Order,
         pins: &[Scenario<'m>],
     ) -> impl Iterator<Item = Result<Scenario<'m>, Error>> + use<'s, 'm> {
-        let model = self.model;
+        let pins = Vec::from_iter(pins.iter().map(|pin| self.path(pin)));
+        self.ordered_paths(order, &pins).map(|path| Ok(self.scenario(&path?)))
+    }
+
+    pub(crate) fn ordered_paths<'s>(
+        &'s self,
+        order: Order,
+        pins: &[Path],
+    ) -> impl Iterator<Item = Result<Path, Error>> + use<'s, 'm> {
+        let (model, graph) = (self.model, self.explored.graph());
         let scores = match order {
             Order::TotalCoverage | Order::AdditionalCoverage => vec![Risk::ONE; model.risks.len()],
             _ => model.risks.clone(),
         };
         let mut unscored = scores.clone();
-        pins.iter().flat_map(Scenario::scorers).for_each(|scorer| unscored[scorer.index()] = Risk::ZERO);
+        pins.iter()
+            .flat_map(|pin| graph.risk_ids(pin))
+            .for_each(|risk_id| unscored[risk_id.index()] = Risk::ZERO);
         let is_additional = matches!(order, Order::AdditionalRisk | Order::AdditionalCoverage);
 
         let lead: Lead<'s> = match (&self.scenarios, order) {
@@ -55,12 +66,12 @@ impl<'m> Space<'m> {
             match (&self.scenarios, order) {
                 (_, Order::Random { seed }) => Box::new(self.shuffled(seed)),
                 (Scenarios::Paths(dag), _) => Box::new(best::Ranked::new(dag, scores)),
-                (Scenarios::Listed(list), _) => Box::new(listed::ranked(list, &scores)),
+                (Scenarios::Listed(list), _) => Box::new(listed::ranked(graph, list, &scores)),
             }
         })
         .flatten();
 
-        let mut given = Some(Set::from_iter(pins.iter().map(|pin| pin.path.clone())));
+        let mut given = Some(Set::from_iter(pins.iter().cloned()));
         let mut lead = lead.fuse();
         std::iter::from_fn(move || {
             let path = match lead.next() {
@@ -71,22 +82,28 @@ impl<'m> Space<'m> {
                 Some(Err(error)) => return given.take().map(|_| Err(error)),
                 None => given.as_ref().and_then(|given| rest.find(|path| !given.contains(path)))?,
             };
-            Some(Ok(Scenario { model, path }))
+            Some(Ok(path))
         })
     }
 
     /// A Fisher-Yates shuffle of the positions, which stores only those that have been swapped.
     fn shuffled(&self, seed: u64) -> impl Iterator<Item = Path> {
-        let (mut dice, mut left, mut swapped) = (Dice(seed), self.size(), Map::<BigUint, BigUint>::default());
+        let (mut rng, mut left, mut swapped) = (Rng(seed), self.size(), Map::<BigUint, BigUint>::default());
         std::iter::from_fn(move || {
-            let drawn = (left != BigUint::ZERO).then(|| dice.below(&left))?;
+            let drawn = (left != BigUint::ZERO).then(|| random_below(&mut rng, &left))?;
             left -= 1u8;
             let last = swapped.get(&left).unwrap_or(&left).clone();
             let position = swapped.insert(drawn.clone(), last).unwrap_or(drawn);
             Some(match &self.scenarios {
                 Scenarios::Paths(dag) => dag.path_at(position),
-                Scenarios::Listed(list) => list[usize::try_from(position).ok()?].path.clone(),
+                Scenarios::Listed(list) => list[usize::try_from(position).ok()?].clone(),
             })
         })
     }
+}
+
+/// A number below `bound`. The 64 spare bits put the remainder's bias below 2^-64.
+fn random_below(rng: &mut Rng, bound: &BigUint) -> BigUint {
+    let words = bound.bits() / 64 + 2;
+    BigUint::from_bytes_le(&Vec::from_iter((0..words).flat_map(|_| rng.next_u64().to_le_bytes()))) % bound
 }

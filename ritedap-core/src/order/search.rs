@@ -12,7 +12,7 @@ use fixedbitset::FixedBitSet;
 use super::value::Value;
 use crate::derive::Dag;
 use crate::goal::Racer;
-use crate::graph::{Edge, Path, ROOT};
+use crate::graph::{Edge, GoalId, Path, ROOT};
 use crate::limits::Meter;
 use crate::{Error, Space};
 
@@ -24,10 +24,10 @@ const WIDEST: usize = 4;
 const MOST_PASSES: usize = 6;
 
 /// After this much work, each scenario gets one pass, so that a huge model is planned and not refused.
-const THRIFT: u64 = 100_000_000;
+const SINGLE_PASS_AFTER: u64 = 100_000_000;
 
 /// A beam cannot see what comes later, so it counts on this share of the contexts that a path has opened.
-const HOPE: f64 = 0.5;
+const LOOKAHEAD_WEIGHT: f64 = 0.5;
 
 /// Meeting all open goals raises a path's value by this share, which gathers goals into fewer scenarios.
 const GOAL_BONUS: f64 = 0.1;
@@ -52,7 +52,7 @@ struct Aim {
     hopes: Vec<f64>,
     /// What each new goal multiplies a path's value by, and the trifle that it adds where there is no value.
     bonus: f64,
-    trifle: f64,
+    epsilon: f64,
     needs_goal: bool,
     /// One thing that is open but takes two steps. Beams keep a path that has taken the first, so that the
     /// search never comes back empty.
@@ -110,7 +110,7 @@ impl Iterator for Search<'_> {
     fn next(&mut self) -> Option<Self::Item> {
         let aim = self.aim()?;
         let (mut price, mut best) = (self.price * 0.8, None::<(f64, Path)>);
-        for _ in 0..if self.meter.spent() < THRIFT { MOST_PASSES } else { 1 } {
+        for _ in 0..if self.meter.spent() < SINGLE_PASS_AFTER { MOST_PASSES } else { 1 } {
             let (found, work) = self.pass(&aim, price);
             if let Err(error) = self.meter.spend(work, "searching for scenarios", HELP) {
                 return Some(Err(error));
@@ -155,7 +155,7 @@ impl<'s> Search<'s> {
             self.dag
                 .races
                 .iter()
-                .find(|(goal, _)| value.goals.contains(goal.0 as usize))
+                .find(|(goal, _)| value.goals.contains(goal.index()))
                 .map(|(_, &flag)| FirstStep::Raise(flag))
         } else {
             let richest = value.actions.iter().filter(|open| open.share > 0).max_by_key(|open| open.share)?;
@@ -164,14 +164,14 @@ impl<'s> Search<'s> {
         let worth = value.actions.iter().map(|open| (open.risk as f64, open.share as f64)).collect();
         let least =
             value.actions.iter().flat_map(|open| [open.risk, open.share]).filter(|&worth| worth > 0).min();
-        let (bonus, trifle) =
+        let (bonus, epsilon) =
             (GOAL_BONUS / goals.max(1) as f64, least.map_or(1.0, |least| least as f64 * 1e-9));
         let mut hopes = vec![0.0; value.actions.len()];
         // This takes time in the square of the actions, so large graphs go without.
         for open in value.actions.iter().filter(|open| open.share > 0 && self.width > 1) {
-            open.contexts.ones().for_each(|action| hopes[action] += HOPE * open.share as f64);
+            open.contexts.ones().for_each(|action| hopes[action] += LOOKAHEAD_WEIGHT * open.share as f64);
         }
-        Some(Aim { worth, hopes, bonus, trifle, needs_goal: goals > 0, first_step })
+        Some(Aim { worth, hopes, bonus, epsilon, needs_goal: goals > 0, first_step })
     }
 
     /// The best ratio among the paths that are best at this price, with its path, and the work that it took.
@@ -207,11 +207,11 @@ impl<'s> Search<'s> {
                         (graph.edges[exit].to as usize, self.extend(aim, &partial, exit, &mut work));
                     let gain = next.gain * (1.0 + aim.bonus * next.goals);
                     if !graph.nodes[to].can_stop {
-                        next.score = gain + next.hope + aim.trifle * next.goals - price * next.cost;
+                        next.score = gain + next.hope + aim.epsilon * next.goals - price * next.cost;
                         admit(&mut self.beams[to], next, self.width);
                     } else if next.progress == Progress::Adds {
-                        let ratio =
-                            gain / next.cost + aim.trifle * next.goals / next.cost.max(self.value.least_cost);
+                        let ratio = gain / next.cost
+                            + aim.epsilon * next.goals / next.cost.max(self.value.least_cost);
                         if best.is_none_or(|(best, ..)| ratio > best) {
                             best = Some((ratio, next.parent, next.edge));
                         }
@@ -235,7 +235,7 @@ impl<'s> Search<'s> {
 
     #[inline(always)]
     fn racer(&self, edge: &Edge) -> Option<&'s Racer> {
-        self.space.goals.races.at(self.space.model.explored.details[edge.origin as usize].site)
+        self.space.goals.races.at(self.space.explored.states(), edge)
     }
 
     /// Enters the last edge into the memory, which is copied only where paths have parted.
@@ -246,13 +246,13 @@ impl<'s> Search<'s> {
         let edge = &self.dag.graph.edges[partial.edge as usize];
         let memory = Rc::make_mut(&mut partial.memory);
         for goal in self.dag.graph.goals(edge) {
-            memory.met.insert(goal.0 as usize);
+            memory.met.insert(goal.index());
         }
         if let Some(racer) = self.racer(edge) {
-            racer.won(&memory.flags).for_each(|(_, goal)| memory.met.insert(goal.0 as usize));
+            racer.won(&memory.flags).for_each(|(_, goal)| memory.met.insert(goal.index()));
             racer.pass(&mut memory.flags);
         }
-        let run = edge.scorer.map(|scorer| (scorer.index(), !memory.ran.put(scorer.index())));
+        let run = edge.risk_id.map(|risk_id| (risk_id.index(), !memory.ran.put(risk_id.index())));
         self.trail.push(Footprint { parent: partial.parent, edge: partial.edge, run });
         partial.parent = self.trail.len() as u32 - 1;
     }
@@ -263,12 +263,12 @@ impl<'s> Search<'s> {
         // Larger memories take longer to copy.
         *work += 4 + (memory.met.len() + memory.ran.len()) / 2048;
         let is_new =
-            |goal: u32| self.value.goals.contains(goal as usize) && !memory.met.contains(goal as usize);
+            |goal: GoalId| self.value.goals.contains(goal.index()) && !memory.met.contains(goal.index());
         for goal in self.dag.graph.goals(edge) {
-            next.goals += if is_new(goal.0) { 1.0 } else { 0.0 };
+            next.goals += if is_new(*goal) { 1.0 } else { 0.0 };
         }
         if let Some(racer) = self.racer(edge) {
-            next.goals += racer.won(&memory.flags).filter(|(_, goal)| is_new(goal.0)).count() as f64;
+            next.goals += racer.won(&memory.flags).filter(|(_, goal)| is_new(*goal)).count() as f64;
             match aim.first_step {
                 Some(FirstStep::Raise(flag)) if racer.raises.contains(&flag) => {
                     next.progress = Progress::FirstStep
@@ -279,8 +279,8 @@ impl<'s> Search<'s> {
                 _ => {}
             }
         }
-        if let Some(scorer) = edge.scorer {
-            let action = scorer.index();
+        if let Some(risk_id) = edge.risk_id {
+            let action = risk_id.index();
             let ((risk, share), contexts) = (aim.worth[action], &self.value.actions[action].contexts);
             if !memory.ran.contains(action) {
                 next.hope += aim.hopes[action];

@@ -6,9 +6,9 @@
 use fixedbitset::FixedBitSet;
 
 use crate::derive::Scenarios;
-use crate::graph::Edge;
+use crate::graph::{Edge, Path};
 use crate::limits::Meter;
-use crate::{Error, Scenario, Space};
+use crate::{Error, Space};
 
 /// The value that no scenario has covered yet.
 pub(super) struct Value<'s> {
@@ -28,7 +28,7 @@ pub(super) struct Open {
 }
 
 impl<'s> Value<'s> {
-    pub fn new(space: &'s Space<'s>, pins: &[Scenario<'_>]) -> Result<Self, Error> {
+    pub fn new(space: &'s Space<'s>, pins: &[Path]) -> Result<Self, Error> {
         let model = space.model;
         let count = model.risks.len();
         let risky = model.risks.iter().filter(|risk| risk.0 > 0).count();
@@ -40,7 +40,7 @@ impl<'s> Value<'s> {
         );
         let mut is_run = vec![false; count];
         let mut cross = |edge: &Edge, ran: &mut FixedBitSet| {
-            let Some(action) = edge.scorer.map(|scorer| scorer.index()) else { return };
+            let Some(action) = edge.risk_id.map(|risk_id| risk_id.index()) else { return };
             if model.risks[action].0 > 0 {
                 is_run[action] = true;
                 contexts[action].union_with(ran);
@@ -54,9 +54,8 @@ impl<'s> Value<'s> {
                 for scenario in list {
                     let mut ran = FixedBitSet::with_capacity(count);
                     scenario
-                        .path
                         .iter()
-                        .for_each(|&edge| cross(&model.explored.graph.edges[edge as usize], &mut ran));
+                        .for_each(|&edge| cross(&space.explored.graph().edges[edge as usize], &mut ran));
                 }
             }
         }
@@ -77,7 +76,7 @@ impl<'s> Value<'s> {
             .unwrap_or(1) as f64;
         let mut value =
             Self { space, actions: actions.collect(), goals: space.goals.possible.clone(), least_cost };
-        pins.iter().for_each(|pin| value.cover(&pin.path));
+        pins.iter().for_each(|pin| value.cover(pin));
         Ok(value)
     }
 
@@ -91,7 +90,7 @@ impl<'s> Value<'s> {
         });
         let (mut unmet, mut goals) = (self.goals.clone(), 0);
         if !unmet.is_clear() {
-            self.space.goals.met(self.space.model, path, |goal| {
+            self.space.goals.met(self.space.explored.states(), path, |goal| {
                 if unmet.contains(goal) {
                     unmet.remove(goal);
                     goals += 1;
@@ -108,18 +107,18 @@ impl<'s> Value<'s> {
             open.contexts.difference_with(ran);
             open.share *= u128::from(!open.contexts.is_clear());
         });
-        self.space.goals.met(self.space.model, path, |goal| self.goals.remove(goal));
+        self.space.goals.met(self.space.explored.states(), path, |goal| self.goals.remove(goal));
     }
 }
 
 /// Shows `visit` each action on a path, with those that have run before its last run.
 fn last_runs(space: &Space<'_>, path: &[u32], mut visit: impl FnMut(usize, &FixedBitSet)) {
     let (edges, mut ran) =
-        (&space.model.explored.graph.edges, FixedBitSet::with_capacity(space.model.risks.len()));
+        (&space.explored.graph().edges, FixedBitSet::with_capacity(space.model.risks.len()));
     let mut runs = Vec::with_capacity(path.len());
     for &edge in path {
-        if let Some(scorer) = edges[edge as usize].scorer {
-            runs.push((scorer.index(), ran.put(scorer.index())));
+        if let Some(risk_id) = edges[edge as usize].risk_id {
+            runs.push((risk_id.index(), ran.put(risk_id.index())));
         }
     }
     let mut unvisited = ran.clone();

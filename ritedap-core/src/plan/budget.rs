@@ -5,7 +5,7 @@ use std::fmt;
 use num_bigint::BigUint;
 
 use crate::derive::Scenarios;
-use crate::options::{Budget, Order};
+use crate::options::{Budget, OptionName, Order};
 use crate::{Cost, Error, Limits, Options, Space};
 
 /// Up to so many scenarios, their mean length says too little of their sum.
@@ -63,7 +63,7 @@ impl<'o> Fit<'o> {
         let help =
             self.options.budget.map_or("set a `budget`, such as `budget = 100`", |_| "lower the `budget`");
         let error = Error::limit(format!("a plan of {shown} scenarios is past the limit of {limit}"), help);
-        Err(error.or_at(self.options.place("budget")).or_at(self.options.place("order")))
+        Err(error.or_at(self.options.span(OptionName::Budget)).or_at(self.options.span(OptionName::Order)))
     }
 
     /// The error of a budget that has no room for a pin, or for the first scenario, which brings the cost to `cost`.
@@ -80,6 +80,6 @@ impl<'o> Fit<'o> {
         } else {
             "raise it".to_owned()
         };
-        Error::options(self.options.place("budget"), message, help)
+        Error::options(self.options.span(OptionName::Budget), message, help)
     }
 }

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::{Serialize, Serializer};
 
 use super::{Plan, Planned};
-use crate::model::{Outline, TransitionId, Type};
+use crate::model::{Model, TransitionId, Type};
 use crate::{Cost, Goal, Risk};
 
 #[derive(Serialize)]
@@ -71,7 +71,7 @@ struct Dropped {
     similarity: Option<f64>,
 }
 
-fn edge(model: &Outline, id: TransitionId) -> Edge<'_> {
+fn edge(model: &Model, id: TransitionId) -> Edge<'_> {
     let transition = &model[id];
     let [label, rule, output] =
         [&transition.label, &transition.rule, &transition.output].map(Option::as_deref);
@@ -80,10 +80,10 @@ fn edge(model: &Outline, id: TransitionId) -> Edge<'_> {
 
 /// One at a time, because a plan can hold a million.
 fn scenarios<S: Serializer>(plan: &Plan<'_>, serializer: S) -> Result<S::Ok, S::Error> {
-    serializer.collect_seq(plan.scenarios.iter().map(|planned| scenario(plan.model, planned)))
+    serializer.collect_seq(plan.scenarios.iter().map(|planned| scenario(plan.model(), planned)))
 }
 
-fn scenario<'p>(model: &'p Outline, planned: &'p Planned<'_>) -> Scenario<'p> {
+fn scenario<'p>(model: &'p Model, planned: &'p Planned<'_>) -> Scenario<'p> {
     let inputs = planned.inputs().map(|(input, value)| {
         let value = match input.ty {
             Type::Bool => Value::Bool(value != 0),
@@ -93,7 +93,7 @@ fn scenario<'p>(model: &'p Outline, planned: &'p Planned<'_>) -> Scenario<'p> {
         (input.name.as_str(), value)
     });
     Scenario {
-        id: &planned.id,
+        id: &planned.short_id,
         name: &planned.name,
         pin: planned.pin,
         risk: planned.risk(),
@@ -118,7 +118,7 @@ impl Plan<'_> {
     }
 
     fn json(&self) -> Json<'_> {
-        let model = self.model;
+        let model = self.model();
         let mut uncovered = Uncovered::default();
         for goal in self.uncovered() {
             match goal {
@@ -132,8 +132,8 @@ impl Plan<'_> {
             format: 1,
             model: &model.name,
             kind: model.kind.to_string(),
-            options: self.settings().into_iter().collect(),
-            space: self.space(),
+            options: self.settings().into_iter().map(|(name, value)| (name.name(), value)).collect(),
+            space: self.space().to_string(),
             titles: model.titles(),
             uncovered,
             scenarios: self,

@@ -1,30 +1,29 @@
 //! The ordered scenarios within a budget, and what they leave uncovered.
 
 mod budget;
+mod build;
 #[cfg(feature = "serde")]
 mod json;
 mod names;
 mod text;
 
+pub use names::TestName;
+
 use std::collections::BTreeMap;
 
-use num_bigint::BigUint;
-
-use crate::options::Require;
-use crate::text::some_of;
-use crate::{
-    Cost, Diagnostic, Dropped, Error, ErrorKind, Goal, Model, Options, Risk, Scenario, ScenarioId, Space,
-};
-use budget::Fit;
+use crate::model::{TransitionId, Variable};
+use crate::{Cost, Count, Dropped, Explored, Goal, Model, Options, Risk, Scenario, ScenarioId};
 
 /// The ordered scenarios, and what they leave uncovered. It depends on the model and the options alone.
 ///
 /// `Display` writes the text of its snapshot. With the `serde` feature it serializes as `cargo ritedap plan --json`.
 #[derive(Debug)]
 pub struct Plan<'m> {
-    model: &'m Model,
+    explored: Explored<'m>,
     options: Options,
-    derived: BigUint,
+    /// Whether its space was derived, and not given.
+    is_derived: bool,
+    derived: Count,
     raised: Option<u32>,
     scenarios: Vec<Planned<'m>>,
     /// Every goal, and whether it is covered.
@@ -32,14 +31,14 @@ pub struct Plan<'m> {
     dropped: Vec<Dropped<'m>>,
 }
 
-/// A scenario in a plan. It dereferences to the [`Scenario`].
+/// A scenario in a plan.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Planned<'m> {
     /// The scenario.
     pub scenario: Scenario<'m>,
     /// Its id as six hex digits, or more where two clash.
-    pub id: String,
+    pub short_id: String,
     /// The name of its test.
     pub name: String,
     /// The name of its pin, if it is one.
@@ -60,123 +59,15 @@ pub struct Coverage {
     pub total: usize,
 }
 
-impl Model {
-    /// Derives, selects, orders, and cuts to the budget.
-    ///
-    /// ```
-    /// # use ritedap_core::Model;
-    /// let model: Model = "activity refund {
-    ///     #[risk(90)] action pay_back;
-    ///     #[risk(4)] action refuse;
-    ///     decision receipt;
-    ///     start -> receipt;
-    ///     receipt -[shown]-> pay_back -> end;
-    ///     receipt -[lost]-> refuse -> end;
-    /// }".parse()?;
-    ///
-    /// let plan = model.plan(&"budget = 1".parse()?)?;
-    /// assert!(plan.scenarios()[0].steps().eq(["pay_back"]));
-    /// assert_eq!(plan.uncovered().next().unwrap().describe(&model), "action refuse");
-    /// # Ok::<(), ritedap_core::Error>(())
-    /// ```
-    ///
-    /// # Errors
-    /// If an option does not apply to this model, the plan would be empty or break `require`, or the work is
-    /// past a limit.
-    pub fn plan(&self, options: &Options) -> Result<Plan<'_>, Error> {
-        self.space(options)?.plan(options)
-    }
-}
-
-impl<'m> Space<'m> {
-    /// Plans these scenarios. Of the options, only `order`, `budget`, `require` and `rank` act here.
-    ///
-    /// # Errors
-    /// If the plan would be empty or break `require`, or the work is past a limit.
-    pub fn plan(self, options: &Options) -> Result<Plan<'m>, Error> {
-        let (model, goals) = (self.model, &self.goals);
-        let budget = Fit::new(&self, options)?;
-        let pins = self.pins(options)?;
-
-        let (mut open, mut left) = (goals.wanted.clone(), goals.possible.count_ones(..));
-        let (mut scenarios, mut cost, mut edges) = (Vec::new(), Cost::ZERO, 0);
-        let mut order = pins.iter().cloned().map(Ok).chain(self.order_after(options.order, &pins));
-        while scenarios.len() < pins.len()
-            || !(budget.is_full(scenarios.len()) || (budget.until_goals && left == 0))
-        {
-            let Some(scenario) = order.next().transpose()? else { break };
-            let pin = model.pins.get(scenarios.len()).map(|pin| pin.name.as_str());
-            (cost, edges) = (cost + scenario.cost(), edges + scenario.len());
-            if !budget.admits(scenarios.len(), cost) {
-                if pin.is_none() && !scenarios.is_empty() {
-                    break;
-                }
-                return Err(budget.too_small(pin, cost));
-            }
-            budget.limit(scenarios.len() + 1, edges, format_args!("more than {}", scenarios.len()))?;
-            let mut adds = Vec::new();
-            if left > 0 || pin.is_some() {
-                goals.met(model, &scenario.path, |goal| {
-                    if open.contains(goal) {
-                        open.remove(goal);
-                        left -= usize::from(goals.possible.contains(goal));
-                        adds.push(goals.table[goal]);
-                    }
-                });
-            }
-            scenarios.push(Planned { scenario, id: String::new(), name: String::new(), pin, adds });
-        }
-        drop(order);
-        if scenarios.is_empty() {
-            return Err(budget.too_small(None, cost));
-        }
-        if scenarios.iter().all(|planned| planned.steps().next().is_none()) {
-            let key = options.settings().last().map_or("budget", |(key, _)| key);
-            return Err(Error::options(
-                options.place(key),
-                "no scenario of the plan runs an action",
-                "raise the budget, or rule out less",
-            ));
-        }
-        self.require(options, &open)?;
-        names::name(model, &mut scenarios, options.rank);
-        let goals = goals.wanted.ones().map(|goal| (goals.table[goal], !open.contains(goal))).collect();
-        Ok(Plan {
-            model,
-            options: options.clone(),
-            derived: self.derived,
-            raised: self.raised,
-            scenarios,
-            goals,
-            dropped: self.dropped.into_iter().filter(|dropped| !pins.contains(&dropped.scenario)).collect(),
-        })
-    }
-
-    fn require(&self, options: &Options, open: &fixedbitset::FixedBitSet) -> Result<(), Error> {
-        if options.require.is_empty() {
-            return Ok(());
-        }
-        let allowed = self.goals.set(self.allowed.marks());
-        let missed = Vec::from_iter(open.intersection(&allowed).map(|goal| self.goals.table[goal]));
-        let faults = Vec::from_iter(options.require.iter().filter_map(|kind: &Require| {
-            let missed =
-                missed.iter().filter(|goal| goal.kind() == kind.name()).map(|goal| goal.describe(self.model));
-            let list = Some(some_of(missed, 20)).filter(|list| !list.is_empty())?;
-            let message = format!("the plan must cover all {}, but leaves out: {list}", kind.name());
-            Some(Diagnostic::new(
-                options.place("require"),
-                message,
-                "raise `budget` or `repeats`, select more, or rule them out with `avoid`",
-            ))
-        }));
-        if faults.is_empty() { Ok(()) } else { Err(Error::new(ErrorKind::Require, faults)) }
-    }
-}
-
 impl<'m> Plan<'m> {
     /// The model.
     pub fn model(&self) -> &'m Model {
-        self.model
+        self.explored.model
+    }
+
+    /// The explored model, for further plans.
+    pub fn explored(&self) -> &Explored<'m> {
+        &self.explored
     }
 
     /// The options that it was planned with.
@@ -184,9 +75,9 @@ impl<'m> Plan<'m> {
         &self.options
     }
 
-    /// The exact number of derived scenarios, as text.
-    pub fn space(&self) -> String {
-        self.derived.to_string()
+    /// The exact number of derived scenarios.
+    pub fn space(&self) -> Count {
+        self.derived.clone()
     }
 
     /// The scenarios: pins first, and then the most valuable. Never empty.
@@ -214,7 +105,7 @@ impl<'m> Plan<'m> {
 
     /// The risk that it covers, out of [`Model::total_risk`].
     pub fn risk(&self) -> Risk {
-        self.model.risk_of(self.scenarios.iter().flat_map(|planned| planned.transitions()))
+        self.model().risk_of(self.scenarios.iter().flat_map(|planned| planned.transitions()))
     }
 
     /// The time to run it all.
@@ -235,15 +126,44 @@ impl<'m> Plan<'m> {
             .flat_map(|dropped| [dropped.scenario.id()].into_iter().chain(dropped.like.map(|like| like.0)));
         let ids = Vec::from_iter(self.scenarios.iter().map(|planned| planned.scenario.id()).chain(dropped));
         let mut short = BTreeMap::from_iter(ids.iter().copied().zip(names::short_ids(&ids)));
-        short.extend(self.scenarios.iter().map(|planned| (planned.scenario.id(), planned.id.clone())));
+        short.extend(self.scenarios.iter().map(|planned| (planned.scenario.id(), planned.short_id.clone())));
         short
     }
 }
 
-impl<'m> std::ops::Deref for Planned<'m> {
-    type Target = Scenario<'m>;
+impl<'m> Planned<'m> {
+    /// [`Scenario::id`], of which [`Planned::short_id`] is a prefix.
+    pub fn id(&self) -> ScenarioId {
+        self.scenario.id()
+    }
 
-    fn deref(&self) -> &Scenario<'m> {
-        &self.scenario
+    /// [`Scenario::risk`]
+    pub fn risk(&self) -> Risk {
+        self.scenario.risk()
+    }
+
+    /// [`Scenario::cost`]
+    pub fn cost(&self) -> Cost {
+        self.scenario.cost()
+    }
+
+    /// [`Scenario::inputs`]
+    pub fn inputs(&self) -> impl Iterator<Item = (&'m Variable, i64)> {
+        self.scenario.inputs()
+    }
+
+    /// [`Scenario::steps`]
+    pub fn steps(&self) -> impl Iterator<Item = &'m str> {
+        self.scenario.steps()
+    }
+
+    /// [`Scenario::transitions`]
+    pub fn transitions(&self) -> impl Iterator<Item = TransitionId> {
+        self.scenario.transitions()
+    }
+
+    /// [`Scenario::story`]
+    pub fn story(&self) -> impl Iterator<Item = String> {
+        self.scenario.story()
     }
 }

@@ -1,10 +1,72 @@
 //! Short ids, and the names of tests.
 
+use std::fmt;
+
 use heck::ToSnakeCase;
 
 use super::Planned;
-use crate::model::{NodeKind, Outline};
+use crate::model::{Model, NodeKind};
 use crate::{Goal, ScenarioId};
+
+/// The name of a scenario's test, in its parts.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum TestName<'n> {
+    /// `pin_slow_payer`
+    Pin(&'n str),
+    /// `r01_ship_49adfb`
+    Ranked {
+        /// Its place in the order, with zeros in front.
+        rank: &'n str,
+        /// What it adds.
+        words: &'n str,
+        /// Its short id.
+        id: &'n str,
+    },
+    /// `s_ship_49adfb`
+    Unranked {
+        /// Its last step.
+        words: &'n str,
+        /// Its short id.
+        id: &'n str,
+    },
+}
+
+impl<'n> TestName<'n> {
+    /// The parts of a name, if some plan could give it to a test.
+    pub fn parse(name: &'n str) -> Option<Self> {
+        let (first, rest) = name.split_once('_')?;
+        if first == "pin" {
+            return Some(Self::Pin(rest));
+        }
+        let (words, id) = rest.rsplit_once('_')?;
+        if id.len() < 6 || !id.bytes().all(|digit| digit.is_ascii_hexdigit()) {
+            return None;
+        }
+        match first.strip_prefix('r') {
+            Some(rank) if rank.parse::<u32>().is_ok() => Some(Self::Ranked { rank, words, id }),
+            _ if first == "s" => Some(Self::Unranked { words, id }),
+            _ => None,
+        }
+    }
+
+    /// The name without the id, for where that is shown anyway.
+    pub fn title(self) -> String {
+        match self {
+            Self::Pin(name) => format!("pin_{name}"),
+            Self::Ranked { rank, words, .. } => format!("r{rank}_{words}"),
+            Self::Unranked { words, .. } => format!("s_{words}"),
+        }
+    }
+}
+
+impl fmt::Display for TestName<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Pin(_) => f.write_str(&self.title()),
+            Self::Ranked { id, .. } | Self::Unranked { id, .. } => write!(f, "{}_{id}", self.title()),
+        }
+    }
+}
 
 /// Six hex digits of each id, and more of those that clash.
 pub(super) fn short_ids(ids: &[ScenarioId]) -> Vec<String> {
@@ -21,7 +83,7 @@ pub(super) fn short_ids(ids: &[ScenarioId]) -> Vec<String> {
     ids.iter().map(short).collect()
 }
 
-pub(super) fn name(model: &Outline, plan: &mut [Planned<'_>], with_rank: bool) {
+pub(super) fn name(model: &Model, plan: &mut [Planned<'_>], with_rank: bool) {
     let ids = short_ids(&Vec::from_iter(plan.iter().map(|planned| planned.scenario.id())));
     // An action that every scenario runs tells none from another.
     let mut runs = vec![0; model.actions.len()];
@@ -33,21 +95,22 @@ pub(super) fn name(model: &Outline, plan: &mut [Planned<'_>], with_rank: bool) {
     let is_telling = Vec::from_iter(runs.into_iter().map(|runs| runs < plan.len()));
     let width = (plan.len() - model.pins.len()).to_string().len().max(2);
     for (index, (planned, id)) in plan.iter_mut().zip(ids).enumerate() {
-        planned.name = match planned.pin {
-            Some(pin) => format!("pin_{pin}"),
-            None if with_rank => format!(
-                "r{:0width$}_{}_{id}",
-                index + 1 - model.pins.len(),
-                slug(&adds(model, planned, &is_telling))
-            ),
-            None => format!("s_{}_{id}", slug(planned.steps().last().unwrap_or("idle"))),
+        let name = match planned.pin {
+            Some(pin) => TestName::Pin(pin),
+            None if with_rank => TestName::Ranked {
+                rank: &format!("{:0width$}", index + 1 - model.pins.len()),
+                words: &slug(&adds(model, planned, &is_telling)),
+                id: &id,
+            },
+            None => TestName::Unranked { words: &slug(planned.steps().last().unwrap_or("idle")), id: &id },
         };
-        planned.id = id;
+        planned.name = name.to_string();
+        planned.short_id = id;
     }
 }
 
 /// The most telling of a scenario's new goals, in a few words.
-fn adds(model: &Outline, planned: &Planned<'_>, is_telling: &[bool]) -> String {
+fn adds(model: &Model, planned: &Planned<'_>, is_telling: &[bool]) -> String {
     let rank = |goal: &&Goal| match **goal {
         Goal::Action(id) if is_telling[id.index()] => (5, model[id].risk),
         Goal::Transition(id) if model[id].label.is_some() => (4, model[id].risk),

@@ -5,36 +5,35 @@ use std::fmt;
 
 use super::Plan;
 use crate::draft::Kind;
-use crate::options::Derive;
+use crate::options::{Derive, MAX_STEPS, OptionName, REPEATS};
 
 impl Plan<'_> {
     /// Every option that shaped the plan, defaults included, with its value as it is written.
-    pub fn settings(&self) -> Vec<(&'static str, String)> {
+    pub fn settings(&self) -> Vec<(OptionName, String)> {
         let mut options = self.options.clone();
-        let derive = options.derivation(self.model.kind).ok();
-        options.derive = derive;
-        options.repeats =
-            options.repeats.or((derive == Some(Derive::BoundaryInterior)).then_some(crate::options::REPEATS));
-        options.max_steps = options
-            .max_steps
-            .or(derive.is_some_and(Derive::makes_tours).then_some(crate::options::MAX_STEPS));
-        let mut settings = options.settings_where(true);
-        for (key, value) in &mut settings {
-            match (*key, self.raised) {
-                ("repeats", Some(bound)) => {
-                    *value += &format!(" (raised to {bound} in loops that write variables)")
-                }
-                ("max_steps", Some(bound)) => *value += &format!(" (raised to {bound})"),
-                _ => {}
-            }
+        if self.is_derived {
+            options.derive = options.derivation(self.model().kind).ok();
         }
-        settings
+        if options.derive == Some(Derive::BoundaryInterior) {
+            options.repeats.get_or_insert(REPEATS);
+        } else if options.derive.is_some_and(Derive::makes_tours) {
+            options.max_steps.get_or_insert(MAX_STEPS);
+        }
+        let setting = |name| match (name, options.value(name), self.raised) {
+            (OptionName::Order, ..) => Some(options.order.to_string()),
+            (OptionName::Repeats, Some(value), Some(bound)) => {
+                Some(format!("{value} (raised to {bound} in loops that write variables)"))
+            }
+            (OptionName::MaxSteps, Some(value), Some(bound)) => Some(format!("{value} (raised to {bound})")),
+            (_, value, _) => value,
+        };
+        OptionName::ALL.into_iter().filter_map(|name| Some((name, setting(name)?))).collect()
     }
 }
 
 impl fmt::Display for Plan<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let model = self.model;
+        let model = self.model();
         writeln!(f, "{} {}", model.kind, model.name)?;
         for (key, value) in self.settings() {
             writeln!(f, "  {key} = {value}")?;
@@ -48,9 +47,9 @@ impl fmt::Display for Plan<'_> {
         }
 
         let mut by_id = Vec::from_iter(&self.scenarios);
-        by_id.sort_by_key(|planned| &planned.id);
+        by_id.sort_by_key(|planned| &planned.short_id);
         for planned in by_id {
-            writeln!(f, "\nscenario {}", planned.id)?;
+            writeln!(f, "\nscenario {}", planned.short_id)?;
             if let Some(pin) = planned.pin {
                 writeln!(f, "  pin: {pin}")?;
             }
@@ -69,7 +68,7 @@ impl fmt::Display for Plan<'_> {
             }
         }
         writeln!(f, "\norder")?;
-        self.scenarios.iter().try_for_each(|planned| writeln!(f, "  {}", planned.id))
+        self.scenarios.iter().try_for_each(|planned| writeln!(f, "  {}", planned.short_id))
     }
 }
 

@@ -9,10 +9,10 @@ mod trie;
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use crate::hash::Dice;
 use crate::limits::Meter;
+use crate::machine::hash::Rng;
 use crate::options::{Rule, Select};
-use crate::{Error, Model, Place, Risk, Scenario, ScenarioId, Set};
+use crate::{Error, Model, Risk, Scenario, ScenarioId, Set, Span};
 use trie::Trie;
 
 /// A scenario that `select` dropped, and why.
@@ -36,13 +36,13 @@ pub(crate) fn select<'m>(
     let keep = usize::try_from(select.keep.of(&list.len().into())).unwrap_or(usize::MAX);
     if keep == 0 {
         return Err(Error::options(
-            Place::default(),
+            Span::default(),
             format!("`{select}` keeps no scenario"),
             "keep at least one",
         ));
     }
     let ids = Vec::from_iter(list.iter().map(Scenario::id));
-    let lots = Vec::from_iter(ids.iter().map(|id| Dice::lot(id.0, select.seed)));
+    let lots = Vec::from_iter(ids.iter().map(|id| lot(*id, select.seed)));
     let surplus = list.len().saturating_sub(keep);
     let drops = if select.rule == Rule::Random || surplus == 0 {
         let mut drops = Drops::from_iter((0..list.len()).map(|index| (index, None)));
@@ -61,6 +61,11 @@ pub(crate) fn select<'m>(
     });
     let dropped = dropped.collect();
     Ok((list.into_iter().flatten().collect(), dropped))
+}
+
+/// A number that orders ids without bias, and differently for each seed.
+fn lot(id: ScenarioId, seed: u64) -> u64 {
+    Rng(id.0 ^ Rng(seed).next_u64()).next_u64()
 }
 
 fn most_similar(
@@ -110,7 +115,7 @@ fn most_similar(
         // Each scenario is now the last through some transition: give up the least risk, then the fewest transitions.
         let left = Vec::from_iter((0..list.len()).filter(|&index| trie.has(index)));
         let mut actions = Uses::new(model.risks.len(), left.iter().map(|&index| &list[index]), |scenario| {
-            scenario.scorers().map(|id| id.index()).collect()
+            scenario.risk_ids().map(|id| id.index()).collect()
         });
         let mut queue = BinaryHeap::from_iter(
             left.into_iter().map(|index| Reverse(((Risk::ZERO, 0), lots[index], index))),

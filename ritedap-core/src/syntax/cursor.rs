@@ -1,21 +1,21 @@
 //! A position in a flat list of tokens.
 
-use proc_macro2::{Delimiter, Group, Spacing, Span, TokenStream, TokenTree};
+use proc_macro2::{Delimiter, Group, Spacing, Span as TokenSpan, TokenStream, TokenTree};
 
 use super::{Parse, Parser};
-use crate::draft::{Name, Notes};
-use crate::{Diagnostic, Limits, Place};
+use crate::draft::{Attributes, Name};
+use crate::{Diagnostic, Limits, Span};
 
 pub(super) struct Cursor<'p> {
     parser: &'p Parser,
     tokens: Vec<TokenTree>,
     pub position: usize,
     /// What to blame when the tokens run out.
-    end: Span,
+    end: TokenSpan,
 }
 
 impl<'p> Cursor<'p> {
-    pub fn new(parser: &'p Parser, stream: TokenStream, end: Span) -> Self {
+    pub fn new(parser: &'p Parser, stream: TokenStream, end: TokenSpan) -> Self {
         // `macro_rules!` wraps what it substitutes in invisible groups. An expression must stay one operand.
         let (mut tokens, mut open) = (Vec::new(), vec![stream.into_iter()]);
         while let Some(stream) = open.last_mut() {
@@ -50,18 +50,18 @@ impl<'p> Cursor<'p> {
         &self.tokens[start..self.position]
     }
 
-    pub fn place(&self) -> Place {
-        self.parser.place(self.peek(0).map_or(self.end, TokenTree::span))
+    pub fn span(&self) -> Span {
+        self.parser.span(self.peek(0).map_or(self.end, TokenTree::span))
     }
 
     /// Attributes for one of the names or edges of a statement. Copies could fill the memory, so past the
     /// limit on parts they are empty, and the model is refused.
-    pub fn copy(&self, notes: &Notes) -> Notes {
+    pub fn copy(&self, attributes: &Attributes) -> Attributes {
         if self.is_overgrown() {
-            return Notes::default();
+            return Attributes::default();
         }
-        self.parser.copied.update(|parts| parts + notes.parts());
-        notes.clone()
+        self.parser.copied.update(|parts| parts + attributes.parts());
+        attributes.clone()
     }
 
     pub fn is_overgrown(&self) -> bool {
@@ -74,7 +74,7 @@ impl<'p> Cursor<'p> {
             Some(TokenTree::Group(_)) => ", found a bracket".to_owned(),
             Some(token) => format!(", found `{token}`"),
         };
-        Diagnostic::new(self.place(), format!("expected {what}{found}"), help)
+        Diagnostic::new(self.span(), format!("expected {what}{found}"), help)
     }
 
     /// Applies `rule`, which must use up the tokens.
@@ -117,7 +117,7 @@ impl<'p> Cursor<'p> {
 
     /// Moves past the next token, which `text` stands for.
     fn take(&mut self, text: String) -> Name {
-        let name = Name::at(text, self.place());
+        let name = Name::at(text, self.span());
         self.position += 1;
         name
     }

@@ -2,28 +2,29 @@
 //!
 //! It reads tokens by hand, because `syn::Expr` rejects `50%` and `n<-1` and has no limit on depth.
 
+mod attributes;
 mod cursor;
 mod expr;
 mod model;
-mod notes;
 mod options;
 
-pub use options::Attribute;
+pub use options::SuiteAttribute;
 
 use std::cell::{Cell, RefCell};
 use std::str::FromStr;
 
-use proc_macro2::{Span, TokenStream};
+use proc_macro2::{Span as TokenSpan, TokenStream};
 
 use crate::draft::{Draft, Expr};
-use crate::{Diagnostic, Error, ErrorKind, Model, Options, Place};
+use crate::options::OptionName;
+use crate::{Diagnostic, Error, ErrorKind, Options, Span};
 use cursor::Cursor;
 
-/// Parses tokens, and remembers the span behind each [`Place`] that it hands out.
+/// Parses tokens, and remembers the span behind each [`Span`] that it hands out.
 #[derive(Debug, Default)]
 pub struct Parser {
     first: usize,
-    spans: RefCell<Vec<Span>>,
+    token_spans: RefCell<Vec<TokenSpan>>,
     /// The parts that copies of attributes have added.
     copied: Cell<usize>,
 }
@@ -46,8 +47,8 @@ impl Parser {
     }
 
     /// The span of each place that it has handed out, in order.
-    pub fn into_spans(self) -> Vec<Span> {
-        self.spans.into_inner()
+    pub fn into_spans(self) -> Vec<TokenSpan> {
+        self.token_spans.into_inner()
     }
 
     /// Parses the contents of a `model!`.
@@ -55,7 +56,7 @@ impl Parser {
     /// # Errors
     /// If not even the model's kind and name can be read.
     pub fn model(&self, tokens: TokenStream) -> Result<Parsed, Error> {
-        model::model(&mut Cursor::new(self, tokens, Span::call_site()))
+        model::model(&mut Cursor::new(self, tokens, TokenSpan::call_site()))
             .map_err(|error| Error::new(ErrorKind::Model, [error]))
     }
 
@@ -63,19 +64,19 @@ impl Parser {
     ///
     /// # Errors
     /// With every option that is unknown, repeated or malformed.
-    pub fn attribute(&self, tokens: TokenStream) -> Result<Attribute, Error> {
-        options::attribute(&mut Cursor::new(self, tokens, Span::call_site()))
+    pub fn attribute(&self, tokens: TokenStream) -> Result<SuiteAttribute, Error> {
+        options::attribute(&mut Cursor::new(self, tokens, TokenSpan::call_site()))
     }
 
     /// The span that a place from this parser stands for.
-    pub fn span(&self, place: Place) -> Option<Span> {
-        self.spans.borrow().get(place.0?.checked_sub(self.first)?).copied()
+    pub fn token_span(&self, span: Span) -> Option<TokenSpan> {
+        self.token_spans.borrow().get(span.0?.checked_sub(self.first)?).copied()
     }
 
-    fn place(&self, span: Span) -> Place {
-        let mut spans = self.spans.borrow_mut();
-        spans.push(span);
-        Place(Some(self.first + spans.len() - 1))
+    fn span(&self, token_span: TokenSpan) -> Span {
+        let mut token_spans = self.token_spans.borrow_mut();
+        token_spans.push(token_span);
+        Span(Some(self.first + token_spans.len() - 1))
     }
 
     /// Parses all of `text` with `rule`.
@@ -87,21 +88,26 @@ impl Parser {
     ) -> Result<T, Error> {
         let help = "close every bracket and quote, and use only characters that Rust allows";
         let tokens =
-            text.parse().map_err(|_| Diagnostic::new(Place(None), "the text is not Rust tokens", help));
+            text.parse().map_err(|_| Diagnostic::new(Span(None), "the text is not Rust tokens", help));
         tokens
             .and_then(|tokens| {
-                Cursor::new(self, tokens, Span::call_site())
+                Cursor::new(self, tokens, TokenSpan::call_site())
                     .whole("remove it, or add what is missing before it", rule)
             })
             .map_err(|error| Error::new(kind, [error]))
     }
 
-    /// Sets one of the planning options from its text, as in `("order", "random(seed = 7)")`.
+    /// The draft in the text of a `model!`. Statements that did not parse are reported when it is checked.
+    pub(crate) fn draft(&self, text: &str) -> Result<Draft, Error> {
+        Ok(self.text(text, ErrorKind::Model, model::model)?.draft)
+    }
+
+    /// Sets one of the planning options from its text, such as `random(seed = 7)` for the order.
     ///
     /// # Errors
-    /// If the option is unknown, or the value is not one of its own.
-    pub fn option(&self, options: &mut Options, key: &str, value: &str) -> Result<(), Error> {
-        self.text(value, ErrorKind::Options, |cursor| options::planning(options, &key.into(), cursor))
+    /// If the value is not one that the option takes.
+    pub fn option(&self, options: &mut Options, name: OptionName, value: &str) -> Result<(), Error> {
+        self.text(value, ErrorKind::Options, |cursor| options::planning(options, name, cursor))
     }
 }
 
@@ -110,20 +116,11 @@ impl FromStr for Draft {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self, Error> {
-        let draft = Parser::default().text(text, ErrorKind::Model, model::model)?.draft;
+        let draft = Parser::default().draft(text)?;
         match draft.syntax_errors.is_empty() {
             true => Ok(draft),
             false => Err(Error::new(ErrorKind::Model, draft.syntax_errors)),
         }
-    }
-}
-
-/// Parses and checks the contents of a `model!`.
-impl FromStr for Model {
-    type Err = Error;
-
-    fn from_str(text: &str) -> Result<Self, Error> {
-        Parser::default().text(text, ErrorKind::Model, model::model)?.draft.check()
     }
 }
 

@@ -2,10 +2,10 @@
 
 use proc_macro2::{Delimiter, TokenTree};
 
+use super::attributes::attributes;
 use super::expr::{effect, expr};
-use super::notes::notes;
 use super::{Cursor, Parse, Parsed};
-use crate::draft::{Declared, Domain, Draft, Edge, Expr, Guard, Kind, Notes, Operator, Waypoint};
+use crate::draft::{Attributes, Declared, Domain, Draft, Edge, Expr, Guard, Kind, Operator, Waypoint};
 use crate::limits::{MAX_DEPTH, too_deep, too_many_parts};
 use crate::text::suggest;
 use crate::{Diagnostic, Limits};
@@ -16,7 +16,7 @@ const KEYWORDS: [&str; 10] =
 pub(super) fn model(cursor: &mut Cursor<'_>) -> Parse<Parsed> {
     let help = "write `activity name { ... }` or `lts name { ... }`";
     let mut errors = Vec::new();
-    let notes = notes(cursor, &mut errors);
+    let attributes = attributes(cursor, &mut errors);
     let start = cursor.position;
     if cursor.eat_word("pub") {
         let _restriction = cursor.group(Delimiter::Parenthesis);
@@ -27,11 +27,11 @@ pub(super) fn model(cursor: &mut Cursor<'_>) -> Parse<Parsed> {
         () if cursor.eat_word("lts") => Kind::Lts,
         () => return Err(cursor.expected("`activity` or `lts`", help)),
     };
-    let mut draft = Draft { notes, ..Draft::new(kind, cursor.name(help)?) };
+    let mut draft = Draft { attributes, ..Draft::new(kind, cursor.name(help)?) };
     let mut body = cursor.group(Delimiter::Brace).ok_or_else(|| cursor.expected("`{`", help))?;
     statements(&mut body, &mut draft, 0);
     if cursor.is_overgrown() {
-        return Err(too_many_parts(draft.name.place, Limits::DEFAULT.parts));
+        return Err(too_many_parts(draft.name.span, Limits::DEFAULT.parts));
     }
     cursor.eat(";");
     if !cursor.is_empty() {
@@ -49,9 +49,9 @@ fn statements(cursor: &mut Cursor<'_>, draft: &mut Draft, depth: usize) {
         if cursor.eat(";") {
             continue;
         }
-        let notes = notes(cursor, &mut draft.syntax_errors);
+        let attributes = attributes(cursor, &mut draft.syntax_errors);
         let start = cursor.position;
-        if let Err(error) = statement(cursor, draft, notes, depth) {
+        if let Err(error) = statement(cursor, draft, attributes, depth) {
             draft.syntax_errors.push(error);
             cursor.position = start;
             skip(cursor, draft);
@@ -72,9 +72,11 @@ fn skip(cursor: &mut Cursor<'_>, draft: &mut Draft) {
             continue;
         };
         let inside = if cursor.eat("-") { cursor.group(Delimiter::Bracket) } else { None };
-        draft.garbled_outcomes.extend(inside.and_then(|mut inside| Some((node.text, inside.name("").ok()?))));
+        draft
+            .unparsed_outcomes
+            .extend(inside.and_then(|mut inside| Some((node.text, inside.name("").ok()?))));
     }
-    note_words(cursor.since(start), &mut draft.garbled);
+    note_words(cursor.since(start), &mut draft.unparsed_names);
 }
 
 fn note_words(tokens: &[TokenTree], words: &mut Vec<String>) {
@@ -87,10 +89,10 @@ fn note_words(tokens: &[TokenTree], words: &mut Vec<String>) {
     }
 }
 
-fn statement(cursor: &mut Cursor<'_>, draft: &mut Draft, notes: Notes, depth: usize) -> Parse<()> {
+fn statement(cursor: &mut Cursor<'_>, draft: &mut Draft, attributes: Attributes, depth: usize) -> Parse<()> {
     // Only a declaration opens with two words, which leaves the keywords free as names.
     if cursor.word(0).is_none() || cursor.word(1).is_none() {
-        edges(cursor, draft, &notes)?;
+        edges(cursor, draft, &attributes)?;
         let help = match () {
             () if cursor.sees(":") => "put the label in the arrow: `a -[label]-> b;`",
             () if cursor.sees(",") || cursor.sees("|") => "give each target an edge of its own",
@@ -102,7 +104,7 @@ fn statement(cursor: &mut Cursor<'_>, draft: &mut Draft, notes: Notes, depth: us
     let plain = [Declared::Action, Declared::Decision, Declared::State, Declared::Fork, Declared::Join];
     if let Some(what) = plain.into_iter().find(|what| what.keyword() == keyword.text) {
         for name in cursor.commas(|cursor| cursor.name("list names with commas between them"))? {
-            *draft.declare(name, what.clone()) = cursor.copy(&notes);
+            *draft.declare(name, what.clone()) = cursor.copy(&attributes);
         }
         let help = match cursor.peek(0) {
             Some(TokenTree::Group(_)) => {
@@ -118,11 +120,11 @@ fn statement(cursor: &mut Cursor<'_>, draft: &mut Draft, notes: Notes, depth: us
             let help = "write `activity name { ... }`";
             let mut body = cursor.group(Delimiter::Brace).ok_or_else(|| cursor.expected("`{`", help))?;
             if depth >= MAX_DEPTH {
-                return Err(too_deep(name.place));
+                return Err(too_deep(name.span));
             }
-            let mut inner = Draft { notes, ..Draft::activity(name.clone()) };
+            let mut inner = Draft { attributes, ..Draft::activity(name.clone()) };
             statements(&mut body, &mut inner, depth + 1);
-            draft.garbled.extend(std::mem::take(&mut inner.garbled));
+            draft.unparsed_names.extend(std::mem::take(&mut inner.unparsed_names));
             draft.syntax_errors.extend(std::mem::take(&mut inner.syntax_errors));
             draft.declare(name, Declared::Activity(Box::new(inner)));
             return Ok(());
@@ -143,11 +145,11 @@ fn statement(cursor: &mut Cursor<'_>, draft: &mut Draft, notes: Notes, depth: us
         }
         word => {
             let help = format!("{} (an edge needs `->` between its nodes)", suggest(word, KEYWORDS));
-            return Err(Diagnostic::new(keyword.place, format!("unknown statement `{word}`"), help));
+            return Err(Diagnostic::new(keyword.span, format!("unknown statement `{word}`"), help));
         }
     };
     let is_pin = matches!(what, Declared::Pin(_));
-    *draft.declare(name, what) = notes;
+    *draft.declare(name, what) = attributes;
     cursor.expect(
         ";",
         if is_pin {
@@ -182,14 +184,14 @@ pub(super) fn waypoint(cursor: &mut Cursor<'_>) -> Parse<Waypoint> {
     Ok(Waypoint { name: cursor.name(help)?, label: cursor.eat(".").then(|| cursor.name(help)).transpose()? })
 }
 
-fn edges(cursor: &mut Cursor<'_>, draft: &mut Draft, notes: &Notes) -> Parse<()> {
+fn edges(cursor: &mut Cursor<'_>, draft: &mut Draft, attributes: &Attributes) -> Parse<()> {
     let help = "write a declaration such as `action a;`, or an edge such as `a -> b;` or `a -[label]-> b;`";
     let mut from = vec![cursor.name(help)?];
     while cursor.eat("|") {
         from.push(cursor.name(help)?);
     }
     loop {
-        let mut edge = Edge { from, notes: cursor.copy(notes), ..Edge::default() };
+        let mut edge = Edge { from, attributes: cursor.copy(attributes), ..Edge::default() };
         if !cursor.eat("->") {
             if !cursor.eat("-") {
                 return Err(cursor.expected("`->`", help));
@@ -219,11 +221,11 @@ fn label(cursor: &mut Cursor<'_>, edge: &mut Edge) -> Parse<()> {
     if !guard_first && !cursor.sees("=>") {
         edge.label = Some(cursor.name("write `-[label if guard => effects]->`, or a plain `->`")?);
     }
-    let place = cursor.place();
+    let span = cursor.span();
     if cursor.eat_word("if") {
         edge.guard = Guard::If(expr(cursor)?);
     } else if cursor.eat_word("else") {
-        edge.guard = Guard::Else(place);
+        edge.guard = Guard::Else(span);
     }
     if cursor.eat("=>") {
         let help =

@@ -6,14 +6,14 @@ use super::expr::integer;
 use super::model::waypoint;
 use super::{Cursor, Parse};
 use crate::draft::Name;
-use crate::options::{Amount, Budget, Derive, Order, Percent, Require, Select};
+use crate::options::{Amount, Budget, Derive, OptionName, Order, Percent, Require, Select};
 use crate::text::suggest;
 use crate::{Cost, Diagnostic, Error, ErrorKind, Options, Set};
 
 /// The arguments of `#[ritedap::tests(..)]`.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
-pub struct Attribute {
+pub struct SuiteAttribute {
     /// The path of the model.
     pub path: TokenStream,
     /// The last name of that path.
@@ -32,19 +32,17 @@ pub struct Attribute {
     pub snapshot: Option<Name>,
 }
 
-impl Attribute {
+impl SuiteAttribute {
     /// The name of the module that holds the tests.
     pub fn module(&self) -> String {
         self.name.as_ref().map_or_else(|| format!("{}_tests", self.model), Name::to_string)
     }
 }
 
-const PLANNING: [&str; 10] =
-    ["derive", "repeats", "max_steps", "avoid", "through", "select", "order", "budget", "require", "rank"];
 const GENERATING: [&str; 5] = ["name", "for", "test", "attrs", "snapshot"];
 
-pub(super) fn attribute(cursor: &mut Cursor<'_>) -> Result<Attribute, Error> {
-    let mut attribute = Attribute::default();
+pub(super) fn attribute(cursor: &mut Cursor<'_>) -> Result<SuiteAttribute, Error> {
+    let mut attribute = SuiteAttribute::default();
     path(cursor, &mut attribute).map_err(|error| Error::new(ErrorKind::Options, [error]))?;
     let (mut seen, mut errors) = (Set::default(), Vec::new());
     while cursor.eat(",") && !cursor.is_empty() {
@@ -60,12 +58,12 @@ pub(super) fn attribute(cursor: &mut Cursor<'_>) -> Result<Attribute, Error> {
 pub(super) fn list(cursor: &mut Cursor<'_>) -> Parse<Options> {
     let (mut options, mut seen) = (Options::default(), Set::default());
     if !cursor.is_empty() {
-        cursor.commas(|cursor| planning(&mut options, &key(cursor, &mut seen)?, cursor))?;
+        cursor.commas(|cursor| planning(&mut options, planning_option(&key(cursor, &mut seen)?)?, cursor))?;
     }
     Ok(options)
 }
 
-fn path(cursor: &mut Cursor<'_>, attribute: &mut Attribute) -> Parse<()> {
+fn path(cursor: &mut Cursor<'_>, attribute: &mut SuiteAttribute) -> Parse<()> {
     let help = "name the model first: `#[ritedap::tests(checkout, order = total_risk)]`";
     cursor.eat("::");
     loop {
@@ -88,22 +86,22 @@ fn comma(cursor: &Cursor<'_>) -> Parse<()> {
 /// A known option's name, and the `=` after it.
 fn key(cursor: &mut Cursor<'_>, seen: &mut Set<String>) -> Parse<Name> {
     let key = cursor.name("write options as `order = total_risk, budget = 20`")?;
-    let known = || PLANNING.into_iter().chain(GENERATING);
+    let known = || OptionName::ALL.map(OptionName::name).into_iter().chain(GENERATING);
     if !known().any(|known| known == key.text) {
         return Err(Diagnostic::new(
-            key.place,
+            key.span,
             format!("unknown option `{key}`"),
             suggest(&key.text, known()),
         ));
     }
     if !seen.insert(key.text.clone()) {
-        return Err(Diagnostic::new(key.place, format!("`{key}` is given twice"), "remove one of them"));
+        return Err(Diagnostic::new(key.span, format!("`{key}` is given twice"), "remove one of them"));
     }
     if key.text != "snapshot" {
         cursor.expect("=", &format!("give `{key}` a value"))?;
     } else if cursor.sees("=") {
         return Err(Diagnostic::new(
-            cursor.place(),
+            cursor.span(),
             "`snapshot` takes no value",
             "write `snapshot` alone, or leave it out",
         ));
@@ -111,7 +109,7 @@ fn key(cursor: &mut Cursor<'_>, seen: &mut Set<String>) -> Parse<Name> {
     Ok(key)
 }
 
-fn option(attribute: &mut Attribute, key: Name, cursor: &mut Cursor<'_>) -> Parse<()> {
+fn option(attribute: &mut SuiteAttribute, key: Name, cursor: &mut Cursor<'_>) -> Parse<()> {
     let tokens = |cursor: &mut Cursor<'_>| match until_comma(cursor) {
         tokens if tokens.is_empty() => Err(cursor.expected("a value", &format!("give `{key}` a value"))),
         tokens => Ok(tokens),
@@ -122,7 +120,7 @@ fn option(attribute: &mut Attribute, key: Name, cursor: &mut Cursor<'_>) -> Pars
         "test" => attribute.test = Some(tokens(cursor)?),
         "attrs" => attribute.attrs = bracketed(cursor, tokens)?,
         "snapshot" => attribute.snapshot = Some(key),
-        _ => planning(&mut attribute.options, &key, cursor)?,
+        _ => planning(&mut attribute.options, planning_option(&key)?, cursor)?,
     }
     Ok(())
 }
@@ -139,33 +137,33 @@ fn until_comma(cursor: &mut Cursor<'_>) -> TokenStream {
     cursor.since(start).iter().cloned().collect()
 }
 
-pub(super) fn planning(options: &mut Options, key: &Name, cursor: &mut Cursor<'_>) -> Parse<()> {
-    let place = cursor.place();
-    match key.text.as_str() {
-        "derive" => options.derive = Some(choice(cursor, "derivation", Derive::ALL, Derive::name)?),
-        "repeats" => options.repeats = Some(integer(cursor, "write `repeats = 2`")?),
-        "max_steps" => options.max_steps = Some(integer(cursor, "write `max_steps = 50`")?),
-        "avoid" => options.avoid = bracketed(cursor, waypoint)?,
-        "through" => options.through = bracketed(cursor, waypoint)?,
-        "select" => options.select = Some(select(cursor)?),
-        "order" => options.order = order(cursor)?,
-        "budget" => options.budget = Some(budget(cursor)?),
-        "require" => {
+fn planning_option(key: &Name) -> Parse<OptionName> {
+    OptionName::ALL.into_iter().find(|name| name.name() == key.text).ok_or_else(|| {
+        let help = suggest(&key.text, OptionName::ALL.map(OptionName::name));
+        Diagnostic::new(key.span, format!("`{key}` is no option of planning"), help)
+    })
+}
+
+pub(super) fn planning(options: &mut Options, name: OptionName, cursor: &mut Cursor<'_>) -> Parse<()> {
+    let span = cursor.span();
+    match name {
+        OptionName::Derive => options.derive = Some(choice(cursor, "derivation", Derive::ALL, Derive::name)?),
+        OptionName::Repeats => options.repeats = Some(integer(cursor, "write `repeats = 2`")?),
+        OptionName::MaxSteps => options.max_steps = Some(integer(cursor, "write `max_steps = 50`")?),
+        OptionName::Avoid => options.avoid = bracketed(cursor, waypoint)?,
+        OptionName::Through => options.through = bracketed(cursor, waypoint)?,
+        OptionName::Select => options.select = Some(select(cursor)?),
+        OptionName::Order => options.order = order(cursor)?,
+        OptionName::Budget => options.budget = Some(budget(cursor)?),
+        OptionName::Require => {
             options.require =
                 bracketed(cursor, |cursor| choice(cursor, "kind of goal", Require::ALL, Require::name))?;
         }
-        "rank" => {
+        OptionName::Rank => {
             options.rank = choice(cursor, "value", [true, false], |rank| if rank { "true" } else { "false" })?
         }
-        other => {
-            return Err(Diagnostic::new(
-                key.place,
-                format!("`{other}` is no option of planning"),
-                suggest(other, PLANNING),
-            ));
-        }
     }
-    options.places.insert(key.text.clone(), place);
+    options.spans.insert(name, span);
     Ok(())
 }
 
@@ -188,11 +186,7 @@ fn choice<T: Copy, const N: usize>(
 ) -> Parse<T> {
     let word = cursor.name(&suggest("", choices.map(&name)))?;
     choices.into_iter().find(|&choice| name(choice) == word.text).ok_or_else(|| {
-        Diagnostic::new(
-            word.place,
-            format!("unknown {what} `{word}`"),
-            suggest(&word.text, choices.map(name)),
-        )
+        Diagnostic::new(word.span, format!("unknown {what} `{word}`"), suggest(&word.text, choices.map(name)))
     })
 }
 
@@ -229,7 +223,7 @@ fn amount(cursor: &mut Cursor<'_>, help: &str) -> Parse<Amount> {
     }
     let number = cursor.number(help)?;
     cursor.eat("%");
-    let wrong = || Diagnostic::new(number.place, format!("`{number}%` is not between 0% and 100%"), help);
+    let wrong = || Diagnostic::new(number.span, format!("`{number}%` is not between 0% and 100%"), help);
     Percent::parse(&number.text).map(Amount::Share).ok_or_else(wrong)
 }
 
@@ -249,5 +243,5 @@ fn budget(cursor: &mut Cursor<'_>) -> Parse<Budget> {
     let time = cursor.number(help)?;
     Cost::parse(&time.text)
         .map(Budget::Cost)
-        .map_err(|why| Diagnostic::new(time.place, format!("`{time}` {why}"), help))
+        .map_err(|why| Diagnostic::new(time.span, format!("`{time}` {why}"), help))
 }

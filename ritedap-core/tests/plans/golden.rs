@@ -2,7 +2,7 @@
 
 use ritedap_core::Options;
 use ritedap_core::draft::Draft;
-use ritedap_core::harness::{self, Hook, Moment, enums};
+use ritedap_core::harness::{self, Hook, MethodKind, enums};
 
 use crate::{DOOR, SHOP, chain, model, plan};
 
@@ -26,15 +26,20 @@ fn an_id_survives_changes_to_risks_costs_guards_and_other_paths() {
 fn ids_that_clash_get_more_digits() {
     let chain = model(&chain(13));
     let plan = chain.plan(&"order = total_risk".parse().unwrap()).unwrap();
-    let ids =
-        std::collections::BTreeSet::from_iter(plan.scenarios().iter().map(|planned| planned.id.as_str()));
+    let ids = std::collections::BTreeSet::from_iter(
+        plan.scenarios().iter().map(|planned| planned.short_id.as_str()),
+    );
     let long = Vec::from_iter(ids.iter().filter(|id| id.len() > 6));
     assert!(ids.len() == 8192 && !long.is_empty() && plan.scenarios()[0].name.starts_with("r0001_"));
     assert!(
         long.iter().all(|id| long.iter().any(|other| other != id && other.starts_with(&id[..id.len() - 1])))
     );
     assert!(
-        plan.scenarios().iter().all(|planned| planned.scenario.id().to_string().starts_with(&planned.id))
+        plan.scenarios().iter().all(|planned| planned
+            .scenario
+            .id()
+            .to_string()
+            .starts_with(&planned.short_id))
     );
 }
 
@@ -93,10 +98,10 @@ fn golden_source() {
         let stubs = harness::stubs(
             &model,
             "m",
-            [Moment::Hook(Hook::Start)].into_iter().chain(harness::required_moments(&model)),
+            [MethodKind::Hook(Hook::Start)].into_iter().chain(harness::required_methods(&model)),
         )
         .join("\n");
-        text += &format!("{draft}\n{enums:?}\n{:?}\n{stubs}\n\n", harness::moments(&model).keys());
+        text += &format!("{draft}\n{enums:?}\n{:?}\n{stubs}\n\n", harness::method_kinds(&model).keys());
     }
     insta::assert_snapshot!(text);
 }

@@ -6,8 +6,8 @@ use ritedap_core::draft::{Declared, Domain, Draft, Expr};
 use ritedap_core::{Cost, Model, Options, Risk};
 
 use crate::{DOOR, MENU, model};
-use ritedap_core::harness::spelling::type_name;
 use ritedap_core::model::TransitionId;
+use ritedap_core::spelling::type_name;
 
 #[test]
 fn operators_mean_what_they_do_in_rust() {
@@ -84,7 +84,7 @@ fn a_second_model_in_one_text_is_one_error() {
 #[test]
 fn the_library_builds_a_model_with_no_text() {
     let mut draft = Draft::lts("tray");
-    draft.notes.cost(Duration::from_millis(1500));
+    draft.attributes.cost(Duration::from_millis(1500));
     draft.state("open").doc("Takes sheets.").covers("T-1");
     draft.action("add").risk(0.1, 3).cost(Duration::from_secs(60));
     draft.declare("n", Declared::Variable(Domain::Range(0.into(), 2.into()), Some(0.into())));
@@ -94,7 +94,7 @@ fn the_library_builds_a_model_with_no_text() {
         .label("add")
         .guard("n < 2".parse().unwrap())
         .assign("n", "n + 1".parse().unwrap())
-        .notes
+        .attributes
         .output("ok");
     let tray = draft.check().unwrap();
     let plan = tray.plan(&Options::default()).unwrap();

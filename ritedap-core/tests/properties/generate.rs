@@ -10,7 +10,7 @@ struct Writer {
     nested: Vec<String>,
 }
 
-fn notes(rng: &mut Rng) -> String {
+fn attributes(rng: &mut Rng) -> String {
     let risk = ["0", "0", "0.1", "0.2", "0.3", "5", "12", "40"][rng.usize(..8)];
     let covers = if rng.u8(..6) == 0 { format!(r#"#[covers("R{}")] "#, rng.u8(..3)) } else { String::new() };
     format!("{covers}#[risk({risk})] #[cost({}s)]", [1, 1, 2, 7][rng.usize(..4)])
@@ -21,8 +21,8 @@ impl Writer {
         self.names += 1;
         // A random letter first, so that the order of names is not that of the flow.
         let name = format!("{}{}", self.rng.char('a'..='e'), self.names);
-        let notes = if keyword == "action" { notes(&mut self.rng) } else { String::new() };
-        lines.push(format!("{notes} {keyword} {name};"));
+        let attributes = if keyword == "action" { attributes(&mut self.rng) } else { String::new() };
+        lines.push(format!("{attributes} {keyword} {name};"));
         name
     }
 
@@ -120,14 +120,14 @@ pub fn lts(seed: u64) -> String {
         seen.push((from, action, to));
         let rules = ["", "", "", " if n < 2 => n += 1", " => n = 0", " if vip", " => vip = !vip"];
         let rule = if seed % 2 == 1 { rules[rng.usize(..rules.len())] } else { "" };
-        let own = if rng.u8(..4) == 0 { notes(&mut rng) } else { String::new() };
+        let own = if rng.u8(..4) == 0 { attributes(&mut rng) } else { String::new() };
         lines.push(format!("{own} s{from} -[a{action}{rule}]-> s{to};"));
         actions.push(action);
     }
     lines.extend(
         (0..4)
             .filter(|action| actions.contains(action))
-            .map(|action| format!("{} action a{action};", notes(&mut rng))),
+            .map(|action| format!("{} action a{action};", attributes(&mut rng))),
     );
     lines.push("start -> s0;".to_owned());
     lines.extend((seed.is_multiple_of(3)).then(|| format!("s{} -> end;", states - 1)));
@@ -138,7 +138,8 @@ pub fn lts(seed: u64) -> String {
 /// Parts with no way back between them, and a counter, so that each goal can be met in many places.
 pub fn large_lts(seed: u64) -> String {
     let (mut rng, states) = (Rng::with_seed(seed), 12 * (1 + seed as usize % 4));
-    let mut lines = Vec::from_iter((0..3).map(|action| format!("{} action a{action};", notes(&mut rng))));
+    let mut lines =
+        Vec::from_iter((0..3).map(|action| format!("{} action a{action};", attributes(&mut rng))));
     for from in 0..states {
         let (part, next) = (from / 4 * 4, (from + 1).min(states - 1));
         let [near, far] = [part + 4, states].map(|end| rng.usize(part..end));

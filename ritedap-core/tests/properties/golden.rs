@@ -11,7 +11,7 @@ fn choices(texts: impl Iterator<Item = String>, settings: &[&str]) -> String {
     String::from_iter(models.flat_map(|(seed, model)| {
         let plans = settings.iter().enumerate().filter_map(|(index, settings)| {
             let plan = model.plan(&options(settings)).ok()?;
-            let ids = Vec::from_iter(plan.scenarios().iter().map(|planned| &planned.id[..3]));
+            let ids = Vec::from_iter(plan.scenarios().iter().map(|planned| &planned.short_id[..3]));
             Some(format!("{seed}.{index} {}: {}\n", plan.cost(), ids.join(" ")))
         });
         Vec::from_iter(plans)

@@ -2,21 +2,21 @@
 
 use std::collections::BTreeSet;
 
-use ritedap_core::harness::{Hook, Moment, Prospect, moments, open_choices, prospect};
+use ritedap_core::harness::{Availability, Hook, MethodKind, availability, method_kinds, open_choices};
 use ritedap_core::model::{NodeId, NodeKind};
 use ritedap_core::{Model, Scenario};
 
 use crate::{few, for_models, generate, options};
 
 /// Each time that a scenario comes to `moment`, whether it takes `decision` before it comes there again.
-fn told(model: &Model, scenario: &Scenario<'_>, moment: Moment, decision: NodeId) -> Vec<bool> {
+fn told(model: &Model, scenario: &Scenario<'_>, kind: MethodKind, decision: NodeId) -> Vec<bool> {
     let path = Vec::from_iter(scenario.transitions().map(|id| &model[id]));
-    let mut stretches = path.split(|transition| match moment {
-        Moment::Action(action) => transition.action == Some(action),
-        Moment::Node(node) => transition.from == node,
-        Moment::Hook(_) => false,
+    let mut stretches = path.split(|transition| match kind {
+        MethodKind::Action(action) => transition.action == Some(action),
+        MethodKind::Node(node) => transition.from == node,
+        MethodKind::Hook(_) => false,
     });
-    if moment != Moment::Hook(Hook::Start) {
+    if kind != MethodKind::Hook(Hook::Start) {
         stretches.next();
     }
     stretches.map(|stretch| stretch.iter().any(|transition| transition.from == decision)).collect()
@@ -26,21 +26,20 @@ fn told(model: &Model, scenario: &Scenario<'_>, moment: Moment, decision: NodeId
 fn a_method_is_promised_an_outcome_as_often_as_scenarios_have_one() {
     for_models(60, generate::activity, |model, _| {
         let Some(all) = few(model, &options(""), 200) else { return false };
-        let is_told = |moment: &Moment| !matches!(moment, Moment::Hook(hook) if *hook != Hook::Start);
+        let is_told = |kind: &MethodKind| !matches!(kind, MethodKind::Hook(hook) if *hook != Hook::Start);
         for decision in model.node_ids().filter(|&node| model[node].kind == NodeKind::Decision) {
-            for moment in moments(model).into_values().filter(is_told) {
-                let seen =
-                    BTreeSet::from_iter(all.iter().flat_map(|each| told(model, each, moment, decision)));
+            for kind in method_kinds(model).into_values().filter(is_told) {
+                let seen = BTreeSet::from_iter(all.iter().flat_map(|each| told(model, each, kind, decision)));
                 let expected = match (seen.contains(&true), seen.contains(&false)) {
-                    _ if moment == Moment::Node(decision) => Prospect::Always,
-                    (true, true) => Prospect::Sometimes,
-                    (true, false) => Prospect::Always,
-                    (false, _) => Prospect::Never,
+                    _ if kind == MethodKind::Node(decision) => Availability::Always,
+                    (true, true) => Availability::Sometimes,
+                    (true, false) => Availability::Always,
+                    (false, _) => Availability::Never,
                 };
                 assert_eq!(
-                    prospect(model, moment, decision),
+                    availability(model, kind, decision),
                     expected,
-                    "{moment:?}, {}",
+                    "{kind:?}, {}",
                     model[decision].name
                 );
             }

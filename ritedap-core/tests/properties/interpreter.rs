@@ -3,7 +3,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use ritedap_core::draft::{Declared, Draft, Edge, Guard, Kind, Notes};
+use ritedap_core::draft::{Attributes, Declared, Draft, Edge, Guard, Kind};
 
 pub struct Interpreter {
     draft: Draft,
@@ -59,9 +59,9 @@ impl Interpreter {
         Self { draft, loops }
     }
 
-    fn declared(&self, name: &str) -> Option<(&Declared, &Notes)> {
+    fn declared(&self, name: &str) -> Option<(&Declared, &Attributes)> {
         let mut all = self.draft.scopes().into_iter().flat_map(|scope| &scope.declarations);
-        all.find(|each| each.name.text == name).map(|each| (&each.what, &each.notes))
+        all.find(|each| each.name.text == name).map(|each| (&each.what, &each.attributes))
     }
 
     fn scope(&self, calls: &[(String, String)]) -> &Draft {
@@ -175,7 +175,7 @@ impl Interpreter {
         let arrow = self.arrow(token, edge);
         self.note_guard(run, token, edge, "open");
         run.goals.insert(format!("transition {arrow}"));
-        run.goals.extend(edge.notes.covers.iter().map(|name| format!("requirement {name}")));
+        run.goals.extend(edge.attributes.covers.iter().map(|name| format!("requirement {name}")));
         for effect in &edge.effects {
             let before = (run.n, run.vip);
             match effect.to_string().as_str() {

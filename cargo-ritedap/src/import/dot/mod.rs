@@ -21,8 +21,8 @@ pub(super) fn read(source: &mut Source<'_>) -> Result<Vec<Diagram>, Failure> {
     let diagrams = parse::digraphs(source)?.into_iter().map(|dot| {
         // Generators call every graph `g`.
         let name = dot.name.map(Token::text).filter(|name| is_exported(&dot) || name.chars().count() > 1);
-        let place = source.place(dot.keyword.0);
-        Diagram { title: source.title(name.as_deref(), place), graph: graph(&dot, source) }
+        let span = source.span(dot.keyword.0);
+        Diagram { title: source.title(name.as_deref(), span), graph: graph(&dot, source) }
     });
     Ok(diagrams.collect())
 }
@@ -37,7 +37,7 @@ fn graph(dot: &Digraph<'_>, source: &mut Source<'_>) -> Result<Graph, Failure> {
     for (id, (token, attributes)) in &dot.nodes {
         let text = attributes.get("label").map(|label| text(label, &[('N', id)]));
         let text = text.filter(|text| !text.trim().is_empty());
-        graph.node(id, Label::new(text.as_ref().unwrap_or(id), source.place(token.0)), Role::Plain);
+        graph.node(id, Label::new(text.as_ref().unwrap_or(id), source.span(token.0)), Role::Plain);
     }
     let arrows = Vec::from_iter(dot.edges.iter().filter(|arrow| !is_invisible(&arrow.attributes)));
     let labels = Vec::from_iter(arrows.iter().map(|arrow| label(dot, arrow)));
@@ -53,12 +53,12 @@ fn graph(dot: &Digraph<'_>, source: &mut Source<'_>) -> Result<Graph, Failure> {
         graph.remark("Only some labels have the form `input / output`, so each whole label is an action.");
     }
     for ((arrow, (text, _)), split) in arrows.iter().zip(&labels).zip(splits) {
-        let place = source.place(arrow.attributes.get("label").unwrap_or(arrow.token).0);
+        let span = source.span(arrow.attributes.get("label").unwrap_or(arrow.token).0);
         let (from, to) = (NodeIndex::new(arrow.from), NodeIndex::new(arrow.to));
         let ends: &[_] = match arrow.attributes.text("dir").as_str() {
             "back" => &[(to, from)],
             "both" if from != to => &[(from, to), (to, from)],
-            "none" => return Err(Failure::model(place, "this edge has no direction", "remove `dir=none`")),
+            "none" => return Err(Failure::model(span, "this edge has no direction", "remove `dir=none`")),
             _ => &[(from, to)],
         };
         if ["ltail", "lhead"].iter().any(|key| !arrow.attributes.text(key).is_empty()) {
@@ -78,7 +78,7 @@ fn graph(dot: &Digraph<'_>, source: &mut Source<'_>) -> Result<Graph, Failure> {
         };
         for (&(from, to), input) in ends.iter().flat_map(|ends| inputs.iter().map(move |input| (ends, input)))
         {
-            graph.edge(from, to, Edge { output: output.clone(), ..Label::new(input, place).into() })?;
+            graph.edge(from, to, Edge { output: output.clone(), ..Label::new(input, span).into() })?;
         }
     }
     assign_roles(dot, &mut graph);
@@ -112,7 +112,7 @@ fn assign_roles(dot: &Digraph<'_>, graph: &mut Graph) {
             }
             (_, false, true) if is_marker => {
                 starts.push(node);
-                graph.flow[node].label = Label::made_up("initial", graph.flow[node].label.place);
+                graph.flow[node].label = Label::made_up("initial", graph.flow[node].label.span);
                 Role::Junction
             }
             (_, true, false) if is_marker => Role::End,

@@ -126,7 +126,7 @@ impl<'a> Parser<'_, 'a> {
         mut scope: Scope<'a>,
         name: Option<&str>,
     ) -> Result<BTreeSet<usize>, Failure> {
-        limit_depth(scope.depth, self.source.place(self.peek(0).0))?;
+        limit_depth(scope.depth, self.source.span(self.peek(0).0))?;
         self.expect("{")?;
         let (mut members, mut own) = (BTreeSet::new(), Attributes::default());
         let mut set = name.and_then(|name| graph.defaults.remove(name)).unwrap_or_default();
@@ -165,7 +165,7 @@ impl<'a> Parser<'_, 'a> {
         }
         for ((_, sources), (token, targets)) in ends.iter().zip(&ends[1..]) {
             let count = sources.len().saturating_mul(targets.len()).saturating_add(graph.edges.len());
-            limit_parts(count, self.source.place(token.0))?;
+            limit_parts(count, self.source.span(token.0))?;
             for (from, to) in sources.iter().flat_map(|&from| targets.iter().map(move |&to| (from, to))) {
                 let new = graph.edges.len();
                 match graph.strict.as_mut().map_or(new, |edges| *edges.entry((from, to)).or_insert(new)) {
@@ -196,7 +196,7 @@ impl<'a> Parser<'_, 'a> {
             let entry = graph.nodes.entry(id.text());
             nodes.insert(entry.index());
             if let Entry::Vacant(new) = entry {
-                limit_parts(new.index() + 1, self.source.place(id.0))?;
+                limit_parts(new.index() + 1, self.source.span(id.0))?;
                 new.insert((id, scope.node));
             }
             // A port only says where on the node an edge is drawn.

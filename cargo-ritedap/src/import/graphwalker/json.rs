@@ -3,7 +3,7 @@
 use jsonc_parser::ast::{Object, Value};
 use jsonc_parser::common::Ranged;
 use jsonc_parser::{CollectOptions, ParseOptions, parse_to_ast};
-use ritedap_core::Place;
+use ritedap_core::Span;
 use ritedap_core::draft::Name;
 
 use crate::Failure;
@@ -23,7 +23,7 @@ pub(in crate::import) struct Model {
 
 /// A vertex or an edge. A blank value is no value.
 pub(super) struct Element {
-    pub place: Place,
+    pub span: Span,
     pub id: Option<Name>,
     pub name: Option<Name>,
     pub shared: Option<Name>,
@@ -42,9 +42,9 @@ pub(super) struct Element {
 pub(in crate::import) fn parse(source: &mut Source<'_>) -> Result<Vec<Model>, Failure> {
     let parsed = parse_to_ast(source.text, &CollectOptions::default(), &ParseOptions::default());
     let root = parsed.map_err(|error| {
-        let place = source.at(error.range().start..error.range().end);
+        let span = source.at(error.range().start..error.range().end);
         Failure::model(
-            place,
+            span,
             format!("this is not JSON: {}", error.kind()),
             "mend it, or save the model again",
         )
@@ -55,11 +55,11 @@ pub(in crate::import) fn parse(source: &mut Source<'_>) -> Result<Vec<Model>, Fa
         source.fault(source.text.trim_start(), "this JSON has no `models`", help)
     })?;
     objects(source, root, "models", |source, model| {
-        let (name, place) = (text(source, model, "name")?, place(source, model));
-        let place = name.as_ref().map_or(place, |name| name.place);
+        let (name, span) = (text(source, model, "name")?, span(source, model));
+        let span = name.as_ref().map_or(span, |name| name.span);
         Ok(Model {
-            title: source.title(name.as_ref().map(|name| name.text.as_str()), place),
-            file: source.title(None, place),
+            title: source.title(name.as_ref().map(|name| name.text.as_str()), span),
+            file: source.title(None, span),
             start: text(source, model, "startElementId")?,
             actions: texts(source, model, "actions")?,
             requirements: texts(source, model, "requirements")?,
@@ -79,7 +79,7 @@ fn element(source: &mut Source<'_>, object: &Object<'_>) -> Result<Element, Fail
     let is_weighted = ["weight", "dependency"].into_iter().any(is_set);
     let (id, name) = (text(source, object, "id")?, text(source, object, "name")?);
     Ok(Element {
-        place: name.as_ref().or(id.as_ref()).map_or_else(|| place(source, object), |name| name.place),
+        span: name.as_ref().or(id.as_ref()).map_or_else(|| span(source, object), |name| name.span),
         shared: text(source, object, "sharedState")?,
         source: text(source, object, "sourceVertexId")?,
         target: text(source, object, "targetVertexId")?,
@@ -104,7 +104,7 @@ fn objects<T>(
     let objects = list(owner, key).iter().map(|value| match value {
         Value::Object(object) => read(source, object),
         _ => Err(Failure::model(
-            place(source, value),
+            span(source, value),
             "expected an object",
             format!("`{key}` is a list of objects"),
         )),
@@ -136,15 +136,15 @@ fn scalar(source: &mut Source<'_>, value: &Value<'_>) -> Result<Option<Name>, Fa
         Value::NullKeyword(_) => "",
         _ => {
             return Err(Failure::model(
-                place(source, value),
+                span(source, value),
                 "expected a string",
                 "write the value in quotes",
             ));
         }
     };
-    Ok((!text.is_empty()).then(|| Name::at(text, place(source, value))))
+    Ok((!text.is_empty()).then(|| Name::at(text, span(source, value))))
 }
 
-fn place(source: &mut Source<'_>, value: &impl Ranged) -> Place {
-    source.place(&source.text[value.start()..value.end()])
+fn span(source: &mut Source<'_>, value: &impl Ranged) -> Span {
+    source.span(&source.text[value.start()..value.end()])
 }

@@ -121,7 +121,7 @@ impl<'m> Linker<'m> {
                 && vertices.insert(id.text.as_str(), node).is_some()
             {
                 return Err(Failure::model(
-                    id.place,
+                    id.span,
                     format!("two vertices have the id `{id}`"),
                     "change one of them",
                 ));
@@ -130,17 +130,12 @@ impl<'m> Linker<'m> {
         }
         let find = |id: &Name| {
             let unknown = || {
-                Failure::model(
-                    id.place,
-                    format!("no vertex has the id `{id}`"),
-                    "name a vertex of this model",
-                )
+                Failure::model(id.span, format!("no vertex has the id `{id}`"), "name a vertex of this model")
             };
             vertices.get(id.text.as_str()).copied().ok_or_else(unknown)
         };
         for edge in &model.edges {
-            let loose =
-                || Failure::model(edge.place, "this edge leads nowhere", "give it a `targetVertexId`");
+            let loose = || Failure::model(edge.span, "this edge leads nowhere", "give it a `targetVertexId`");
             let to = find(edge.target.as_ref().ok_or_else(loose)?)?;
             let from = edge
                 .source
@@ -151,14 +146,14 @@ impl<'m> Linker<'m> {
             let guard = edge
                 .guard
                 .as_ref()
-                .map(|text| Ok::<_, Failure>((self.scripts.guard(index, text)?, text.place)));
+                .map(|text| Ok::<_, Failure>((self.scripts.guard(index, text)?, text.span)));
             let mut rule =
                 Rule { guard: guard.transpose()?, actions: self.scripts.actions(index, &edge.actions)? };
             rule.actions.extend(self.arrivals.get(&to).into_iter().flatten().cloned());
             self.starts.extend(is_start(edge).then_some(Part::Edge(EdgeIndex::new(self.rules.len()))));
             self.rules.push(rule);
             let description =
-                edge.description.as_ref().and_then(|text| Label::new(&text.text, text.place).doc);
+                edge.description.as_ref().and_then(|text| Label::new(&text.text, text.span).doc);
             self.graph.edge(
                 from,
                 to,
@@ -174,7 +169,7 @@ impl<'m> Linker<'m> {
         let id = vertex.id.as_ref().map_or("", |id| &id.text);
         let mut add = || {
             let named = Some(label(vertex, "v_")).filter(|label| !label.is_empty());
-            self.graph.node(id, named.unwrap_or_else(|| Label::new(id, vertex.place)), Role::Plain)
+            self.graph.node(id, named.unwrap_or_else(|| Label::new(id, vertex.span)), Role::Plain)
         };
         let node = match shared {
             Some(name) => *self.shared.entry(&name.text).or_insert_with(add),
@@ -185,7 +180,7 @@ impl<'m> Linker<'m> {
         if let Some(action) = actions.first().filter(|_| shared.is_some()) {
             let message = "the actions of a shared vertex run at each jump to it, and a model has no jumps";
             return Err(Failure::model(
-                action.place,
+                action.span,
                 message,
                 "move them to the edges that lead to the vertex",
             ));
@@ -201,7 +196,7 @@ impl<'m> Linker<'m> {
             false => format!("before {}", label(edge, "e_").words),
         };
         let id = edge.id.as_ref().map_or("", |id| &id.text);
-        self.graph.node(id, Label::made_up(words, edge.place), Role::Plain)
+        self.graph.node(id, Label::made_up(words, edge.span), Role::Plain)
     }
 
     /// Starts where GraphWalker does: in the first model that holds its start element.
@@ -212,7 +207,7 @@ impl<'m> Linker<'m> {
                 None => None,
                 Some(id) => {
                     let help = "name a vertex or an edge of this model, or choose a vertex with `--start`";
-                    return Err(Failure::model(id.place, format!("no element has the id `{id}`"), help));
+                    return Err(Failure::model(id.span, format!("no element has the id `{id}`"), help));
                 }
             },
             Some(&Part::Vertex(node)) => Some(node),
@@ -223,7 +218,7 @@ impl<'m> Linker<'m> {
                 } else {
                     // Every walk begins with this edge, whatever else leaves its source.
                     let initial =
-                        graph.node("", Label::made_up("initial", edge.weight.label.place), Role::Plain);
+                        graph.node("", Label::made_up("initial", edge.weight.label.span), Role::Plain);
                     graph.edge(initial, edge.target(), edge.weight)?;
                     self.rules.push(Rule { guard: None, ..self.rules[index.index()].clone() });
                     Some(initial)
@@ -239,7 +234,7 @@ impl<'m> Linker<'m> {
 
 /// An element's name, which is read without the `e_` or `v_` that GraphWalker's users put before it.
 fn label(element: &Element, prefix: &str) -> Label {
-    let mut label = Label::new(element.name.as_ref().map_or("", |name| &name.text), element.place);
+    let mut label = Label::new(element.name.as_ref().map_or("", |name| &name.text), element.span);
     if let Some(words) = label.words.strip_prefix(prefix).filter(|words| !words.is_empty()) {
         label.words = words.to_owned();
     }

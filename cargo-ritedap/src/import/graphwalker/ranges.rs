@@ -5,7 +5,7 @@ use std::collections::{BTreeSet, HashSet};
 
 use petgraph::graph::NodeIndex;
 use petgraph::visit::EdgeRef;
-use ritedap_core::Place;
+use ritedap_core::Span;
 use ritedap_core::draft::{Name, Operator};
 
 use super::script::{Assignment, Script, Value};
@@ -21,7 +21,7 @@ const LEEWAY: i64 = 64;
 /// The scripts of one edge.
 #[derive(Clone, Default)]
 pub(super) struct Rule {
-    pub guard: Option<(Script, Place)>,
+    pub guard: Option<(Script, Span)>,
     pub actions: Vec<Assignment>,
 }
 
@@ -76,8 +76,8 @@ impl Runner<'_> {
     /// Runs the set-up, and notes how each variable is used.
     fn survey(&mut self) -> Result<(), Failure> {
         let (Program { setup, rules, .. }, mut first) = (&*self.program, vec![None; self.ranges.len()]);
-        for Assignment { variable, value, place } in setup {
-            first[*variable] = Some(value.evaluate(&first).map_err(|why| self.fault(why, *place))?);
+        for Assignment { variable, value, span } in setup {
+            first[*variable] = Some(value.evaluate(&first).map_err(|why| self.fault(why, *span))?);
         }
         let actions = || rules.iter().flat_map(|rule| &rule.actions);
         let mut constants = first.clone();
@@ -141,16 +141,16 @@ impl Runner<'_> {
                 if self.work > MAX_WORK {
                     let message = "the variables of this model take too many values to try them all";
                     let help = "give the counters a small bound, such as `--bound 3`";
-                    return Err(Failure::model(edge.weight().label.place, message, help));
+                    return Err(Failure::model(edge.weight().label.span, message, help));
                 }
-                if let Some((guard, place)) = guard
-                    && !guard.holds(&before).map_err(|why| self.fault(why, *place))?
+                if let Some((guard, span)) = guard
+                    && !guard.holds(&before).map_err(|why| self.fault(why, *span))?
                 {
                     continue;
                 }
                 let mut after = before.clone();
-                for Assignment { variable, value, place } in actions {
-                    let value = value.evaluate(&after).map_err(|why| self.fault(why, *place))?;
+                for Assignment { variable, value, span } in actions {
+                    let value = value.evaluate(&after).map_err(|why| self.fault(why, *span))?;
                     let range = &mut self.ranges[*variable];
                     let reach = self.chosen.map(|chosen| chosen.max(range.first_magnitude()));
                     let reach = reach.unwrap_or(range.largest.saturating_mul(4).saturating_add(LEEWAY));
@@ -181,7 +181,7 @@ impl Runner<'_> {
         let limit = |number| Script::Value(Value::Integer(number));
         for Rule { guard, actions } in &mut self.program.rules {
             let mut written = HashSet::new();
-            for Assignment { variable: target, value, place } in actions {
+            for Assignment { variable: target, value, span } in actions {
                 let is_stale = value.reads().any(|read| written.contains(&read));
                 written.insert(*target);
                 let step = value.step_of(variable);
@@ -198,7 +198,7 @@ impl Runner<'_> {
                     let message =
                         format!("`{name}` has no bound, and its new value depends on an earlier action");
                     return Err(Failure::model(
-                        *place,
+                        *span,
                         message,
                         "limit it with a guard, or assign it in one statement",
                     ));
@@ -213,8 +213,8 @@ impl Runner<'_> {
                     false => value.clone().binary(loose, limit(bound * sign)),
                 };
                 *guard = Some(match guard.take() {
-                    Some((guard, place)) => (guard.binary(Operator::And, fits), place),
-                    None => (fits, *place),
+                    Some((guard, span)) => (guard.binary(Operator::And, fits), span),
+                    None => (fits, *span),
                 });
             }
         }
@@ -228,15 +228,15 @@ impl Runner<'_> {
         })
     }
 
-    fn fault(&self, unset: Option<usize>, place: Place) -> Failure {
+    fn fault(&self, unset: Option<usize>, span: Span) -> Failure {
         match unset.map(|variable| &self.program.variables[variable]) {
             Some(name) => Failure::model(
-                place,
+                span,
                 format!("`{name}` can be read before it has a value"),
                 "give it one in the `actions` of its model, or share it between models as a `global.` variable",
             ),
             None => Failure::model(
-                place,
+                span,
                 "this script mixes types, overflows or divides by zero",
                 "compare values of one type, and write `n != 0` where a number is a condition",
             ),

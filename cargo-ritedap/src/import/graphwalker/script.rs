@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 
 use indexmap::IndexMap;
-use ritedap_core::Place;
+use ritedap_core::Span;
 use ritedap_core::draft::{Name, Operator};
 use ritedap_core::limits::MAX_DEPTH;
 use winnow::ascii::{digit1, multispace1, till_line_ending};
@@ -39,21 +39,21 @@ pub(super) struct Assignment {
     pub variable: usize,
     /// The whole new value: that of `n++` is `n + 1`.
     pub value: Script,
-    pub place: Place,
+    pub span: Span,
 }
 
 /// Reads scripts, and numbers their variables.
 #[derive(Default)]
 pub(super) struct Scripts {
     /// Where each variable is first used, by its model and its name. A `global.` one has no model.
-    variables: RefCell<IndexMap<(Option<usize>, String), Place>>,
+    variables: RefCell<IndexMap<(Option<usize>, String), Span>>,
 }
 
 /// One script of one model.
 struct Grammar<'s> {
     scripts: &'s Scripts,
     model: usize,
-    place: Place,
+    span: Span,
 }
 
 impl Scripts {
@@ -61,7 +61,7 @@ impl Scripts {
         let grammar = self.grammar(model, text)?;
         let guard =
             terminated(|input: &mut &str| grammar.expression(input), (opt(';'), blanks)).parse(&text.text);
-        guard.map_err(|_| Failure::model(text.place, "this guard cannot be carried over to a model", HELP))
+        guard.map_err(|_| Failure::model(text.span, "this guard cannot be carried over to a model", HELP))
     }
 
     pub fn actions(&self, model: usize, texts: &[Name]) -> Result<Vec<Assignment>, Failure> {
@@ -72,14 +72,14 @@ impl Scripts {
             let statement = terminated(|input: &mut &str| grammar.assignment(input), gap());
             let parsed: Result<Vec<_>, _> = preceded(gap(), repeat(0.., statement)).parse(&text.text);
             let message = "this action cannot be carried over to a model";
-            all.extend(parsed.map_err(|_| Failure::model(text.place, message, HELP))?);
+            all.extend(parsed.map_err(|_| Failure::model(text.span, message, HELP))?);
         }
         Ok(all)
     }
 
     /// The variables, by their numbers.
     pub fn into_variables(self) -> Vec<Name> {
-        self.variables.into_inner().into_iter().map(|((_, name), place)| Name::at(name, place)).collect()
+        self.variables.into_inner().into_iter().map(|((_, name), span)| Name::at(name, span)).collect()
     }
 
     fn grammar(&self, model: usize, text: &Name) -> Result<Grammar<'_>, Failure> {
@@ -89,9 +89,9 @@ impl Scripts {
         let symbols = |statement: &str| statement.matches(|c| "(!+-*%<>=&|".contains(c)).count();
         if text.text.split(|c| c == ';' && is_plain).any(|statement| symbols(statement) > 2 * MAX_DEPTH) {
             let message = format!("this script is past the limit of {} operator symbols", 2 * MAX_DEPTH);
-            return Err(Failure::model(text.place, message, "split it up"));
+            return Err(Failure::model(text.span, message, "split it up"));
         }
-        Ok(Grammar { scripts: self, model, place: text.place })
+        Ok(Grammar { scripts: self, model, span: text.span })
     }
 }
 
@@ -118,7 +118,7 @@ impl Grammar<'_> {
                 (None, value) => value,
             }
         };
-        Ok(Assignment { variable, value, place: self.place })
+        Ok(Assignment { variable, value, span: self.span })
     }
 
     fn expression(&self, input: &mut &str) -> Parsed<Script> {
@@ -163,7 +163,7 @@ impl Grammar<'_> {
         let mut variables = self.scripts.variables.borrow_mut();
         let entry = variables.entry((global.is_none().then_some(self.model), name.to_owned()));
         let index = entry.index();
-        entry.or_insert(self.place);
+        entry.or_insert(self.span);
         Ok(index)
     }
 }

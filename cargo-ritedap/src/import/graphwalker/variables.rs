@@ -2,9 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use ritedap_core::Place;
+use ritedap_core::Span;
 use ritedap_core::draft::{
-    Declaration, Declared, Domain, Effect, Expr, ExprKind, Guard, Name, Notes, Operator,
+    Attributes, Declaration, Declared, Domain, Effect, Expr, ExprKind, Guard, Name, Operator,
 };
 
 use super::ranges::{Program, Range};
@@ -24,17 +24,17 @@ pub(super) fn declare(graph: &mut Graph, program: &Program, mut ranges: Vec<Rang
     add_compared_texts(program, &mut ranges);
     let mut spelling = Spelling::default();
     for (written, range) in program.variables.iter().zip(&ranges) {
-        let (place, values) = (written.place, &range.values);
-        let mut name = graph.names.name(&Label::new(&written.text, place), "var", false);
+        let (span, values) = (written.span, &range.values);
+        let mut name = graph.names.name(&Label::new(&written.text, span), "var", false);
         for value in values {
             if let Value::Text(text) = value {
-                let name = || graph.names.name(&Label::new(text, place), "value", false).text;
+                let name = || graph.names.name(&Label::new(text, span), "value", false).text;
                 spelling.texts.entry(value.clone()).or_insert_with(name);
             }
         }
         // One that has no first value is always assigned before it is read, so any will do.
         let first = range.first.as_ref().or(values.first()).unwrap_or(&Value::Integer(0));
-        let first = spelling.value(first, place);
+        let first = spelling.value(first, span);
         let what = match (values.first(), values.last()) {
             (Some(Value::Integer(_)), _) if !range.is_assigned => {
                 name.text = name.text.to_uppercase();
@@ -45,22 +45,26 @@ pub(super) fn declare(graph: &mut Graph, program: &Program, mut ranges: Vec<Rang
                 Declared::Variable(Domain::Range(low.into(), high.into()), Some(first))
             }
             (Some(Value::Text(_)), _) => {
-                let names = values.iter().map(|value| Name::at(&spelling.texts[value], place));
+                let names = values.iter().map(|value| Name::at(&spelling.texts[value], span));
                 Declared::Variable(Domain::Values(names.collect()), Some(first))
             }
             (None, _) => Declared::Variable(Domain::Range(0.into(), 0.into()), Some(first)),
             _ => {
                 let message = format!("`{written}` holds values of several types");
-                return Err(Failure::model(place, message, "use one variable for each type"));
+                return Err(Failure::model(span, message, "use one variable for each type"));
             }
         };
         let doc = Some(written.text.clone()).filter(|text| *text != name.text);
         spelling.variables.push(name.text.clone());
-        graph.variables.push(Declaration { name, what, notes: Notes { doc, ..Notes::default() } });
+        graph.variables.push(Declaration {
+            name,
+            what,
+            attributes: Attributes { doc, ..Attributes::default() },
+        });
     }
     for (edge, rule) in graph.flow.edge_weights_mut().zip(&program.rules) {
-        if let Some((guard, place)) = &rule.guard {
-            edge.guard = Guard::If(spelling.expression(guard, *place));
+        if let Some((guard, span)) = &rule.guard {
+            edge.guard = Guard::If(spelling.expression(guard, *span));
         }
         edge.effects = rule.actions.iter().map(|action| spelling.effect(action)).collect();
     }
@@ -81,31 +85,29 @@ fn add_compared_texts(program: &Program, ranges: &mut [Range]) {
 }
 
 impl Spelling {
-    fn effect(&self, Assignment { variable, value, place }: &Assignment) -> Effect {
+    fn effect(&self, Assignment { variable, value, span }: &Assignment) -> Effect {
         let (operator, value) = match value {
             Script::Binary(operator @ (Operator::Add | Operator::Subtract), old, step) if matches!(**old, Script::Variable(old) if old == *variable) => {
                 (Some(*operator), &**step)
             }
             _ => (None, value),
         };
-        let variable = Name::at(&self.variables[*variable], *place);
-        Effect { variable, operator, value: self.expression(value, *place) }
+        let variable = Name::at(&self.variables[*variable], *span);
+        Effect { variable, operator, value: self.expression(value, *span) }
     }
 
-    fn expression(&self, script: &Script, place: Place) -> Expr {
+    fn expression(&self, script: &Script, span: Span) -> Expr {
         match script {
-            Script::Value(value) => self.value(value, place),
-            Script::Variable(variable) => Name::at(&self.variables[*variable], place).into(),
-            Script::Not(inner) => {
-                Expr { kind: ExprKind::Not(Box::new(self.expression(inner, place))), place }
-            }
+            Script::Value(value) => self.value(value, span),
+            Script::Variable(variable) => Name::at(&self.variables[*variable], span).into(),
+            Script::Not(inner) => Expr { kind: ExprKind::Not(Box::new(self.expression(inner, span))), span },
             Script::Binary(operator, a, b) => {
-                self.expression(a, place).binary(*operator, self.expression(b, place))
+                self.expression(a, span).binary(*operator, self.expression(b, span))
             }
         }
     }
 
-    fn value(&self, value: &Value, place: Place) -> Expr {
+    fn value(&self, value: &Value, span: Span) -> Expr {
         let kind = match value {
             Value::Bool(truth) => ExprKind::Name(truth.to_string()),
             Value::Integer(number) => ExprKind::Integer(*number),
@@ -114,6 +116,6 @@ impl Spelling {
                 ExprKind::Name(self.texts.get(value).cloned().unwrap_or_else(|| format!("{text:?}")))
             }
         };
-        Expr { kind, place }
+        Expr { kind, span }
     }
 }

@@ -11,13 +11,13 @@ use ritedap_core::draft::{Declared, Draft, Name};
 use ritedap_core::text::some_of;
 
 use super::names::shorten;
-use super::{Names, notes};
+use super::{Names, attributes};
 use crate::import::graph::{Edge, Graph, Label, Node, Role};
 
 pub(super) fn lower(graph: &mut Graph, first: NodeIndex, draft: &mut Draft) {
-    let place = graph.flow[first].label.place;
-    let start = graph.node("", Label::none(place), Role::Plain);
-    graph.flow.add_edge(start, first, Label::none(place).into());
+    let span = graph.flow[first].label.span;
+    let start = graph.node("", Label::none(span), Role::Plain);
+    graph.flow.add_edge(start, first, Label::none(span).into());
     end_loose_nodes(graph);
     add_decisions(graph);
     bypass_junctions(graph);
@@ -27,7 +27,7 @@ pub(super) fn lower(graph: &mut Graph, first: NodeIndex, draft: &mut Draft) {
     let mut walk = Dfs::new(&graph.flow, start);
     let mut order = Vec::from_iter((&mut walk).iter(&graph.flow));
     order.extend(graph.flow.node_indices().filter(|node| !walk.discovered[node.index()]));
-    let mut names = Vec::from_iter(graph.flow.node_weights().map(|node| Name::at("end", node.label.place)));
+    let mut names = Vec::from_iter(graph.flow.node_weights().map(|node| Name::at("end", node.label.span)));
     names[start.index()].text = "start".to_owned();
     for (role, what) in [
         (Role::Plain, Declared::Action),
@@ -38,7 +38,7 @@ pub(super) fn lower(graph: &mut Graph, first: NodeIndex, draft: &mut Draft) {
         for &node in order.iter().filter(|&&node| node != start && graph.flow[node].role == role) {
             let label = &graph.flow[node].label;
             let name = graph.names.name(label, what.keyword(), graph.is_exported);
-            *draft.declare(name.clone(), what.clone()) = notes(label, &name);
+            *draft.declare(name.clone(), what.clone()) = attributes(label, &name);
             names[node.index()] = name;
         }
     }
@@ -46,7 +46,7 @@ pub(super) fn lower(graph: &mut Graph, first: NodeIndex, draft: &mut Draft) {
         let mut outcomes = Names::default();
         for exit in Vec::from_iter(graph.flow.edges(from)).into_iter().rev() {
             let (mut label, to) = (exit.weight().label.clone(), &names[exit.target().index()]);
-            let edge = draft.edge(names[from.index()].clone(), Name::at(&to.text, label.place));
+            let edge = draft.edge(names[from.index()].clone(), Name::at(&to.text, label.span));
             if graph.flow[from].role == Role::Decision {
                 if label.is_empty() {
                     label.words = format!("to_{to}");
@@ -55,7 +55,7 @@ pub(super) fn lower(graph: &mut Graph, first: NodeIndex, draft: &mut Draft) {
                 label.doc.take_if(|doc| doc.eq_ignore_ascii_case(&outcome.text));
                 edge.label(outcome);
             }
-            edge.notes.doc = label.doc;
+            edge.attributes.doc = label.doc;
         }
     }
 }
@@ -64,7 +64,7 @@ pub(super) fn lower(graph: &mut Graph, first: NodeIndex, draft: &mut Draft) {
 fn end_loose_nodes(graph: &mut Graph) {
     for node in graph.flow.node_indices() {
         if matches!(graph.flow[node].role, Role::Plain | Role::Join) && !graph.has_exit(node) {
-            let label = Label::none(graph.flow[node].label.place);
+            let label = Label::none(graph.flow[node].label.span);
             let end = graph.node("", label.clone(), Role::End);
             graph.flow.add_edge(node, end, label.into());
         }
@@ -83,7 +83,7 @@ fn add_decisions(graph: &mut Graph) {
                 if graph.flow.edges(node).all(|edge| edge.weight().label.is_empty()) {
                     unlabelled.push(format!("`{name}`"));
                 }
-                let label = Label::made_up(format!("after_{name}"), label.place);
+                let label = Label::made_up(format!("after_{name}"), label.span);
                 sources[node.index()] = graph.node("", label, Role::Decision);
             }
             _ => {}
@@ -91,7 +91,7 @@ fn add_decisions(graph: &mut Graph) {
     }
     rewire(graph, |from, to, edge| Some((sources[from.index()], to, edge)));
     for (node, source) in graph.flow.node_indices().zip(sources).filter(|(node, source)| node != source) {
-        graph.flow.add_edge(node, source, Label::none(graph.flow[node].label.place).into());
+        graph.flow.add_edge(node, source, Label::none(graph.flow[node].label.span).into());
     }
     if !unlabelled.is_empty() {
         let names = some_of(unlabelled, 5);
@@ -145,14 +145,14 @@ fn fill_idle_loops(graph: &mut Graph, start: NodeIndex) {
             steps.entry((from, to)).or_insert_with(|| {
                 let doc = format!("Goes round again, back to: {}", head.words);
                 added.insert(format!("`{}`", shorten(&head.words)));
-                let label = Label::made_up(format!("back_to_{}", shorten(&head.words)), head.place);
+                let label = Label::made_up(format!("back_to_{}", shorten(&head.words)), head.span);
                 graph.node("", label.explained(doc), Role::Plain)
             });
         }
     }
     rewire(graph, |from, to, edge| Some((from, steps.get(&(from, to)).copied().unwrap_or(to), edge)));
     for ((_, to), step) in steps {
-        graph.flow.add_edge(step, to, Label::none(graph.flow[to].label.place).into());
+        graph.flow.add_edge(step, to, Label::none(graph.flow[to].label.span).into());
     }
     if !added.is_empty() {
         let names = some_of(added, 5);

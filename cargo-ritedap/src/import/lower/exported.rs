@@ -26,18 +26,18 @@ fn read(label: &mut Label) -> Result<Option<String>, Failure> {
         let lines = text
             .lines()
             .map(|line| line.strip_prefix('(').and_then(|line| line.strip_suffix(')')).unwrap_or(line));
-        *label = Label::none(label.place).explained(Vec::from_iter(lines).join("\n"));
+        *label = Label::none(label.span).explained(Vec::from_iter(lines).join("\n"));
         return Ok(None);
     }
     let (first, doc) = text.split_once('\n').map_or((&*text, None), |(first, doc)| (first, Some(doc)));
     match head.parse(first) {
         Ok((name, risk, output)) => {
-            let risk = risk.map(|risk| Name::at(risk, label.place));
-            *label = Label { words: name.to_owned(), doc: doc.map(str::to_owned), risk, place: label.place };
+            let risk = risk.map(|risk| Name::at(risk, label.span));
+            *label = Label { words: name.to_owned(), doc: doc.map(str::to_owned), risk, span: label.span };
             Ok(output.map(|output| output.trim().to_owned()))
         }
         Err(_) if first.contains(['[', ':']) => Err(Failure::model(
-            label.place,
+            label.span,
             "the picture of a guard, an effect or a call cannot be imported",
             "plan the model that it was exported from",
         )),

@@ -5,10 +5,10 @@ use std::collections::HashMap;
 use indexmap::{IndexMap, IndexSet};
 use petgraph::graph::{EdgeIndex, NodeIndex};
 use petgraph::visit::EdgeRef;
-use ritedap_core::draft::{Draft, Edge, Name, Notes};
+use ritedap_core::draft::{Attributes, Draft, Edge, Name};
 
+use super::attributes;
 use super::names::shorten;
-use super::notes;
 use crate::import::graph::{Graph, Label, Role};
 
 pub(super) fn lower(graph: &mut Graph, start: NodeIndex, draft: &mut Draft) {
@@ -20,15 +20,15 @@ pub(super) fn lower(graph: &mut Graph, start: NodeIndex, draft: &mut Draft) {
         // What all transitions of an action agree on is said once, at the action.
         let all = || edges.iter().map(|&edge| &graph.flow[edge].label);
         let risk = |label: &Label| label.risk.as_ref().map(Name::to_string);
-        let mut shared = notes(first, &name);
+        let mut shared = attributes(first, &name);
         let has_one_doc = all().all(|label| label.doc == first.doc);
         shared.doc.take_if(|_| !has_one_doc);
         shared.damage.take_if(|_| all().any(|label| risk(label) != risk(first)));
         for (&edge, label) in edges.iter().zip(all()) {
-            let mut own = notes(label, &name);
+            let mut own = attributes(label, &name);
             own.doc.take_if(|_| has_one_doc);
             own.damage.take_if(|_| shared.damage.is_some());
-            labels.insert(edge, (Name::at(&name.text, label.place), own));
+            labels.insert(edge, (Name::at(&name.text, label.span), own));
         }
         *draft.action(name) = shared;
     }
@@ -36,7 +36,8 @@ pub(super) fn lower(graph: &mut Graph, start: NodeIndex, draft: &mut Draft) {
     let mut states = Vec::new();
     for node in graph.flow.node_weights() {
         let name = graph.names.name(&node.label, "state", graph.is_exported);
-        *draft.state(name.clone()) = Notes { covers: node.covers.clone(), ..notes(&node.label, &name) };
+        *draft.state(name.clone()) =
+            Attributes { covers: node.covers.clone(), ..attributes(&node.label, &name) };
         states.push(name);
     }
     draft.declarations.append(&mut graph.variables);
@@ -46,11 +47,11 @@ pub(super) fn lower(graph: &mut Graph, start: NodeIndex, draft: &mut Draft) {
     edges.sort_by_key(|edge| (edge.source() != start, edge.source()));
     for edge in edges {
         let ((label, own), old) = (labels.remove(&edge.id()).unwrap_or_default(), edge.weight().clone());
-        let output = old.output.map(|output| Name::at(output, label.place));
+        let output = old.output.map(|output| Name::at(output, label.span));
         draft.edges.push(Edge {
             from: vec![states[edge.source().index()].clone()],
             to: states[edge.target().index()].clone(),
-            notes: Notes { doc: old.description.or(own.doc), covers: old.covers, output, ..own },
+            attributes: Attributes { doc: old.description.or(own.doc), covers: old.covers, output, ..own },
             label: Some(label),
             guard: old.guard,
             effects: old.effects,

@@ -4,8 +4,8 @@ use std::collections::HashMap;
 
 use heck::ToSnakeCase;
 use ritedap_core::draft::Name;
-use ritedap_core::harness::Hook;
-use ritedap_core::harness::spelling::{is_name, type_name};
+use ritedap_core::machine::Hook;
+use ritedap_core::spelling::{is_name, type_name};
 use unicode_normalization::UnicodeNormalization;
 
 use crate::import::graph::Label;
@@ -48,7 +48,7 @@ impl Names {
     /// A new name for a thing of this kind, such as `action`. An exact label is a name already.
     pub fn name(&mut self, label: &Label, kind: &'static str, is_exact: bool) -> Name {
         if is_exact && is_name(&label.words) {
-            return Name::at(&label.words, label.place);
+            return Name::at(&label.words, label.span);
         }
         let mut stem = match shorten(&label.words) {
             stem if stem.is_empty() => kind.to_owned(),
@@ -72,7 +72,7 @@ impl Names {
             name = format!("{stem}_{number}");
         }
         self.taken.insert(type_name(&name), (kind, 1));
-        Name::at(name, label.place)
+        Name::at(name, label.span)
     }
 }
 

@@ -37,9 +37,9 @@ pub(in crate::import) fn find(graph: &Graph, choice: &Choice) -> Result<NodeInde
         let id = if id.contains(char::is_whitespace) { format!("{id:?}") } else { id.clone() };
         one_line(&format!("`--start {id}`{}", text.unwrap_or_default()))
     });
-    let place = candidates.first().map(|&node| graph.flow[node].label.place).unwrap_or_default();
+    let span = candidates.first().map(|&node| graph.flow[node].label.span).unwrap_or_default();
     let help = format!("choose one: {}", some_of(flags, 20));
-    Err(Error::new(ErrorKind::Options, [Diagnostic::new(place, message, help)]).into())
+    Err(Error::new(ErrorKind::Options, [Diagnostic::new(span, message, help)]).into())
 }
 
 /// Whether the dot at the start of an LTS points at several states, with no action to choose between them.

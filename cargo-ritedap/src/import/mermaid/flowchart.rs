@@ -23,7 +23,7 @@ pub(super) fn graph(chart: &FlowchartModel, places: &Places, is_exported: bool) 
     let ends = || arrows.iter().flat_map(|edge| directions(edge));
     let linked = HashSet::<_>::from_iter(ends().flat_map(<[_; 2]>::from));
     let sources = HashSet::<_>::from_iter(ends().map(|(from, _)| from));
-    let notes = notes(&lines, &linked, places)?;
+    let attributes = attributes(&lines, &linked, places)?;
     let groups = IndexMap::<_, _>::from_iter(chart.subgraphs.iter().map(|group| (group.id.as_str(), group)));
 
     let mut nodes = HashMap::new();
@@ -31,7 +31,7 @@ pub(super) fn graph(chart: &FlowchartModel, places: &Places, is_exported: bool) 
         let text = chart.node_label_source(node).filter(|text| !text.trim().is_empty()).unwrap_or(&node.id);
         let label = Label::new(&shown(text, node.label_type.as_deref(), is_exported), places.node(&node.id));
         let role = role(node, is_exported);
-        if notes.contains(node.id.as_str()) || (role.is_none() && !linked.contains(node.id.as_str())) {
+        if attributes.contains(node.id.as_str()) || (role.is_none() && !linked.contains(node.id.as_str())) {
             graph.remark(format!("A note, which is no step: {}", label.words));
         } else {
             let index = graph.node(&node.id, label, role.unwrap_or(Role::Plain));
@@ -49,7 +49,7 @@ pub(super) fn graph(chart: &FlowchartModel, places: &Places, is_exported: bool) 
     }
     for group in &groups_linked {
         let title = Label::new(&group.title, places.node(&group.id));
-        let exit = Label::made_up(format!("after {}", title.words), title.place);
+        let exit = Label::made_up(format!("after {}", title.words), title.span);
         let role = if group.nodes.is_empty() { Role::Plain } else { Role::Junction };
         let entry = graph.node(&group.id, title, role);
         let has_exit = role == Role::Junction && left.contains(group.id.as_str());
@@ -85,7 +85,7 @@ pub(super) fn graph(chart: &FlowchartModel, places: &Places, is_exported: bool) 
         wires.extend(open(&mut graph, nodes[group.id.as_str()], &members)?);
     }
     for (from, to) in wires {
-        graph.edge(from, to, Label::none(graph.flow[to].label.place))?;
+        graph.edge(from, to, Label::none(graph.flow[to].label.span))?;
     }
     for node in graph.flow.node_indices().filter(|_| !is_exported) {
         match (graph.flow[node].role, graph.flow.edges(node).count()) {
@@ -107,12 +107,12 @@ fn directions(edge: &FlowEdge) -> impl Iterator<Item = (&str, &str)> {
 }
 
 /// The nodes that hang on a plain line, and have no arrow.
-fn notes<'c>(
+fn attributes<'c>(
     lines: &[&'c FlowEdge],
     linked: &HashSet<&str>,
     places: &Places,
 ) -> Result<HashSet<&'c str>, Failure> {
-    let notes =
+    let attributes =
         lines.iter().map(|line| match [&line.from, &line.to].map(|id| linked.contains(id.as_str())) {
             [true, false] => Ok(line.to.as_str()),
             [false, true] => Ok(line.from.as_str()),
@@ -122,7 +122,7 @@ fn notes<'c>(
                 "make it an arrow, `-->`, or invisible, `~~~`",
             )),
         });
-    notes.collect()
+    attributes.collect()
 }
 
 /// The role of a node's shape. A comment has none.
@@ -164,10 +164,10 @@ fn open(
     let firsts = Vec::from_iter(firsts.map(|&(first, _)| (entry, first)));
     let lasts = members.iter().filter(|(_, last)| entry != exit && is_outer(*last, petgraph::Outgoing));
     let lasts = Vec::from_iter(lasts.map(|&(_, last)| (last, exit)));
-    let (id, place) = (graph.flow[entry].id.clone(), graph.flow[entry].label.place);
+    let (id, span) = (graph.flow[entry].id.clone(), graph.flow[entry].label.span);
     if firsts.is_empty() || (entry != exit && lasts.is_empty()) {
         let message = format!("subgraph `{id}` has an arrow of its own, but no first or no last node");
-        return Err(Failure::model(place, message, "draw the arrow to or from a node inside it"));
+        return Err(Failure::model(span, message, "draw the arrow to or from a node inside it"));
     }
     graph.remark(
         "An arrow to a subgraph leads to any one of its first nodes, and an arrow from it leaves each of its last.",

@@ -8,7 +8,7 @@ use std::collections::HashMap;
 use merman_core::{EditorSemanticRole, Error, ParsedEditorFacts};
 use merman_core::{SemanticParseOutcome, SemanticParser, SemanticSnapshotCapture};
 use merman_model::{MermaidConfig, SemanticDiagramModel};
-use ritedap_core::Place;
+use ritedap_core::Span;
 use ritedap_core::limits::too_many_parts;
 
 use super::format::Diagram;
@@ -24,11 +24,11 @@ const MAX_MIB: usize = 2;
 /// Where the parser saw each id. Its models keep no places.
 #[derive(Default)]
 struct Places {
-    header: Place,
+    header: Span,
     /// The first mention of each id.
-    nodes: HashMap<String, Place>,
+    nodes: HashMap<String, Span>,
     /// The first mention of each id that follows another.
-    edges: HashMap<(String, String), Place>,
+    edges: HashMap<(String, String), Span>,
 }
 
 /// The diagram, unless it is of a kind that has no flow, such as a class diagram.
@@ -38,7 +38,7 @@ pub(super) fn read(source: &mut Source<'_>) -> Result<Option<Diagram>, Failure> 
 }
 
 fn diagram(source: &mut Source<'_>) -> Option<Diagram> {
-    let header = source.place(source.text.trim_start());
+    let header = source.span(source.text.trim_start());
     // Blanks at the end of a line can change what the parser reads. As line breaks they do not, and offsets stay.
     // A no-break space, from a web page, has two bytes, so two blanks in its place keep the offsets too.
     let text = String::from_iter(source.text.split_inclusive('\n').map(|line| {
@@ -96,8 +96,8 @@ fn nothing_is_swallowed(source: &mut Source<'_>, text: &str, ways: &[&str]) -> R
     Ok(())
 }
 
-fn failed(source: &mut Source<'_>, header: Place, error: Option<&Error>) -> Option<Diagram> {
-    let (place, why) = match error {
+fn failed(source: &mut Source<'_>, header: Span, error: Option<&Error>) -> Option<Diagram> {
+    let (span, why) = match error {
         Some(Error::UnsupportedDiagram { .. }) => return None,
         Some(Error::DiagramParse { diagnostic, .. }) if diagnostic.message().contains("edge limit") => {
             return Some(Diagram {
@@ -115,12 +115,12 @@ fn failed(source: &mut Source<'_>, header: Place, error: Option<&Error>) -> Opti
         _ => (header, error.map_or_else(|| "the parser gave up".to_owned(), Error::to_string)),
     };
     let help = "mend it until Mermaid draws it: a label with punctuation needs quotes";
-    let failure = Failure::model(place, format!("this is not Mermaid: {why}"), help);
+    let failure = Failure::model(span, format!("this is not Mermaid: {why}"), help);
     Some(Diagram { title: source.title(None, header), graph: Err(failure) })
 }
 
 impl Places {
-    fn new(source: &mut Source<'_>, header: Place, facts: &ParsedEditorFacts) -> Self {
+    fn new(source: &mut Source<'_>, header: Span, facts: &ParsedEditorFacts) -> Self {
         let mut places = Self { header, ..Self::default() };
         let ParsedEditorFacts::Available(facts) = facts else { return places };
         let mut symbols = Vec::from_iter(facts.symbols.iter().filter(|symbol| {
@@ -129,19 +129,19 @@ impl Places {
         symbols.sort_by_key(|symbol| symbol.selection.start);
         let mut before = String::new();
         for symbol in symbols {
-            let place = source.at(symbol.selection.start..symbol.selection.end);
-            places.nodes.entry(symbol.name.clone()).or_insert(place);
+            let span = source.at(symbol.selection.start..symbol.selection.end);
+            places.nodes.entry(symbol.name.clone()).or_insert(span);
             let before = std::mem::replace(&mut before, symbol.name.clone());
-            places.edges.entry((before, symbol.name.clone())).or_insert(place);
+            places.edges.entry((before, symbol.name.clone())).or_insert(span);
         }
         places
     }
 
-    fn node(&self, id: &str) -> Place {
+    fn node(&self, id: &str) -> Span {
         self.nodes.get(id).copied().unwrap_or(self.header)
     }
 
-    fn edge(&self, from: &str, to: &str) -> Place {
+    fn edge(&self, from: &str, to: &str) -> Span {
         let own = self.edges.get(&(from.to_owned(), to.to_owned()));
         own.or_else(|| self.nodes.get(from)).copied().unwrap_or_else(|| self.node(to))
     }

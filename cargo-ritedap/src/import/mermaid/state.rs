@@ -7,7 +7,7 @@ use indexmap::IndexMap;
 use merman_model::families::state::{StateDocument, StateDocumentId, StateStatement, StateStatementState};
 use merman_model::text::decode_mermaid_entity_placeholders;
 use petgraph::graph::NodeIndex;
-use ritedap_core::Place;
+use ritedap_core::Span;
 use ritedap_core::draft::Kind;
 use ritedap_core::limits::MAX_DEPTH;
 use ritedap_core::text::some_of;
@@ -20,7 +20,7 @@ use crate::import::markup;
 
 #[derive(Default)]
 struct State {
-    place: Place,
+    span: Span,
     descriptions: Vec<String>,
     what: What,
     parent: Option<usize>,
@@ -74,11 +74,11 @@ pub(super) fn graph(document: &StateDocument, places: &Places, is_exported: bool
     {
         let to = match entries.entry(*to) {
             Entry::Occupied(known) => *known.get(),
-            Entry::Vacant(new) => *new.insert(nodes[&chart.entry(*to, label.place)?]),
+            Entry::Vacant(new) => *new.insert(nodes[&chart.entry(*to, label.span)?]),
         };
         if has_fork && chart.is_group(*from) && chart.sources(*from, label).len() > 1 {
             let message = "in a diagram that forks, a transition cannot interrupt a composite state";
-            return Err(Failure::model(label.place, message, "draw it from the inner states"));
+            return Err(Failure::model(label.span, message, "draw it from the inner states"));
         }
         for from in chart.sources(*from, label) {
             graph.edge(nodes[&from], to, label.clone())?;
@@ -95,14 +95,14 @@ impl Chart<'_> {
         parent: Option<usize>,
         depth: usize,
     ) -> Result<(), Failure> {
-        let place = parent.map_or(self.places.header, |parent| self.states[parent].place);
-        limit_depth(depth, place)?;
+        let span = parent.map_or(self.places.header, |parent| self.states[parent].span);
+        limit_depth(depth, span)?;
         for statement in document.get(block).unwrap_or_default() {
             match statement {
                 StateStatement::State(state) if state.ty == "divider" => {
                     let message = "this state has concurrent regions, and a model is in one state at a time";
                     let help = "draw each region as a diagram of its own, or use `<<fork>>` and `<<join>>`";
-                    return Err(Failure::model(place, message, help));
+                    return Err(Failure::model(span, message, help));
                 }
                 StateStatement::State(state) if state.note.is_some() => {}
                 StateStatement::State(state) => {
@@ -130,10 +130,10 @@ impl Chart<'_> {
     fn mention(&mut self, written: &StateStatementState, parent: Option<usize>, is_source: bool) -> usize {
         let is_dot = written.id == "[*]" || written.start.is_some();
         let id = if is_dot { format!("[*] {parent:?} {is_source}") } else { written.id.clone() };
-        let around = parent.map_or(self.places.header, |parent| self.states[parent].place);
+        let around = parent.map_or(self.places.header, |parent| self.states[parent].span);
         let entry = self.states.entry(id);
-        let (index, place) = (entry.index(), if is_dot { around } else { self.places.node(&written.id) });
-        let state = entry.or_insert_with(|| State { place, ..State::default() });
+        let (index, span) = (entry.index(), if is_dot { around } else { self.places.node(&written.id) });
+        let state = entry.or_insert_with(|| State { span, ..State::default() });
         state.parent = parent.filter(|&parent| parent != index).or(state.parent);
         state.descriptions.extend(written.description.iter().chain(&written.descriptions).cloned());
         state.what = match written.ty.as_str() {
@@ -151,7 +151,7 @@ impl Chart<'_> {
         for index in 0..self.states.len() {
             // This also refuses states that hold each other.
             let depth = self.lineage(index).take(MAX_DEPTH + 2).count() - 1;
-            limit_depth(depth, self.states[index].place)?;
+            limit_depth(depth, self.states[index].span)?;
             if let Some(parent) = self.states[index].parent {
                 self.states[parent].children.push(index);
             }
@@ -177,10 +177,10 @@ impl Chart<'_> {
     }
 
     fn node(&self, index: usize, graph: &mut Graph) -> NodeIndex {
-        let State { what, parent, place, .. } = self.states[index];
+        let State { what, parent, span, .. } = self.states[index];
         let made_up = |word: &str| {
             let around = parent.map(|parent| self.label(parent).words).unwrap_or_default();
-            Label::made_up(format!("{around} {word}"), place)
+            Label::made_up(format!("{around} {word}"), span)
         };
         let is_activity = graph.kind == Kind::Activity;
         let (label, role) = match what {
@@ -207,13 +207,13 @@ impl Chart<'_> {
     fn label(&self, index: usize) -> Label {
         let state = &self.states[index];
         let described =
-            Some(label(&state.descriptions.join("\n"), state.place)).filter(|label| !label.is_empty());
-        described.unwrap_or_else(|| Label::new(self.id(index), state.place))
+            Some(label(&state.descriptions.join("\n"), state.span)).filter(|label| !label.is_empty());
+        described.unwrap_or_else(|| Label::new(self.id(index), state.span))
     }
 
     /// The state that a transition to `target` arrives in: a composite state is entered at its `[*]`, or else at
     /// the one state inside it that nothing inside it leads to.
-    fn entry(&self, target: usize, place: Place) -> Result<usize, Failure> {
+    fn entry(&self, target: usize, span: Span) -> Result<usize, Failure> {
         let mut state = target;
         for _ in 0..=2 * MAX_DEPTH {
             if self.is_node(state) {
@@ -238,7 +238,7 @@ impl Chart<'_> {
         let arrows = some_of(inner.map(|&child| format!("`[*] --> {}`", self.id(child))), 10);
         let message = format!("the diagram does not say where `{}` is entered", self.id(target));
         Err(Failure::model(
-            place,
+            span,
             message,
             format!("give it one arrow from `[*]` to a state inside it: {arrows}"),
         ))
@@ -265,6 +265,6 @@ impl Chart<'_> {
 }
 
 /// What a text shows. The parser leaves its entities as placeholders.
-fn label(text: &str, place: Place) -> Label {
-    Label::new(&markup::plain(&decode_mermaid_entity_placeholders(&text.replace("\\n", "\n"))), place)
+fn label(text: &str, span: Span) -> Label {
+    Label::new(&markup::plain(&decode_mermaid_entity_placeholders(&text.replace("\\n", "\n"))), span)
 }

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use petgraph::graph::NodeIndex;
 use petgraph::visit::EdgeRef;
 use ritedap_core::draft::Kind;
-use ritedap_core::{Diagnostic, Place};
+use ritedap_core::{Diagnostic, Span};
 
 use super::label;
 use super::statement::{Clauses, Keyword, Statement};
@@ -23,7 +23,7 @@ pub(super) struct Flow<'i> {
     /// Whether the last statement was a connector, after which `detach` is a jump to its twin.
     is_at_connector: bool,
     /// The place of the statement.
-    place: Place,
+    span: Span,
 }
 
 /// An arrow whose target is not yet known.
@@ -35,7 +35,7 @@ struct Tail {
 /// An `if`, `switch`, loop or fork that is still open.
 struct Block {
     what: What,
-    place: Place,
+    span: Span,
     /// Its decision or fork, or the first node of a `repeat`.
     node: NodeIndex,
     /// The arrows that lead to whatever follows it.
@@ -58,17 +58,17 @@ enum What {
 }
 
 impl<'i> Flow<'i> {
-    pub fn new(place: Place) -> Self {
+    pub fn new(span: Span) -> Self {
         let mut graph = Graph::new(Kind::Activity);
         let start = *graph.start.insert(NodeIndex::new(0));
-        graph.node("", Label::none(place), Role::Junction);
-        let tails = vec![Tail { from: start, label: Label::none(place) }];
-        Self { graph, tails, blocks: Vec::new(), connectors: HashMap::new(), is_at_connector: false, place }
+        graph.node("", Label::none(span), Role::Junction);
+        let tails = vec![Tail { from: start, label: Label::none(span) }];
+        Self { graph, tails, blocks: Vec::new(), connectors: HashMap::new(), is_at_connector: false, span }
     }
 
-    pub fn add(&mut self, statement: Statement<'i>, place: Place) -> Result<(), Failure> {
-        self.place = place;
-        limit_parts(self.graph.flow.node_count(), place)?;
+    pub fn add(&mut self, statement: Statement<'i>, span: Span) -> Result<(), Failure> {
+        self.span = span;
+        limit_parts(self.graph.flow.node_count(), span)?;
         let is_at_connector = match statement {
             Statement::Connector(_) => true,
             Statement::Style | Statement::Arrow { .. } => self.is_at_connector,
@@ -82,28 +82,28 @@ impl<'i> Flow<'i> {
                     .any(|rest| rest.trim_start_matches([' ', '\t']).starts_with('\'')) =>
             {
                 let message = "a comment after `;` keeps this action open, so it takes in the next lines";
-                return Err(Failure::model(place, message, "move the comment to a line of its own"));
+                return Err(Failure::model(span, message, "move the comment to a line of its own"));
             }
-            Statement::Action(text) => drop(self.pass(label(text, place), Role::Plain)?),
+            Statement::Action(text) => drop(self.pass(label(text, span), Role::Plain)?),
             Statement::Backward(text) => {
-                if self.innermost_loop("backward")?.backward.replace(label(text, place)).is_some() {
+                if self.innermost_loop("backward")?.backward.replace(label(text, span)).is_some() {
                     return Err(Failure::model(
-                        place,
+                        span,
                         "this loop has a second `backward`",
                         "make one step of the two",
                     ));
                 }
             }
             Statement::Repeat(first) => {
-                let head = self.pass(Label::none(place), Role::Junction)?;
+                let head = self.pass(Label::none(span), Role::Junction)?;
                 self.open(What::Repeat, head)?;
-                first.map(|text| self.pass(label(text, place), Role::Plain)).transpose()?;
+                first.map(|text| self.pass(label(text, span), Role::Plain)).transpose()?;
             }
             Statement::Arrow { text, is_hidden } => {
                 if is_hidden && !self.tails.is_empty() {
                     self.graph.remark("A hidden arrow is taken like any other, also out of an endless loop.");
                 }
-                self.label_arrow(label(text, place))?;
+                self.label_arrow(label(text, span))?;
             }
             Statement::Connector(name) | Statement::Goto(name) => {
                 if is_at_connector && self.connectors.contains_key(name) {
@@ -112,7 +112,7 @@ impl<'i> Flow<'i> {
                     ));
                 }
                 let add = || {
-                    self.graph.node(name, Label::made_up(format!("connector {name}"), place), Role::Junction)
+                    self.graph.node(name, Label::made_up(format!("connector {name}"), span), Role::Junction)
                 };
                 let node = *self.connectors.entry(name).or_insert_with(add);
                 self.tails.retain(|tail| tail.from != node);
@@ -134,7 +134,7 @@ impl<'i> Flow<'i> {
         while let Some(block) = self.blocks.last() {
             let (closer, words) = block.what.closer();
             self.graph.faults.push(Diagnostic::new(
-                block.place,
+                block.span,
                 "this block is never closed",
                 format!("close it with {words}"),
             ));
@@ -165,7 +165,7 @@ impl<'i> Flow<'i> {
             found.next().map(|(_, text)| *text)
         };
         let (first, yes) = (clause(&[""]), clause(&["then", "is", "equals"]));
-        let condition = label(first.unwrap_or_default(), self.place);
+        let condition = label(first.unwrap_or_default(), self.span);
         match keyword {
             Keyword::Start if self.graph.flow.node_count() == 1 => {}
             // A second flow begins, which nothing leads to.
@@ -190,7 +190,7 @@ impl<'i> Flow<'i> {
             Keyword::Else | Keyword::ElseIf => {
                 let mut block = self.close(What::If)?;
                 let second =
-                    || Failure::model(self.place, "this `if` has had its `else`", "remove one of them");
+                    || Failure::model(self.span, "this `if` has had its `else`", "remove one of them");
                 let otherwise = block.otherwise.take().ok_or_else(second)?;
                 block.done.append(&mut self.tails);
                 let own = if keyword == Keyword::Else { first.or(yes) } else { None };
@@ -210,7 +210,7 @@ impl<'i> Flow<'i> {
                 self.open(What::Switch, decision)?;
             }
             Keyword::Fork => {
-                let fork = self.pass(Label::made_up("split", self.place), Role::Fork)?;
+                let fork = self.pass(Label::made_up("split", self.span), Role::Fork)?;
                 self.open(What::Fork, fork)?;
             }
             Keyword::Case | Keyword::ForkAgain => {
@@ -232,7 +232,7 @@ impl<'i> Flow<'i> {
             Keyword::RepeatWhile => {
                 let block = self.close(What::Repeat)?;
                 let condition =
-                    if condition.is_empty() { Label::made_up("again", self.place) } else { condition };
+                    if condition.is_empty() { Label::made_up("again", self.span) } else { condition };
                 let leave = (!self.tails.is_empty()).then(|| self.decide(condition, yes)).transpose()?;
                 self.go_round(block, leave.map(|(_, tail)| self.relabelled(tail, clause(&["not"]))))?;
             }
@@ -277,7 +277,7 @@ impl<'i> Flow<'i> {
         }
         done.append(&mut ended);
         self.tails = done;
-        self.pass(Label::made_up("rejoin", self.place), Role::Join)?;
+        self.pass(Label::made_up("rejoin", self.span), Role::Join)?;
         self.is_at_connector = false;
         if goes_on { Ok(()) } else { self.keyword(ending, &Vec::new()) }
     }
@@ -290,7 +290,7 @@ impl<'i> Flow<'i> {
         let first = &self.tails[0];
         let is_outcome = self.graph.flow[first.from].role == Role::Decision;
         if self.tails.len() > 1 && !is_outcome {
-            self.pass(Label::none(self.place), Role::Junction)?;
+            self.pass(Label::none(self.span), Role::Junction)?;
         }
         let old = &mut self.tails[0].label;
         match &mut old.doc {
@@ -309,7 +309,7 @@ impl<'i> Flow<'i> {
     }
 
     fn end(&mut self) -> Result<(), Failure> {
-        let end = self.graph.node("", Label::none(self.place), Role::End);
+        let end = self.graph.node("", Label::none(self.span), Role::End);
         self.lead_to(end)
     }
 
@@ -318,20 +318,20 @@ impl<'i> Flow<'i> {
     }
 
     fn tail(&self, from: NodeIndex, text: Option<&str>, default: &str) -> Tail {
-        self.relabelled(Tail { from, label: Label::made_up(default, self.place) }, text)
+        self.relabelled(Tail { from, label: Label::made_up(default, self.span) }, text)
     }
 
     fn relabelled(&self, tail: Tail, text: Option<&str>) -> Tail {
-        let own = text.map(|text| label(text, self.place)).filter(|label| !label.is_empty());
+        let own = text.map(|text| label(text, self.span)).filter(|label| !label.is_empty());
         Tail { from: tail.from, label: own.unwrap_or(tail.label) }
     }
 
     fn open(&mut self, what: What, node: NodeIndex) -> Result<&mut Block, Failure> {
-        limit_depth(self.blocks.len() + 1, self.place)?;
+        limit_depth(self.blocks.len() + 1, self.span)?;
         let (done, ended, stopped) = Default::default();
         Ok(self.blocks.push_mut(Block {
             what,
-            place: self.place,
+            span: self.span,
             node,
             done,
             otherwise: None,
@@ -347,14 +347,14 @@ impl<'i> Flow<'i> {
                 Some(block) => format!("first close the block that is open, with {}", block.what.closer().1),
                 None => "remove it, or open its block before it".to_owned(),
             };
-            Failure::model(self.place, "this belongs to no block that is open here", help)
+            Failure::model(self.span, "this belongs to no block that is open here", help)
         })
     }
 
     fn innermost_loop(&mut self, keyword: &str) -> Result<&mut Block, Failure> {
         let found = self.blocks.iter_mut().rfind(|block| matches!(block.what, What::While | What::Repeat));
         found.ok_or_else(|| {
-            Failure::model(self.place, format!("this `{keyword}` is in no loop"), "move it into one")
+            Failure::model(self.span, format!("this `{keyword}` is in no loop"), "move it into one")
         })
     }
 }

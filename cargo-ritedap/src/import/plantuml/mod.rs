@@ -3,7 +3,7 @@
 mod flow;
 mod statement;
 
-use ritedap_core::Place;
+use ritedap_core::Span;
 use winnow::Parser;
 use winnow::stream::Offset;
 
@@ -38,32 +38,32 @@ pub(super) fn read(source: &mut Source<'_>) -> Result<Vec<Diagram>, Failure> {
 }
 
 fn diagram(source: &mut Source<'_>, header: &str, name: &str, body: &str) -> Diagram {
-    let (place, mut title) = (source.place(header), None);
-    let graph = graph(source, body, place, &mut title);
+    let (span, mut title) = (source.span(header), None);
+    let graph = graph(source, body, span, &mut title);
     let name = Some(name.trim().trim_matches('"')).filter(|name| !name.is_empty() && !name.starts_with('('));
-    Diagram { title: source.title(name.or(title.as_deref()), place), graph }
+    Diagram { title: source.title(name.or(title.as_deref()), span), graph }
 }
 
 fn graph(
     source: &mut Source<'_>,
     mut input: &str,
-    place: Place,
+    span: Span,
     title: &mut Option<String>,
 ) -> Result<Graph, Failure> {
-    let mut flow = Flow::new(place);
+    let mut flow = Flow::new(span);
     while gap(&mut input).is_ok() && !input.is_empty() {
-        let place = source.place(input);
-        let (rest, statement) = statement.parse_peek(input).map_err(|_| unknown(input, place))?;
+        let span = source.span(input);
+        let (rest, statement) = statement.parse_peek(input).map_err(|_| unknown(input, span))?;
         if let Statement::Title(text) = statement {
-            *title = label(text.trim().trim_matches('"'), place).doc;
+            *title = label(text.trim().trim_matches('"'), span).doc;
         }
-        flow.add(statement, place)?;
+        flow.add(statement, span)?;
         input = rest;
     }
     flow.finish()
 }
 
-fn unknown(input: &str, place: Place) -> Failure {
+fn unknown(input: &str, span: Span) -> Failure {
     let line = input.lines().next().unwrap_or_default();
     let (message, help) = match line.split_whitespace().next().unwrap_or_default() {
         word if word.starts_with(':') => ("this action never ends", "end it with `;` at the end of a line"),
@@ -73,7 +73,7 @@ fn unknown(input: &str, place: Place) -> Failure {
         }
         _ if line.len() > MAX_CONDITION && line.contains('(') => {
             let message = format!("this condition is past the limit of {MAX_CONDITION} bytes");
-            return Failure::model(place, message, "shorten it");
+            return Failure::model(span, message, "shorten it");
         }
         _ if line.contains("(*)") => {
             ("this is the legacy syntax of activity diagrams", "write it with `start`, `:action;` and `stop`")
@@ -82,16 +82,16 @@ fn unknown(input: &str, place: Place) -> Failure {
             ("this is no statement of an activity diagram", "see https://plantuml.com/activity-diagram-beta")
         }
     };
-    Failure::model(place, message, help)
+    Failure::model(span, message, help)
 }
 
 /// What a text shows, without its Creole markup.
-fn label(text: &str, place: Place) -> Label {
+fn label(text: &str, span: Span) -> Label {
     let mut text = text.replace("\\n", "\n").replace("\\t", " ").replace("~#", "#");
     for mark in ["**", "\"\""] {
         if text.matches(mark).count().is_multiple_of(2) {
             text = text.replace(mark, "");
         }
     }
-    Label::new(&markup::plain(&text), place)
+    Label::new(&markup::plain(&text), span)
 }

@@ -41,7 +41,7 @@ pub(super) fn section(report: &Report<'_>) -> Markup {
     let mut tally = Tally::new(model);
     let rows = html! {
         @for (index, (planned, run)) in report.runs().take(MAX_SCENARIOS).enumerate() {
-            @let _ = tally.add(planned);
+            @let _ = tally.add(&planned.scenario);
             (row(model, planned, run, tally.covered(), drawings.get(&index)))
         }
     };
@@ -117,7 +117,7 @@ fn row(
         tr data-failed[run.is_some_and(|run| !run.stops.is_empty())] {
             td {
                 label title=(planned.name) {
-                    input type="radio" name="scenario" value={ "s-" (planned.id) } data-path=(path.join(" "))
+                    input type="radio" name="scenario" value={ "s-" (planned.short_id) } data-path=(path.join(" "))
                         data-signs=[standings];
                     (title(planned))
                 }
@@ -143,7 +143,7 @@ fn detail(model: &Model, planned: &Planned<'_>, run: Option<&Run>) -> Markup {
         p.hint {
             (count(planned.steps().count(), "step")) ", cost " (time(planned.cost()))
             @if planned.risk() > Risk::ZERO { ", risk " (planned.risk()) }
-            @if let Some(inputs) = inputs(planned) { ", " (inputs) }
+            @if let Some(inputs) = inputs(&planned.scenario) { ", " (inputs) }
         }
         @for stop in run.iter().flat_map(|run| &run.stops) {
             div.stop { b.failing { "Failed " (stop) } div.message { (stop.message) } }

@@ -112,7 +112,7 @@ fn risks_left(report: &Report<'_>) -> Markup {
 fn requirements(report: &Report<'_>) -> Markup {
     let links = |positions: &[usize]| {
         let scenarios = positions.iter().map(|&index| &report.plan.scenarios()[index]);
-        html! { @for planned in scenarios { (link(planned, &planned.id)) " " } }
+        html! { @for planned in scenarios { (link(planned, &planned.short_id)) " " } }
     };
     let rows = html! {
         @for requirement in &report.standings.requirements {
@@ -166,5 +166,5 @@ fn badge(standing: Standing, word: &str) -> Markup {
 
 /// A link that chooses a scenario.
 fn link(planned: &Planned<'_>, text: &str) -> Markup {
-    html! { a href={ "#s-" (planned.id) } { (text) } }
+    html! { a href={ "#s-" (planned.short_id) } { (text) } }
 }

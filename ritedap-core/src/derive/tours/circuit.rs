@@ -3,22 +3,17 @@
 use super::{HELP, arc_ends, arcs};
 use crate::Error;
 use crate::graph::{Graph, Path};
-use crate::hash::Dice;
 use crate::limits::Meter;
+use crate::machine::hash::Rng;
 
 /// Walks that take each arc so many `times`: one for each restart, and one for each part that no restart joins.
-pub(super) fn walks(
-    graph: &Graph,
-    times: &[u32],
-    dice: &mut Dice,
-    meter: &Meter,
-) -> Result<Vec<Path>, Error> {
+pub(super) fn walks(graph: &Graph, times: &[u32], rng: &mut Rng, meter: &Meter) -> Result<Vec<Path>, Error> {
     let length = times.iter().fold(0, |length: usize, &times| length.saturating_add(times as usize));
     meter.spend(length.saturating_mul(16), "finding tours", HELP)?;
     let mut unused = Vec::from_iter((0..graph.len()).map(|node| {
         let mut out =
             Vec::from_iter(arcs(graph, node).flat_map(|arc| std::iter::repeat_n(arc, times[arc] as usize)));
-        out.sort_by_cached_key(|_| dice.roll());
+        out.sort_by_cached_key(|_| rng.next_u64());
         out
     }));
     let mut walks = Vec::new();

@@ -7,15 +7,15 @@
 mod circuit;
 mod cut;
 mod flow;
-mod roads;
+mod shortest_paths;
 mod walk;
 
 use crate::goal::Goals;
 use crate::graph::{Edge, Graph, Path, ROOT, TooLarge};
-use crate::hash::Dice;
 use crate::limits::Meter;
+use crate::machine::hash::Rng;
 use crate::{Error, Limits, Model};
-use roads::Roads;
+use shortest_paths::ShortestPaths;
 
 /// Small graphs get several attempts: as many as fit in this many edges.
 const EFFORT: usize = 4000;
@@ -27,34 +27,38 @@ pub(super) fn tours(
     max_steps: u32,
     limits: &Limits,
 ) -> Result<(Vec<Path>, Option<u32>), Error> {
-    let roads = Roads::new(graph, goals, max_steps as usize);
+    let shortest_paths = ShortestPaths::new(graph, goals, max_steps as usize);
     let meter = Meter::new(limits);
-    let forced = roads.forced();
+    let forced = shortest_paths.forced();
     let balanced = forced.as_ref().map(|required| flow::balance(graph, required, &meter)).transpose()?;
 
     let mut best: Option<(_, Vec<Path>)> = None;
     let heights = balanced.is_none().then(|| walk::heights(graph));
     for seed in 0..(EFFORT / graph.edges.len()).clamp(if balanced.is_some() { 1 } else { 2 }, 12) {
-        let mut dice = Dice(seed as u64);
+        let mut rng = Rng(seed as u64);
         let mut candidates = Vec::new();
         if let Some(times) = &balanced {
-            candidates.push(circuit::walks(graph, times, &mut dice, &meter)?);
+            candidates.push(circuit::walks(graph, times, &mut rng, &meter)?);
         } else {
-            let (walks, required) =
-                walk::greedy(&roads, heights.as_deref().filter(|_| seed % 2 == 0), &mut dice, &meter)?;
+            let (walks, required) = walk::greedy(
+                &shortest_paths,
+                heights.as_deref().filter(|_| seed % 2 == 0),
+                &mut rng,
+                &meter,
+            )?;
             candidates.push(walks);
             // On a large graph with few goals, the flow costs much and the walk has found most of the gain.
             if graph.edges.len() <= EFFORT.max(16 * required.len()) {
                 candidates.push(circuit::walks(
                     graph,
                     &flow::balance(graph, &required, &meter)?,
-                    &mut dice,
+                    &mut rng,
                     &meter,
                 )?);
             }
         }
         for walks in candidates {
-            let tours = cut::tighten(&roads, walks, &meter)?;
+            let tours = cut::tighten(&shortest_paths, walks, &meter)?;
             let rank = cut::rank(graph, &tours);
             if best.as_ref().is_none_or(|(best, _)| rank < *best) {
                 best = Some((rank, tours));
@@ -62,7 +66,7 @@ pub(super) fn tours(
         }
     }
     let tours = best.into_iter().flat_map(|(_, tours)| tours).map(|tour| graph.origins(&tour));
-    Ok((tours.collect(), Some(roads.max_edges as u32 - 1).filter(|&steps| steps > max_steps)))
+    Ok((tours.collect(), Some(shortest_paths.max_edges as u32 - 1).filter(|&steps| steps > max_steps)))
 }
 
 /// The graph with the last transition beside each state, and a goal for each two that follow each other.

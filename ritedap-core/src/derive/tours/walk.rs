@@ -4,11 +4,11 @@
 
 use std::cmp::Reverse;
 
-use super::{HELP, Roads, arc_ends, arcs};
+use super::{HELP, ShortestPaths, arc_ends, arcs};
 use crate::Error;
 use crate::graph::{Graph, Path, ROOT, Search};
-use crate::hash::Dice;
 use crate::limits::Meter;
+use crate::machine::hash::Rng;
 
 /// Further than any path.
 const LAST_RESORT: u128 = 1 << 120;
@@ -31,13 +31,13 @@ pub(super) fn heights(graph: &Graph) -> Vec<u32> {
 /// Given `heights`, the walk is careful. Returns the walks, one for each restart and of any length, and the
 /// edges on them that met new goals.
 pub(super) fn greedy(
-    roads: &Roads<'_>,
+    shortest_paths: &ShortestPaths<'_>,
     heights: Option<&[u32]>,
-    dice: &mut Dice,
+    rng: &mut Rng,
     meter: &Meter,
 ) -> Result<(Vec<Path>, Vec<u32>), Error> {
-    let graph = roads.graph;
-    let mut is_open = Vec::from_iter(roads.places().into_iter().map(|places| places > 0));
+    let graph = shortest_paths.graph;
+    let mut is_open = Vec::from_iter(shortest_paths.places().into_iter().map(|places| places > 0));
     let mut left = is_open.iter().filter(|&&open| open).count();
     let (mut search, mut here) = (Search::new(graph.len()), ROOT);
     let (mut walks, mut required) = (vec![Path::new()], Vec::new());
@@ -65,10 +65,15 @@ pub(super) fn greedy(
                     continue;
                 };
                 search.offer(edge.to as usize, distance + edge.weight(), arc as u32);
-                if roads.usable[arc] && graph.goals(edge).iter().any(|goal| is_open[goal.0 as usize]) {
+                if shortest_paths.usable[arc] && graph.goals(edge).iter().any(|goal| is_open[goal.index()]) {
                     // What stays here goes first, which saves coming back for it.
-                    let rank =
-                        (height(edge.to as usize), Reverse(distance), edge.to == edge.from, dice.roll(), arc);
+                    let rank = (
+                        height(edge.to as usize),
+                        Reverse(distance),
+                        edge.to == edge.from,
+                        rng.next_u64(),
+                        arc,
+                    );
                     target = target.max(Some(rank));
                 }
             }
@@ -79,7 +84,7 @@ pub(super) fn greedy(
         required.push(route[0] as u32);
         here = arc_ends(graph, route[0]).1;
         for goal in graph.goals(&graph.edges[route[0]]) {
-            left -= usize::from(std::mem::take(&mut is_open[goal.0 as usize]));
+            left -= usize::from(std::mem::take(&mut is_open[goal.index()]));
         }
         while let via = search.via[arc_ends(graph, route[route.len() - 1]).0]
             && via != Search::SOURCE

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::draft::{Declared, Domain, Draft, Kind, Name};
+use super::{Declared, Domain, Draft, Kind, Name};
 
 /// An enum that a model exports.
 #[derive(Debug)]
@@ -29,14 +29,14 @@ pub fn enums(draft: &Draft) -> Vec<Enum> {
             outcomes
                 .entry(&from.text)
                 .or_default()
-                .extend(edge.label.clone().map(|label| (label, edge.notes.doc.clone())));
+                .extend(edge.label.clone().map(|label| (label, edge.attributes.doc.clone())));
         }
     }
-    for (decision, outcome) in draft.scopes().into_iter().flat_map(|scope| &scope.garbled_outcomes) {
+    for (decision, outcome) in draft.scopes().into_iter().flat_map(|scope| &scope.unparsed_outcomes) {
         outcomes.entry(decision).or_default().push((outcome.clone(), None));
     }
     for declaration in draft.scopes().into_iter().flat_map(|scope| &scope.declarations) {
-        let (name, doc) = (declaration.name.clone(), declaration.notes.doc.clone());
+        let (name, doc) = (declaration.name.clone(), declaration.attributes.doc.clone());
         let variants = match &declaration.what {
             Declared::Decision => sorted(outcomes.remove(name.text.as_str()).unwrap_or_default()),
             Declared::Variable(Domain::Values(values), _) => {
@@ -51,7 +51,7 @@ pub fn enums(draft: &Draft) -> Vec<Enum> {
         enums.push(Enum { name, doc, variants });
     }
     if draft.kind == Kind::Lts {
-        enums.push(Enum { name: Name::at("state", draft.name.place), doc: None, variants: sorted(states) });
+        enums.push(Enum { name: Name::at("state", draft.name.span), doc: None, variants: sorted(states) });
     }
     enums.sort_by(|a, b| a.name.text.cmp(&b.name.text));
     enums

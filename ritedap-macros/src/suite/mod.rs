@@ -1,11 +1,10 @@
-//! `#[tests]`: parse the impl, bind its methods to the model, script each scenario, and expand.
+//! `#[tests]`: parse the impl, bind its methods to the model, plan, and expand.
 
 mod ast;
 mod bind;
 mod dispatch;
 mod expand;
 mod fixtures;
-mod script;
 
 use proc_macro2::{Span, TokenStream, TokenTree};
 use quote::{ToTokens, quote};
@@ -13,7 +12,7 @@ use ritedap_core::Limits;
 use ritedap_core::syntax::Parser;
 use syn::parse::{ParseStream, Parser as _};
 
-use crate::{combine, compile_error, span};
+use crate::{combine, compile_error, graphs, token_span};
 use ast::Impl;
 
 /// The impl as it was written, and a call of the model's carrier. The impl stays whatever else fails, so an
@@ -30,10 +29,10 @@ pub(crate) fn forward(arguments: &TokenStream, item: &TokenStream) -> TokenStrea
                 "two attributes of this impl would put their tests in `{}`\nhelp: give each a name of its own, such as `name = smoke`",
                 attribute.module()
             );
-            syn::Error::new(span(&parser, attribute.name.unwrap_or(attribute.model).place), message).into_compile_error()
+            syn::Error::new(token_span(&parser, attribute.name.unwrap_or(attribute.model).span), message).into_compile_error()
         }
         Ok(attribute) => {
-            let carrier = syn::Ident::new("ritedap_model", span(&parser, attribute.model.place));
+            let carrier = syn::Ident::new("ritedap_model", token_span(&parser, attribute.model.span));
             let path = attribute.path;
             quote!(#path::#carrier! { (#arguments) #item })
         }
@@ -70,12 +69,12 @@ pub(crate) fn generate(input: TokenStream) -> syn::Result<TokenStream> {
 
     let parser = Parser::default();
     let attribute = parser.attribute(arguments.stream()).map_err(|error| compile_error(&parser, &error))?;
-    let failed = |error: ritedap_core::Error| compile_error(&parser, &error.or_at(attribute.model.place));
-    let model = parser
-        .model(source.stream())
-        .and_then(|parsed| parsed.draft.check_within(Limits::MACRO))
-        .map_err(failed)?;
-    match (model.plan(&attribute.options).map_err(failed), bind::bind(&model, &item, &attribute, &parser)) {
+    let failed = |error: ritedap_core::Error| compile_error(&parser, &error.or_at(attribute.model.span));
+    let draft = parser.model(source.stream()).map_err(failed)?.draft;
+    let model = draft.check_within(Limits::MACRO).map_err(failed)?;
+    let explored = graphs::explore(&model, &draft.to_string()).map_err(failed)?;
+    let plan = explored.plan(&attribute.options).map_err(failed);
+    match (plan, bind::bind(&explored, &item, &attribute, &parser)) {
         (Ok(plan), Ok(bound)) => {
             Ok(expand::expand(&ritedap.into_token_stream(), &plan, &bound, &attribute, &parser))
         }

@@ -1,14 +1,14 @@
-//! The arms that turn a row of the table into a call of the user's method, with typed arguments.
+//! The arms that turn an invocation into a call of the user's method, with typed arguments.
 
 use std::collections::BTreeMap;
 
 use proc_macro2::{Ident, Literal, Span, TokenStream};
 use quote::{format_ident, quote, quote_spanned};
 use ritedap_core::Model;
-use ritedap_core::harness::spelling::type_name;
-use ritedap_core::harness::{Hook, Moment};
+use ritedap_core::machine::{Hook, MethodKind};
 use ritedap_core::model::Type;
-use ritedap_core::syntax::Attribute;
+use ritedap_core::spelling::type_name;
+use ritedap_core::syntax::SuiteAttribute;
 use syn::spanned::Spanned;
 use syn::{PatType, ReceiverKind};
 
@@ -17,7 +17,7 @@ use crate::ident;
 
 pub(super) struct Dispatch<'a> {
     model: &'a Model,
-    attribute: &'a Attribute,
+    attribute: &'a SuiteAttribute,
     ty: &'a TokenStream,
     /// For each enum in use, a constant that lists its variants.
     enums: BTreeMap<String, TokenStream>,
@@ -26,7 +26,7 @@ pub(super) struct Dispatch<'a> {
 }
 
 impl<'a> Dispatch<'a> {
-    pub fn new(model: &'a Model, attribute: &'a Attribute, ty: &'a TokenStream) -> Self {
+    pub fn new(model: &'a Model, attribute: &'a SuiteAttribute, ty: &'a TokenStream) -> Self {
         Self { model, attribute, ty, enums: BTreeMap::new(), narrowings: Vec::new() }
     }
 
@@ -36,66 +36,64 @@ impl<'a> Dispatch<'a> {
     }
 
     /// Calls one method and checks its result. The checks carry the method's span, so that an `Err` points at it.
-    pub fn arm(
-        &mut self,
-        index: usize,
-        Method { moment, signature, parameters }: &Method<'_>,
-    ) -> TokenStream {
+    pub fn arm(&mut self, number: usize, Method { kind, signature, parameters }: &Method<'_>) -> TokenStream {
         let (ty, name) = (self.ty, &signature.ident);
-        let mut fixtures = 0..;
-        let arguments =
-            Vec::from_iter(parameters.iter().enumerate().map(|(position, (argument, parameter))| {
-                match argument {
-                    Argument::Fixture => {
-                        let field = fixtures.next().map(syn::Index::from);
-                        quote!(__fixtures.#field)
-                    }
-                    _ => self.argument(position, *argument, parameter),
-                }
-            }));
+        let mut fixtures = (0..).map(syn::Index::from);
+        let mut arguments = Vec::new();
+        for &(argument, parameter) in parameters {
+            arguments.push(if argument == Argument::Fixture {
+                let field = fixtures.next();
+                quote!(__fixtures.#field)
+            } else {
+                self.argument(argument, parameter)
+            });
+        }
         let receiver = signature.receiver().map(|receiver| match receiver.kind {
             ReceiverKind::Value => quote!(__system.take().unwrap(),),
             _ => quote!(__system.as_mut().unwrap(),),
         });
         let wait = signature.asyncness.map(|_| quote!(.await));
         let result = quote_spanned!(name.span()=> <#ty>::#name(#receiver #(#arguments),*) #wait);
-        let (index, call) = (Literal::usize_unsuffixed(index), quote!(__call));
+        let number = Literal::usize_unsuffixed(number);
+        let call = quote!(__call);
         let returned = quote_spanned!(name.span()=> __Returned(#result));
-        let body = match moment {
-            Moment::Hook(Hook::Start) => {
+        let body = match kind {
+            MethodKind::Hook(Hook::Start) => {
                 let started = quote_spanned!(name.span()=> #returned.started::<#ty>());
                 quote!({ let __fixtures = __fixtures.take().unwrap(); *__system = ::core::option::Option::Some(#started); })
             }
-            Moment::Hook(Hook::Output) => quote_spanned!(name.span()=> #call.compare(&#returned.shown())),
+            MethodKind::Hook(Hook::Output) => quote_spanned!(name.span()=> #call.compare(&#returned.shown())),
             _ => quote_spanned!(name.span()=> #returned.checked()),
         };
-        quote!(#index => #body,)
+        quote!(#number => #body,)
     }
 
-    fn argument(&mut self, position: usize, argument: Argument, parameter: &PatType) -> TokenStream {
+    fn argument(&mut self, argument: Argument, parameter: &PatType) -> TokenStream {
         let (model, ty, at) = (self.model, &parameter.ty, parameter.ty.span());
         let value = match argument {
-            Argument::Step | Argument::Fixture => quote!(__step),
+            Argument::Step | Argument::Fixture => quote!(&__call.step()),
             Argument::State | Argument::NextState => {
                 let variants = self.variants("state", model.nodes.iter().map(|state| &state.name));
-                quote!(__call.case(#position, #variants))
+                if argument == Argument::State {
+                    quote!(#variants[__call.state()])
+                } else {
+                    quote!(#variants[__call.next_state()])
+                }
             }
             Argument::Decision(id, is_optional) => {
                 let outcomes = model[id].exits.iter().filter_map(|&exit| model[exit].label.as_ref());
                 let variants = self.variants(&model[id].name, outcomes);
-                if is_optional {
-                    quote!(__call.choice(#position, #variants))
-                } else {
-                    quote!(__call.case(#position, #variants))
-                }
+                let decision = id.index();
+                let outcome = quote!(__call.outcome(#decision, #variants));
+                if is_optional { outcome } else { quote!(#outcome.unwrap()) }
             }
-            Argument::Variable(id) => match &model[id].ty {
-                Type::Values(values) => {
+            Argument::Variable(id) => match (&model[id].ty, id.index()) {
+                (Type::Values(values), variable) => {
                     let variants = self.variants(&model[id].name, values.iter());
-                    quote!(__call.case(#position, #variants))
+                    quote!(#variants[__call.variable(#variable) as ::core::primitive::usize])
                 }
-                Type::Bool => quote!(__call.number(#position) != 0),
-                Type::Integer => {
+                (Type::Bool, variable) => quote!(__call.variable(#variable) != 0),
+                (Type::Integer, variable) => {
                     let (name, low, high) = (&model[id].name, model[id].low, model[id].high);
                     let message = format!(
                         "this type cannot hold every value of `{name}`, which ranges over {low}..={high}: use a wider integer"
@@ -105,7 +103,7 @@ impl<'a> Dispatch<'a> {
                     self.narrowings.push(quote_spanned! {at=>
                         const #constant: fn(i64) -> #ty = __narrowing::<#ty>(#low, #high).expect(#message);
                     });
-                    return quote!(#constant(__call.number(#position)));
+                    return quote!(#constant(__call.variable(#variable)));
                 }
             },
         };

@@ -1,22 +1,23 @@
-//! Matches each method to its moment in the model, and each parameter to what fills it.
+//! Matches each method to its part of the model, and each parameter to what fills it.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use proc_macro2::TokenStream;
 use quote::ToTokens;
-use ritedap_core::Model;
 use ritedap_core::draft::Kind;
-use ritedap_core::harness::spelling::{identifier, type_name};
-use ritedap_core::harness::{self, Hook, Moment, Prospect};
+use ritedap_core::harness::{self, Availability};
+use ritedap_core::machine::{Hook, MethodKind};
 use ritedap_core::model::{NodeId, NodeKind, VariableId};
-use ritedap_core::syntax::{Attribute, Parser};
+use ritedap_core::spelling::{identifier, type_name};
+use ritedap_core::syntax::{Parser, SuiteAttribute};
 use ritedap_core::text::{nearest, suggest};
+use ritedap_core::{Explored, Model};
 use syn::ext::IdentExt;
 use syn::{FnArg, Ident, Pat, PatType, ReceiverKind, Signature, Type};
 
 use super::ast::Impl;
 use super::fixtures;
-use crate::{combine, span};
+use crate::{combine, token_span};
 
 pub(super) struct Bound<'i> {
     /// The type to run.
@@ -25,7 +26,7 @@ pub(super) struct Bound<'i> {
 }
 
 pub(super) struct Method<'i> {
-    pub moment: Moment,
+    pub kind: MethodKind,
     pub signature: &'i Signature,
     pub parameters: Vec<(Argument, &'i PatType)>,
 }
@@ -44,7 +45,8 @@ pub(super) enum Argument {
 
 struct Binder<'m> {
     model: &'m Model,
-    attribute: &'m Attribute,
+    explored: &'m Explored<'m>,
+    attribute: &'m SuiteAttribute,
     /// Parameters by their spelling in Rust. Whether a decision is optional is settled for each method.
     arguments: BTreeMap<String, Argument>,
     errors: Vec<syn::Error>,
@@ -55,12 +57,13 @@ fn spelling(name: &str) -> String {
 }
 
 pub(super) fn bind<'i>(
-    model: &Model,
+    explored: &Explored<'_>,
     item: &'i Impl,
-    attribute: &Attribute,
+    attribute: &SuiteAttribute,
     parser: &Parser,
 ) -> syn::Result<Bound<'i>> {
-    let mut binder = Binder { model, attribute, arguments: arguments(model), errors: Vec::new() };
+    let model = explored.model();
+    let mut binder = Binder { model, explored, attribute, arguments: arguments(model), errors: Vec::new() };
     if attribute.target.is_none() && !item.generics.params.is_empty() {
         binder.error(
             &item.generics,
@@ -70,32 +73,34 @@ pub(super) fn bind<'i>(
     }
     if let Some(name) = attribute.name.as_ref().filter(|name| name.text == "_") {
         binder.errors.push(syn::Error::new(
-            span(parser, name.place),
+            token_span(parser, name.span),
             "`_` cannot name a module\nhelp: write `name = smoke`",
         ));
     }
-    let moments = BTreeMap::from_iter(
-        harness::moments(model).into_iter().map(|(name, moment)| (spelling(name), moment)),
+    let method_kinds = BTreeMap::from_iter(
+        harness::method_kinds(model).into_iter().map(|(name, kind)| (spelling(name), kind)),
     );
     let names = Vec::from_iter(item.methods.iter().map(|method| method.signature.ident.unraw().to_string()));
     let claimed = BTreeSet::from_iter(&names);
-    let unclaimed = Vec::from_iter(moments.keys().filter(|name| !claimed.contains(name)).map(String::as_str));
-    let (mut missing, mut methods) = (BTreeSet::from_iter(harness::required_moments(model)), Vec::new());
-    let choices = harness::open_choices(model);
+    let unclaimed =
+        Vec::from_iter(method_kinds.keys().filter(|name| !claimed.contains(name)).map(String::as_str));
+    let (mut missing, mut methods) = (BTreeSet::from_iter(harness::required_methods(model)), Vec::new());
+    let choices = harness::open_choices(explored);
     for (method, name) in item.methods.iter().zip(&names) {
         let signature = &method.signature;
-        let meant = if moments.contains_key(name) { Some(name.as_str()) } else { meaning(name, &unclaimed) };
-        let moment = meant.map(|meant| moments[meant]);
-        let is_required = moment.is_some_and(|moment| missing.remove(&moment));
-        match moment.filter(|_| meant == Some(name)) {
-            Some(Moment::Hook(Hook::Output)) if !is_required => {
+        let meant =
+            if method_kinds.contains_key(name) { Some(name.as_str()) } else { meaning(name, &unclaimed) };
+        let kind = meant.map(|meant| method_kinds[meant]);
+        let is_required = kind.is_some_and(|kind| missing.remove(&kind));
+        match kind.filter(|_| meant == Some(name)) {
+            Some(MethodKind::Hook(Hook::Output)) if !is_required => {
                 binder.error(
                     &signature.ident,
                     "`output` would never run: no transition has an `#[output]`",
                     "add one to the model, or remove the method",
                 );
             }
-            Some(moment) => methods.push(binder.method(moment, signature, &choices)),
+            Some(kind) => methods.push(binder.method(kind, signature, &choices)),
             None => {
                 let cure = "move it to a second impl, without the attribute";
                 let help = match meant {
@@ -114,7 +119,7 @@ pub(super) fn bind<'i>(
     }
     if !missing.is_empty() {
         let path = attribute.path.to_string().replace(' ', "");
-        let (count, stubs) = (missing.len(), harness::stubs(model, &path, missing).join("\n\n"));
+        let (count, stubs) = (missing.len(), harness::stubs(explored, &path, missing).join("\n\n"));
         let (some, them) =
             if count == 1 { ("a method".to_owned(), "it") } else { (format!("{count} methods"), "them") };
         binder.error(
@@ -177,7 +182,7 @@ impl Binder<'_> {
 
     fn method<'i>(
         &mut self,
-        moment: Moment,
+        kind: MethodKind,
         signature: &'i Signature,
         choices: &[Option<NodeId>],
     ) -> Method<'i> {
@@ -185,9 +190,9 @@ impl Binder<'_> {
         for input in &signature.inputs {
             match input {
                 FnArg::Typed(parameter) => {
-                    parameters.extend(self.parameter(moment, parameter).map(|argument| (argument, parameter)))
+                    parameters.extend(self.parameter(kind, parameter).map(|argument| (argument, parameter)))
                 }
-                FnArg::Receiver(receiver) if moment == Moment::Hook(Hook::Start) => {
+                FnArg::Receiver(receiver) if kind == MethodKind::Hook(Hook::Start) => {
                     self.error(
                         receiver,
                         "`start` builds the value, so it has no `self`",
@@ -196,14 +201,14 @@ impl Binder<'_> {
                 }
                 FnArg::Receiver(receiver)
                     if matches!(receiver.kind, ReceiverKind::Value)
-                        && moment != Moment::Hook(Hook::Teardown) =>
+                        && kind != MethodKind::Hook(Hook::Teardown) =>
                 {
                     self.error(receiver, "only `teardown` can take `self` by value", "write `&mut self`");
                 }
                 FnArg::Receiver(_) => {}
             }
         }
-        if let Moment::Action(action) = moment
+        if let MethodKind::Action(action) = kind
             && let Some(state) = choices[action.index()].filter(|_| self.errors.len() == errors)
             && !parameters
                 .iter()
@@ -220,10 +225,10 @@ impl Binder<'_> {
                 &format!("take `next_state: {path}::State`, or `step: &ritedap::Step`"),
             );
         }
-        Method { moment, signature, parameters }
+        Method { kind, signature, parameters }
     }
 
-    fn parameter(&mut self, moment: Moment, parameter: &PatType) -> Option<Argument> {
+    fn parameter(&mut self, kind: MethodKind, parameter: &PatType) -> Option<Argument> {
         let Some(ident) = parameter_name(parameter) else {
             self.error(
                 &parameter.pat,
@@ -238,7 +243,7 @@ impl Binder<'_> {
             .get(&name)
             .or_else(|| self.arguments.get(&spelling(name.strip_prefix('_')?)))
             .copied();
-        let is_start = moment == Moment::Hook(Hook::Start);
+        let is_start = kind == MethodKind::Hook(Hook::Start);
         let (message, help) = match found {
             _ if parameter.attrs.iter().any(fixtures::is_mark) => match (is_start, &self.attribute.test) {
                 (true, Some(_)) => return Some(Argument::Fixture),
@@ -257,14 +262,14 @@ impl Binder<'_> {
                     if is_start { " (a parameter for the test itself is marked `#[fixture]`)" } else { "" };
                 (format!("`{name}` names no variable or decision of `{}`", self.model.name), help + fixture)
             }
-            Some(Argument::NextState) if !matches!(moment, Moment::Action(_)) => {
+            Some(Argument::NextState) if !matches!(kind, MethodKind::Action(_)) => {
                 ("only an action has a `next_state`".to_owned(), "take `state`".to_owned())
             }
-            Some(Argument::Decision(..)) if matches!(moment, Moment::Hook(_)) && !is_start => (
+            Some(Argument::Decision(..)) if matches!(kind, MethodKind::Hook(_)) && !is_start => (
                 "only `start`, actions and decisions are told an outcome".to_owned(),
                 "take it in one of those, and keep it in `self`".to_owned(),
             ),
-            Some(Argument::Decision(decision, _)) => match self.outcome(moment, decision, &parameter.ty) {
+            Some(Argument::Decision(decision, _)) => match self.outcome(kind, decision, &parameter.ty) {
                 Ok(argument) => return Some(argument),
                 Err(fault) => fault,
             },
@@ -275,12 +280,12 @@ impl Binder<'_> {
     }
 
     /// A decision as a parameter of this type, or the message and the help.
-    fn outcome(&self, moment: Moment, decision: NodeId, ty: &Type) -> Result<Argument, (String, String)> {
+    fn outcome(&self, kind: MethodKind, decision: NodeId, ty: &Type) -> Result<Argument, (String, String)> {
         let name = &self.model[decision].name;
         let is_bare =
             last_segment(ty).is_some_and(|last| last.ident == type_name(name) && last.arguments.is_none());
-        match harness::prospect(self.model, moment, decision) {
-            Prospect::Never => Err((
+        match harness::availability(self.explored, kind, decision) {
+            Availability::Never => Err((
                 format!(
                     "a method is told the outcome that comes next, and `{name}` never comes after this one"
                 ),
@@ -288,13 +293,13 @@ impl Binder<'_> {
                     "take it in a method before `{name}`, or in `fn {name}` itself, and keep it in `self`"
                 ),
             )),
-            Prospect::Sometimes if is_bare => Err((
+            Availability::Sometimes if is_bare => Err((
                 format!(
                     "a method is told the outcome that comes next, and some scenarios end or run this again before they come to `{name}`"
                 ),
                 format!("take `Option<{}>`", ty.to_token_stream().to_string().replace(' ', "")),
             )),
-            prospect => Ok(Argument::Decision(decision, prospect == Prospect::Sometimes)),
+            availability => Ok(Argument::Decision(decision, availability == Availability::Sometimes)),
         }
     }
 }

@@ -1,67 +1,83 @@
 //! What pins, `avoid` and `through` name, and when a scenario passes it.
 
-use super::{ActionId, NodeId, NodeKind, Outline, TransitionId};
+use super::{ActionId, Model, NodeId, NodeKind, TransitionId};
 use crate::draft::{Name, Waypoint};
 use crate::text::suggest;
-use crate::{Diagnostic, Map};
+use crate::{Diagnostic, Error, ErrorKind, Map, Span};
 
 /// A resolved [`Waypoint`].
 #[derive(Clone, Debug)]
-pub(crate) struct Stop {
+pub(crate) struct Target {
     pub text: String,
-    target: Target,
+    pub span: Span,
+    kind: TargetKind,
 }
 
 #[derive(Clone, Debug)]
-enum Target {
+enum TargetKind {
     Run(ActionId),
     Take(Vec<TransitionId>),
     Arrive(NodeId),
 }
 
-impl Stop {
+impl Target {
     /// Whether a scenario passes this in taking `transition`, before it arrives.
-    pub fn is_taken(&self, model: &Outline, transition: Option<TransitionId>) -> bool {
-        transition.is_some_and(|transition| match &self.target {
-            Target::Run(action) => model[transition].action == Some(*action),
-            Target::Take(transitions) => transitions.contains(&transition),
-            Target::Arrive(_) => false,
+    pub fn is_taken(&self, model: &Model, transition: Option<TransitionId>) -> bool {
+        transition.is_some_and(|transition| match &self.kind {
+            TargetKind::Run(action) => model[transition].action == Some(*action),
+            TargetKind::Take(transitions) => transitions.contains(&transition),
+            TargetKind::Arrive(_) => false,
         })
     }
 
     /// Whether a scenario arrives at this by `transition`, or with none, by starting.
-    pub fn is_reached(&self, model: &Outline, transition: Option<TransitionId>) -> bool {
+    pub fn is_reached(&self, model: &Model, transition: Option<TransitionId>) -> bool {
         let node = transition.map_or(model.activities[0].start, |transition| model[transition].to);
-        matches!(self.target, Target::Arrive(target) if target == node)
+        matches!(self.kind, TargetKind::Arrive(kind) if kind == node)
     }
 
-    pub fn is_passed(&self, model: &Outline, transition: Option<TransitionId>) -> bool {
+    pub fn is_passed(&self, model: &Model, transition: Option<TransitionId>) -> bool {
         self.is_taken(model, transition) || self.is_reached(model, transition)
     }
 }
 
 /// Resolves waypoints in one model.
-pub(crate) struct Stops<'m> {
-    model: &'m Outline,
+pub(crate) struct Targets<'m> {
+    model: &'m Model,
     nodes: Map<&'m str, NodeId>,
 }
 
-impl<'m> Stops<'m> {
-    pub fn of(model: &'m Outline) -> Self {
+impl<'m> Targets<'m> {
+    pub fn of(model: &'m Model) -> Self {
         Self { model, nodes: model.node_ids().map(|node| (model[node].name.as_str(), node)).collect() }
     }
 
-    pub fn find(&self, waypoint: &Waypoint) -> Result<Stop, Diagnostic> {
+    /// The waypoints of some options, or an error for each that names nothing.
+    pub fn find_all<'w>(
+        &self,
+        waypoints: impl IntoIterator<Item = &'w Waypoint>,
+    ) -> Result<Vec<Target>, Error> {
+        let (mut targets, mut errors) = (Vec::new(), Vec::new());
+        for waypoint in waypoints {
+            match self.find(waypoint) {
+                Ok(target) => targets.push(target),
+                Err(error) => errors.push(error),
+            }
+        }
+        if errors.is_empty() { Ok(targets) } else { Err(Error::new(ErrorKind::Options, errors)) }
+    }
+
+    pub fn find(&self, waypoint: &Waypoint) -> Result<Target, Diagnostic> {
         let (model, name) = (self.model, &waypoint.name);
         let nested = &model.activities[1..];
         let activity = nested.binary_search_by_key(&&name.text, |activity| &activity.name).ok();
-        let target =
+        let kind =
             match (&waypoint.label, model.action(&name.text), self.nodes.get(name.text.as_str()), activity) {
-                (None, Some(action), ..) => Target::Run(action),
-                (None, _, _, Some(activity)) => Target::Take(model[nested[activity].start].exits.clone()),
+                (None, Some(action), ..) => TargetKind::Run(action),
+                (None, _, _, Some(activity)) => TargetKind::Take(model[nested[activity].start].exits.clone()),
                 (None, _, Some(&node), _) => match model[node].kind {
-                    NodeKind::Action(_) => Target::Take(model[node].exits.clone()),
-                    _ => Target::Arrive(node),
+                    NodeKind::Action(_) => TargetKind::Take(model[node].exits.clone()),
+                    _ => TargetKind::Arrive(node),
                 },
                 (Some(label), None, Some(&node), _) => {
                     let exits = || model[node].exits.iter().copied();
@@ -72,20 +88,20 @@ impl<'m> Stops<'m> {
                         let help =
                             suggest(&label.text, exits().filter_map(|exit| model[exit].label.as_deref()));
                         return Err(Diagnostic::new(
-                            label.place,
+                            label.span,
                             format!("`{waypoint}` is no way out of `{name}`"),
                             help,
                         ));
                     }
-                    Target::Take(taken)
+                    TargetKind::Take(taken)
                 }
                 (_, Some(_), ..) => {
                     let message = format!("`{name}` is an action, so `{waypoint}` names nothing");
-                    return Err(Diagnostic::new(name.place, message, format!("write `{name}`")));
+                    return Err(Diagnostic::new(name.span, message, format!("write `{name}`")));
                 }
                 _ => return Err(self.unknown(name)),
             };
-        Ok(Stop { text: waypoint.to_string(), target })
+        Ok(Target { text: waypoint.to_string(), span: name.span, kind })
     }
 
     fn unknown(&self, name: &Name) -> Diagnostic {
@@ -100,6 +116,6 @@ impl<'m> Stops<'m> {
             Some(outcome) => format!("did you mean `{}.{name}`?", self.model[outcome.from].name),
             None => suggest(&name.text, actions.chain(nodes.map(|node| node.name.as_str()))),
         };
-        Diagnostic::new(name.place, message, help)
+        Diagnostic::new(name.span, message, help)
     }
 }

@@ -2,7 +2,7 @@
 
 use crate::graph::{Direction, Edge, Graph, Path, Paths, ROOT, Search};
 
-pub(super) struct Roads<'g> {
+pub(super) struct ShortestPaths<'g> {
     pub graph: &'g Graph,
     pub goals: usize,
     /// The most edges on a tour, the one out of the root included.
@@ -46,7 +46,7 @@ impl Way<'_> {
     }
 }
 
-impl<'g> Roads<'g> {
+impl<'g> ShortestPaths<'g> {
     pub fn new(graph: &'g Graph, goals: usize, max_steps: usize) -> Self {
         let steps = &graph.edges[graph.exits(ROOT).end..];
         let kinds =
@@ -55,23 +55,27 @@ impl<'g> Roads<'g> {
             let paths = |direction| Paths::new(graph, direction, |edge| weight(edge, cheapest));
             Way { from_root: paths(Direction::FromRoot), to_stop: paths(Direction::ToStop), cheapest }
         });
-        let mut roads = Self { graph, goals, max_edges: 0, usable: Vec::new(), ways: ways.collect() };
+        let mut shortest_paths =
+            Self { graph, goals, max_edges: 0, usable: Vec::new(), ways: ways.collect() };
 
         let needs = Vec::from_iter((0..graph.edges.len() as u32).map(|edge| {
-            roads.tail(edge, 0).map_or(usize::MAX, |tail| roads.head(edge, 0).edges + 1 + tail.edges)
+            shortest_paths
+                .tail(edge, 0)
+                .map_or(usize::MAX, |tail| shortest_paths.head(edge, 0).edges + 1 + tail.edges)
         }));
         let mut least = vec![usize::MAX; goals];
         for (edge, &need) in graph.edges.iter().zip(&needs) {
             for goal in graph.goals(edge) {
-                least[goal.0 as usize] = least[goal.0 as usize].min(need);
+                least[goal.index()] = least[goal.index()].min(need);
             }
         }
-        roads.max_edges = least
+        shortest_paths.max_edges = least
             .into_iter()
             .filter(|&need| need != usize::MAX)
             .fold(max_steps.saturating_add(1), usize::max);
-        roads.usable = needs.into_iter().map(|need| need != usize::MAX && need <= roads.max_edges).collect();
-        roads
+        shortest_paths.usable =
+            needs.into_iter().map(|need| need != usize::MAX && need <= shortest_paths.max_edges).collect();
+        shortest_paths
     }
 
     pub fn ways(&self) -> std::ops::Range<usize> {
@@ -110,7 +114,7 @@ impl<'g> Roads<'g> {
         let mut places = vec![0; self.goals];
         for (edge, _) in self.graph.edges.iter().zip(&self.usable).filter(|(_, usable)| **usable) {
             for goal in self.graph.goals(edge) {
-                places[goal.0 as usize] += 1;
+                places[goal.index()] += 1;
             }
         }
         places
@@ -119,7 +123,7 @@ impl<'g> Roads<'g> {
     /// The edges that are the only place of some goal, if together they meet all.
     pub fn forced(&self) -> Option<Vec<u32>> {
         let (graph, mut places) = (self.graph, self.places());
-        let goals = |edge: u32| graph.goals(&graph.edges[edge as usize]).iter().map(|goal| goal.0 as usize);
+        let goals = |edge: u32| graph.goals(&graph.edges[edge as usize]).iter().map(|goal| goal.index());
         let is_forced = |&edge: &u32| {
             self.usable[edge as usize]
                 && (graph.exits(ROOT) == (edge as usize..1) || goals(edge).any(|goal| places[goal] == 1))

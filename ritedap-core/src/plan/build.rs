@@ -1,0 +1,220 @@
+//! Takes the pins and then the order's scenarios, for as long as the budget and the goals say.
+
+use fixedbitset::FixedBitSet;
+
+use super::budget::Fit;
+use super::{Plan, Planned, names};
+use crate::graph::Path;
+use crate::options::{OptionName, Require};
+use crate::pins::Follower;
+use crate::text::some_of;
+use crate::{Cost, Count, Diagnostic, Error, ErrorKind, Explored, Model, Options, Space};
+
+impl Model {
+    /// Explores, derives, selects, orders, and cuts to the budget.
+    ///
+    /// ```
+    /// # use ritedap_core::Model;
+    /// let model: Model = "activity refund {
+    ///     #[risk(90)] action pay_back;
+    ///     #[risk(4)] action refuse;
+    ///     decision receipt;
+    ///     start -> receipt;
+    ///     receipt -[shown]-> pay_back -> end;
+    ///     receipt -[lost]-> refuse -> end;
+    /// }".parse()?;
+    ///
+    /// let plan = model.plan(&"budget = 1".parse()?)?;
+    /// assert!(plan.scenarios()[0].steps().eq(["pay_back"]));
+    /// assert_eq!(plan.uncovered().next().unwrap().describe(&model), "action refuse");
+    /// # Ok::<(), ritedap_core::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// As for [`Model::explore`] and [`Explored::plan`].
+    pub fn plan(&self, options: &Options) -> Result<Plan<'_>, Error> {
+        self.explore()?.plan(options)
+    }
+}
+
+impl<'m> Explored<'m> {
+    /// Derives, selects, orders, and cuts to the budget.
+    ///
+    /// # Errors
+    /// If an option does not apply to this model, the plan would be empty or break `require`, or the work is
+    /// past a limit.
+    pub fn plan(&self, options: &Options) -> Result<Plan<'m>, Error> {
+        self.space(options)?.plan(options)
+    }
+}
+
+impl<'m> Space<'m> {
+    /// Plans these scenarios with the `order`, `budget`, `require` and `rank` of `options`. The plan's other options
+    /// are those that made the space.
+    ///
+    /// # Errors
+    /// If `options` would derive or select another space, the plan would be empty or break `require`, or the work
+    /// is past a limit.
+    pub fn plan(self, options: &Options) -> Result<Plan<'m>, Error> {
+        let options = options.on_space_of(self.options.as_ref().unwrap_or(&Options::default()))?;
+        let mut builder = Builder::new(&self, &options)?;
+        let pins = self.pins(&options)?;
+        for (path, pin) in pins.iter().zip(&self.model.pins) {
+            builder.add(path, Some(&pin.name))?;
+        }
+        builder.add_ordered(&pins)?;
+        builder.refuse_empty()?;
+        builder.require()?;
+
+        let Builder { mut scenarios, unmet, .. } = builder;
+        names::name(self.model, &mut scenarios, options.rank);
+        let goals =
+            self.goals.wanted.ones().map(|goal| (self.goals.table[goal], !unmet.contains(goal))).collect();
+        let mut dropped = self.dropped;
+        dropped.retain(|dropped| scenarios[..pins.len()].iter().all(|pin| pin.scenario != dropped.scenario));
+        Ok(Plan {
+            explored: self.explored,
+            is_derived: self.options.is_some(),
+            derived: Count(self.derived),
+            raised: self.raised,
+            options,
+            scenarios,
+            goals,
+            dropped,
+        })
+    }
+
+    /// The model's pins, completed within what `avoid` and `through` allow.
+    fn pins(&self, options: &Options) -> Result<Vec<Path>, Error> {
+        let follower = Follower::new(self.model, self.explored.states());
+        let mut paths = Vec::new();
+        for pin in &self.model.pins {
+            let Some(path) = follower.pin(self.allowed(), pin)? else {
+                let (name, what) = match (options.avoid.is_empty(), options.through.is_empty()) {
+                    (true, _) => (OptionName::Through, "`through`"),
+                    (_, true) => (OptionName::Avoid, "`avoid`"),
+                    _ => (OptionName::Avoid, "`avoid` or `through`"),
+                };
+                let help = "a pin is never dropped: rule out less, or change the pin";
+                return Err(Error::options(
+                    options.span(name),
+                    format!("pin `{}` breaks {what}", pin.name),
+                    help,
+                ));
+            };
+            paths.push(path);
+        }
+        Ok(paths)
+    }
+}
+
+struct Builder<'b, 'm> {
+    space: &'b Space<'m>,
+    options: &'b Options,
+    budget: Fit<'b>,
+    scenarios: Vec<Planned<'m>>,
+    cost: Cost,
+    transitions: usize,
+    unmet: FixedBitSet,
+    /// How many of those some scenario of the space would meet.
+    within_reach: usize,
+}
+
+impl<'b, 'm> Builder<'b, 'm> {
+    fn new(space: &'b Space<'m>, options: &'b Options) -> Result<Self, Error> {
+        Ok(Self {
+            space,
+            options,
+            budget: Fit::new(space, options)?,
+            scenarios: Vec::new(),
+            cost: Cost::ZERO,
+            transitions: 0,
+            unmet: space.goals.wanted.clone(),
+            within_reach: space.goals.possible.count_ones(..),
+        })
+    }
+
+    /// Adds the longest prefix of the order that fits.
+    fn add_ordered(&mut self, pins: &[Path]) -> Result<(), Error> {
+        let mut order = self.space.ordered_paths(self.options.order, pins);
+        while !self.is_done()
+            && let Some(path) = order.next().transpose()?
+        {
+            let cost = self.cost + self.space.explored.graph().cost(&path);
+            if !self.scenarios.is_empty() && !self.budget.admits(self.scenarios.len(), cost) {
+                break;
+            }
+            self.add(&path, None)?;
+        }
+        Ok(())
+    }
+
+    fn is_done(&self) -> bool {
+        self.budget.is_full(self.scenarios.len()) || (self.budget.until_goals && self.within_reach == 0)
+    }
+
+    fn add(&mut self, path: &[u32], pin: Option<&'m str>) -> Result<(), Error> {
+        let (states, goals) = (self.space.explored.states(), &self.space.goals);
+        let count = self.scenarios.len();
+        self.cost += states.graph.cost(path);
+        self.transitions += path.len() - 1;
+        if !self.budget.admits(count, self.cost) {
+            return Err(self.budget.too_small(pin, self.cost));
+        }
+        self.budget.limit(count + 1, self.transitions, format_args!("more than {count}"))?;
+
+        let mut adds = Vec::new();
+        if self.within_reach > 0 || pin.is_some() {
+            goals.met(states, path, |goal| {
+                if self.unmet.contains(goal) {
+                    self.unmet.remove(goal);
+                    adds.push(goals.table[goal]);
+                    if goals.possible.contains(goal) {
+                        self.within_reach -= 1;
+                    }
+                }
+            });
+        }
+        let scenario = states.scenario_with_id(self.space.model, path);
+        self.scenarios.push(Planned { scenario, short_id: String::new(), name: String::new(), pin, adds });
+        Ok(())
+    }
+
+    fn refuse_empty(&self) -> Result<(), Error> {
+        if self.scenarios.is_empty() {
+            return Err(self.budget.too_small(None, self.cost));
+        }
+        if self.scenarios.iter().all(|planned| planned.steps().next().is_none()) {
+            let last = self.options.settings().last().map_or(OptionName::Budget, |&(name, _)| name);
+            let message = "no scenario of the plan runs an action";
+            return Err(Error::options(
+                self.options.span(last),
+                message,
+                "raise the budget, or rule out less",
+            ));
+        }
+        Ok(())
+    }
+
+    fn require(&self) -> Result<(), Error> {
+        if self.options.require.is_empty() {
+            return Ok(());
+        }
+        let goals = &self.space.goals;
+        let allowed = goals.set(self.space.allowed().marks());
+        let missed = Vec::from_iter(self.unmet.intersection(&allowed).map(|goal| goals.table[goal]));
+        let mut errors = Vec::new();
+        for kind in self.options.require.iter().copied().map(Require::name) {
+            let of_kind = missed.iter().filter(|goal| goal.kind() == kind);
+            let list = some_of(of_kind.map(|goal| goal.describe(self.space.model)), 20);
+            if !list.is_empty() {
+                errors.push(Diagnostic::new(
+                    self.options.span(OptionName::Require),
+                    format!("the plan must cover all {kind}, but leaves out: {list}"),
+                    "raise `budget` or `repeats`, select more, or rule them out with `avoid`",
+                ));
+            }
+        }
+        if errors.is_empty() { Ok(()) } else { Err(Error::new(ErrorKind::Require, errors)) }
+    }
+}

@@ -1,0 +1,227 @@
+//! A model as flat tables: all that it takes to run one, and nothing that only planning needs.
+
+use std::fmt;
+use std::sync::Arc;
+
+use crate::{ActionId, Choice, ExitId, NodeId, SiteId, Term, TransitionId, VariableId};
+
+/// A model, ready to be stepped. Actions, nodes, transitions and variables have the ids that they have in the model.
+///
+/// Control flow is a game of tokens. An LTS has one token, and an activity one for each running branch. A token
+/// stands on a [`Site`], and moves along an [`Exit`].
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Program {
+    /// The model's name.
+    pub name: String,
+    /// Which kind of model it is.
+    pub kind: Kind,
+    /// The actions, by [`ActionId`].
+    pub actions: Vec<Action>,
+    /// The nodes or states, by [`NodeId`].
+    pub nodes: Vec<Node>,
+    /// The transitions, by [`TransitionId`].
+    pub transitions: Vec<Transition>,
+    /// The variables, by [`VariableId`].
+    pub variables: Vec<Variable>,
+    /// The sites, by [`SiteId`].
+    pub sites: Vec<Site>,
+    /// The exits of all sites, by [`ExitId`].
+    pub exits: Vec<Exit>,
+    /// Where the first token stands.
+    pub first_site: SiteId,
+}
+
+/// The two kinds of model.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    /// An activity diagram: actions are nodes.
+    Activity,
+    /// A labelled transition system: actions are edges between states.
+    Lts,
+}
+
+/// Something a test does.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Action {
+    /// Its name.
+    pub name: String,
+}
+
+/// A node of an activity, or a state.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Node {
+    /// Its name.
+    pub name: String,
+    /// The transitions out of it. A decision's are in the order of its enum.
+    pub transitions: Vec<TransitionId>,
+}
+
+/// An edge of either kind of model.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Transition {
+    /// Its source.
+    pub from: NodeId,
+    /// Its target.
+    pub to: NodeId,
+    /// Its outcome, or in an LTS its action.
+    pub label: Option<String>,
+    /// What runs as it is taken: its own action in an LTS, and that of its source in an activity.
+    pub action: Option<ActionId>,
+    /// When it can be taken.
+    pub guard: Guard,
+    /// What it does to variables, from first to last.
+    pub effects: Vec<Effect>,
+    /// Its guard and effects as text: `if n < 3 => n += 1`.
+    pub rule: Option<String>,
+    /// What the system must answer.
+    pub output: Option<String>,
+    /// The hash of its source, label and target, for scenario ids.
+    pub hash: u64,
+}
+
+/// When a transition can be taken.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Guard {
+    /// At any time.
+    Always,
+    /// While the term is not 0.
+    If(Term),
+    /// When no other outcome of the decision, or transition of that state and action, can.
+    Else,
+}
+
+/// An assignment.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Effect {
+    /// What is assigned.
+    pub variable: VariableId,
+    /// Its new value.
+    pub value: Term,
+}
+
+/// A finite variable. Its values are integers: `false` is 0, and named values count from 0.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Variable {
+    /// Its name.
+    pub name: String,
+    /// What its integers stand for.
+    pub ty: Type,
+    /// Its least value.
+    pub low: i64,
+    /// Its greatest value.
+    pub high: i64,
+    /// Its first value. With none, it is an input.
+    pub first: Option<i64>,
+}
+
+/// The type of a variable.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Type {
+    /// `false` or `true`.
+    Bool,
+    /// An integer.
+    Integer,
+    /// One of these names.
+    Values(Arc<[String]>),
+}
+
+/// A place where a token can stand: one node in one call of its activity. Forks, joins and calls have a further
+/// site for each transition out of them.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Site {
+    /// The node.
+    pub node: NodeId,
+    /// What a token does here.
+    pub role: Role,
+    /// Whether a scenario may stop with its token here. Only states of an LTS can.
+    pub can_stop: bool,
+    /// The ways on from here. Those of one action lie side by side.
+    pub exits: Vec<ExitId>,
+    /// Where a token that arrives here goes at once, with no transition.
+    pub onward: Vec<SiteId>,
+    /// The site that this site's activity returns to, if it was called.
+    pub caller: Option<SiteId>,
+}
+
+/// What a token does on a [`Site`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Role {
+    /// It stays until it is its turn: an action or a state.
+    Rest,
+    /// It moves on before anything else happens: a decision, or plain control flow.
+    Pass,
+    /// It goes [`Site::onward`] once so many tokens have arrived: a fork, a join or a call.
+    Gather(u32),
+    /// It ends its activity, with all the branches in it.
+    End,
+}
+
+/// A transition, as it leads from one site to another.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Exit {
+    /// The transition.
+    pub transition: TransitionId,
+    /// The site that the token leaves.
+    pub from: SiteId,
+    /// The site that it arrives at.
+    pub to: SiteId,
+}
+
+impl Program {
+    /// The transition that a choice takes.
+    #[inline(always)]
+    pub fn transition(&self, choice: Choice) -> &Transition {
+        &self.transitions[self.exits[choice.exit].transition]
+    }
+
+    /// The variables that have no first value.
+    pub fn inputs(&self) -> impl Iterator<Item = &Variable> {
+        self.variables.iter().filter(|variable| variable.first.is_none())
+    }
+
+    /// The calls that a site is inside of, from the innermost outwards, each as the site that it returns to.
+    pub fn callers(&self, site: SiteId) -> impl Iterator<Item = SiteId> {
+        std::iter::successors(self.sites[site].caller, |&caller| self.sites[caller].caller)
+    }
+
+    /// The name of a site's node.
+    pub fn site_name(&self, site: SiteId) -> &str {
+        &self.nodes[self.sites[site].node].name
+    }
+}
+
+impl Type {
+    /// A value of this type, as a model writes it.
+    pub fn show(&self, value: i64) -> String {
+        match self {
+            Self::Bool => (value != 0).to_string(),
+            Self::Integer => value.to_string(),
+            Self::Values(names) => names[value as usize].clone(),
+        }
+    }
+
+    /// The value that [`Type::show`] writes as `text`.
+    pub fn parse(&self, text: &str) -> Option<i64> {
+        match self {
+            Self::Bool => text.parse::<bool>().ok().map(i64::from),
+            Self::Integer => text.parse().ok(),
+            Self::Values(names) => names.iter().position(|name| name == text).map(|index| index as i64),
+        }
+    }
+}
+
+impl Variable {
+    /// Its name with one of its values: `tier = gold`.
+    pub fn setting(&self, value: i64) -> String {
+        format!("{} = {}", self.name, self.ty.show(value))
+    }
+}
+
+impl fmt::Display for Kind {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Activity => "activity",
+            Self::Lts => "lts",
+        })
+    }
+}

@@ -1,0 +1,183 @@
+//! A scenario as its inputs and choices: its replay, and its id.
+
+use std::fmt;
+
+use crate::hash::Fnv;
+use crate::{Choice, Program, Role, State, StepError, Transition};
+
+/// A scenario as all that it takes to run it again. It belongs to one [`Program`], but to no graph.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Trace {
+    /// One value for each of [`Program::inputs`].
+    pub inputs: Vec<i64>,
+    /// Every choice, in order. Plain control flow is a choice too, though it is the only one.
+    pub choices: Vec<Choice>,
+}
+
+/// A trace that the model allows, with every state on it.
+#[derive(Clone, Debug)]
+pub struct Replay<'p> {
+    pub(crate) program: &'p Program,
+    pub(crate) trace: Trace,
+    pub(crate) states: Vec<State>,
+}
+
+/// Why a trace cannot be replayed or parsed.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum TraceError {
+    /// The inputs are not one legal value each.
+    Inputs,
+    /// The choice or name at this position, from 0, is not open there.
+    NotEnabled(usize),
+    /// The model itself has an error on the way.
+    Model(StepError),
+}
+
+/// What names a scenario for good: 64-bit FNV-1a over the model's name, the inputs and every transition taken.
+/// It survives changes to risks, costs and other paths.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct ScenarioId(pub u64);
+
+impl Program {
+    /// Runs a trace on the model alone. It need not end where a scenario may stop.
+    ///
+    /// # Errors
+    /// If the model does not allow it.
+    pub fn replay(&self, trace: Trace) -> Result<Replay<'_>, TraceError> {
+        self.check_inputs(&trace.inputs)?;
+        let mut states = vec![self.start(&trace.inputs)];
+        for (position, &choice) in trace.choices.iter().enumerate() {
+            if !self.enabled(&states[position])?.contains(&choice) {
+                return Err(TraceError::NotEnabled(position));
+            }
+            states.push(self.apply(&states[position], choice)?);
+        }
+        Ok(Replay { program: self, trace, states })
+    }
+
+    pub(crate) fn check_inputs(&self, values: &[i64]) -> Result<(), TraceError> {
+        let are_in_range =
+            self.inputs().zip(values).all(|(input, value)| (input.low..=input.high).contains(value));
+        if are_in_range && self.inputs().count() == values.len() { Ok(()) } else { Err(TraceError::Inputs) }
+    }
+
+    /// The first part of a scenario's id.
+    pub fn hash_inputs(&self, values: &[i64]) -> u64 {
+        let mut hash = Fnv::EMPTY.text(&self.name);
+        for (input, &value) in self.inputs().zip(values) {
+            hash = hash.text(&input.name).text(&input.ty.show(value));
+        }
+        hash.0
+    }
+
+    /// The part that `enabled[index]` adds to a scenario's id, where `enabled` is all that is open in `state`.
+    pub fn hash_choice(&self, state: &State, enabled: &[Choice], index: usize) -> u64 {
+        let transition = self.transition(enabled[index]);
+        let from = self.exits[enabled[index].exit].from;
+        let mut hash = Fnv(transition.hash);
+
+        // Twins lie side by side, and only their rules tell them apart.
+        if let Some(rule) = &transition.rule {
+            let is_twin = |other: Option<&Choice>| {
+                other.is_some_and(|&other| {
+                    self.exits[other.exit].from == from && are_twins(self.transition(other), transition)
+                })
+            };
+            if is_twin(enabled[..index].last()) || is_twin(enabled.get(index + 1)) {
+                hash = hash.bytes(rule.as_bytes());
+            }
+        }
+
+        // Two branches can stand at one node of an activity that both have called. Their calls tell them apart.
+        let site = &self.sites[from];
+        if site.caller.is_some()
+            && site.role == Role::Rest
+            && state.tokens().any(|other| other != from && self.sites[other].node == site.node)
+        {
+            for caller in self.callers(from) {
+                hash = hash.text(self.site_name(caller));
+            }
+        }
+        hash.0
+    }
+}
+
+fn are_twins(one: &Transition, other: &Transition) -> bool {
+    one.to == other.to && one.label == other.label
+}
+
+impl<'p> Replay<'p> {
+    /// The program that it ran on.
+    pub fn program(&self) -> &'p Program {
+        self.program
+    }
+
+    /// The trace.
+    pub fn trace(&self) -> &Trace {
+        &self.trace
+    }
+
+    /// The state before each choice, and then the last one.
+    pub fn states(&self) -> &[State] {
+        &self.states
+    }
+
+    /// Whether it ends where a scenario may stop.
+    pub fn is_complete(&self) -> bool {
+        self.program.can_stop(&self.states[self.trace.choices.len()])
+    }
+
+    /// The scenario's id.
+    pub fn id(&self) -> ScenarioId {
+        let mut parts = vec![self.program.hash_inputs(&self.trace.inputs)];
+        for position in 0..self.trace.choices.len() {
+            let (enabled, index) = self.alternatives(position);
+            parts.push(self.program.hash_choice(&self.states[position], &enabled, index));
+        }
+        ScenarioId::of(parts)
+    }
+
+    /// All that was open at a position of the trace, and which of it was chosen.
+    pub(crate) fn alternatives(&self, position: usize) -> (Vec<Choice>, usize) {
+        let enabled = self.program.enabled(&self.states[position]).expect("it has been replayed");
+        let index = enabled.iter().position(|&choice| choice == self.trace.choices[position]);
+        (enabled, index.expect("it has been replayed"))
+    }
+}
+
+impl ScenarioId {
+    /// The id that is made of [`Program::hash_inputs`] and each [`Program::hash_choice`].
+    pub fn of(parts: impl IntoIterator<Item = u64>) -> Self {
+        let mut hash = Fnv::EMPTY;
+        for part in parts {
+            hash = hash.bytes(&part.to_le_bytes());
+        }
+        Self(hash.0)
+    }
+}
+
+/// All sixteen hex digits. A plan shows the first six, or more where two ids clash.
+impl fmt::Display for ScenarioId {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{:016x}", self.0)
+    }
+}
+
+impl From<StepError> for TraceError {
+    fn from(error: StepError) -> Self {
+        Self::Model(error)
+    }
+}
+
+impl fmt::Display for TraceError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Inputs => f.write_str("each input needs one value from its range"),
+            Self::NotEnabled(position) => write!(f, "the model does not allow choice {} there", position + 1),
+            Self::Model(error) => error.fmt(f),
+        }
+    }
+}
+
+impl std::error::Error for TraceError {}

@@ -1,0 +1,181 @@
+//! The generated code: one function that dispatches calls to the impl, and a test for each scenario.
+//!
+//! All that names the user's type or model stands beside the impl, where those names are valid.
+
+use proc_macro2::{Ident, Literal, Span, TokenStream, TokenTree};
+use quote::{format_ident, quote};
+use ritedap_core::machine::{Hook, MethodKind};
+use ritedap_core::spelling::identifier;
+use ritedap_core::syntax::{Parser, SuiteAttribute};
+use ritedap_core::text::some_of;
+use ritedap_core::{Plan, Planned};
+use syn::PatType;
+
+use super::bind::{Argument, Bound, parameter_name};
+use super::dispatch::Dispatch;
+use super::fixtures;
+use crate::{ident, token_span};
+
+/// Crates whose test attribute needs an `async fn`, whatever the steps are.
+const RUNTIMES: [&str; 7] = ["tokio", "sqlx", "async_std", "actix_rt", "actix_web", "smol_potat", "compio"];
+
+struct Expansion<'e> {
+    /// The path of `ritedap::__private`.
+    private: TokenStream,
+    plan: &'e Plan<'e>,
+    bound: &'e Bound<'e>,
+    attribute: &'e SuiteAttribute,
+    /// The function that every test calls.
+    run: Ident,
+    fixtures: Vec<&'e PatType>,
+    is_async: bool,
+}
+
+pub(super) fn expand(
+    ritedap: &TokenStream,
+    plan: &Plan<'_>,
+    bound: &Bound<'_>,
+    attribute: &SuiteAttribute,
+    parser: &Parser,
+) -> TokenStream {
+    let parameters = bound.methods.iter().flat_map(|method| &method.parameters);
+    let fixtures = parameters.filter(|(argument, _)| *argument == Argument::Fixture);
+    let expansion = Expansion {
+        private: quote!(#ritedap::__private),
+        run: format_ident!("__ritedap_{}", attribute.module()),
+        fixtures: fixtures.map(|(_, parameter)| *parameter).collect(),
+        is_async: is_async(bound, attribute),
+        plan,
+        bound,
+        attribute,
+    };
+    let name = attribute.name.as_ref().unwrap_or(&attribute.model);
+    let module = ident(&identifier(&attribute.module()), token_span(parser, name.span));
+    let run = expansion.run_function();
+    let tests = plan.scenarios().iter().map(|planned| expansion.planned_test(planned));
+    let snapshot = expansion.snapshot_test();
+    let uncovered = expansion.uncovered_test();
+    quote! {
+        #run
+
+        #[cfg(test)]
+        #[allow(unused_imports, non_snake_case, clippy::all, clippy::pedantic, clippy::nursery, clippy::restriction)]
+        mod #module {
+            use super::*;
+            #(#tests)*
+            #snapshot
+            #uncovered
+        }
+    }
+}
+
+/// Whether each test is an `async fn`, for its attribute to run.
+fn is_async(bound: &Bound<'_>, attribute: &SuiteAttribute) -> bool {
+    let has_async_method = bound.methods.iter().any(|method| method.signature.asyncness.is_some());
+    let mut words = attribute.test.iter().chain(&attribute.attrs).flat_map(TokenStream::clone);
+    let is_runtime =
+        |word| matches!(word, TokenTree::Ident(word) if RUNTIMES.iter().any(|runtime| word == runtime));
+    attribute.test.is_some() && (has_async_method || words.any(is_runtime))
+}
+
+impl Expansion<'_> {
+    fn has(&self, hook: Hook) -> bool {
+        self.bound.methods.iter().any(|method| method.kind == MethodKind::Hook(hook))
+    }
+
+    fn run_function(&self) -> TokenStream {
+        let Self { private, run, bound, attribute, .. } = self;
+        let (ty, path, module) = (&bound.ty, &attribute.path, attribute.module());
+        let program = self.plan.explored().program();
+        let mut numbers =
+            Vec::from_iter(bound.methods.iter().map(|method| program.method_number(method.kind)));
+        let mut dispatch = Dispatch::new(self.plan.model(), attribute, ty);
+        let arms = bound.methods.iter().zip(&numbers).map(|(method, &number)| dispatch.arm(number, method));
+        let arms = TokenStream::from_iter(arms);
+        let items = dispatch.into_items();
+        let fallback = if self.has(Hook::Start) {
+            quote!(::core::unreachable!())
+        } else {
+            quote!(*__system = ::core::option::Option::Some(#private::fresh::<#ty>()))
+        };
+        numbers.sort_unstable();
+        let numbers = numbers.into_iter().map(Literal::usize_unsuffixed);
+        let fixture_types = self.fixtures.iter().map(|fixture| &fixture.ty);
+        quote! {
+            #[allow(dead_code, unused, non_snake_case, clippy::all, clippy::pedantic, clippy::nursery, clippy::restriction)]
+            async fn #run(__test: #private::Planned, __fixtures: (#(#fixture_types,)*)) {
+                use #private::{Returned as __Returned, Shown as _, fill as __fill, narrowing as __narrowing};
+                static __SUITE: #private::Suite = #private::Suite {
+                    program: #path::__ritedap_program,
+                    module: #module,
+                    package: ::core::option_env!("CARGO_PKG_NAME"),
+                    methods: &[#(#numbers),*],
+                };
+                #items
+                let mut __fixtures = ::core::option::Option::Some(__fixtures);
+                let mut __system = #private::system(
+                    async |__system: &mut ::core::option::Option<#ty>, __call: &#private::Invocation<'_>| {
+                        match __call.method() {
+                            #arms
+                            _ => #fallback,
+                        }
+                    },
+                );
+                #private::run(&__SUITE, __test, &mut __system).await
+            }
+        }
+    }
+
+    /// A test under the user's attributes, which hands `what` and its fixtures to the run function.
+    fn test(&self, name: &str, what: &TokenStream) -> TokenStream {
+        let Self { private, run, attribute, .. } = self;
+        let name = Ident::new(name, Span::call_site());
+        let test = attribute.test.clone().unwrap_or_else(|| quote!(::core::prelude::v1::test));
+        let attrs = &attribute.attrs;
+        let names = Vec::from_iter(self.fixtures.iter().filter_map(|fixture| parameter_name(fixture)));
+        let parameters = self.fixtures.iter().zip(&names).map(|(PatType { attrs, ty, .. }, name)| {
+            let attrs = attrs.iter().filter(|attribute| !fixtures::is_mark(attribute));
+            quote!(#(#attrs)* #name: #ty)
+        });
+        let future = quote!(super::#run(#what, (#(#names,)*)));
+        if self.is_async {
+            quote!(#[#test] #(#[#attrs])* async fn #name(#(#parameters),*) { #future.await; })
+        } else {
+            quote!(#[#test] #(#[#attrs])* fn #name(#(#parameters),*) { #private::block_on(#future); })
+        }
+    }
+
+    fn planned_test(&self, planned: &Planned<'_>) -> TokenStream {
+        let (private, id, trace) = (&self.private, &planned.short_id, planned.scenario.trace());
+        let filter = if planned.pin.is_some() { &planned.name } else { id };
+        let inputs = trace.inputs.iter().copied().map(Literal::i64_unsuffixed);
+        let exits = trace.choices.iter().map(|choice| Literal::usize_unsuffixed(choice.exit.index()));
+        let what = quote!(#private::Planned { id: #id, filter: #filter, inputs: &[#(#inputs),*], exits: &[#(#exits),*] });
+        self.test(&planned.name, &what)
+    }
+
+    fn snapshot_test(&self) -> Option<TokenStream> {
+        self.attribute.snapshot.as_ref()?;
+        let (private, text) = (&self.private, self.plan.to_string());
+        Some(quote!(#[::core::prelude::v1::test] fn snapshot() { #private::snapshot!(#text); }))
+    }
+
+    /// An ignored test whose reason names what the plan leaves out, so that every run shows it.
+    fn uncovered_test(&self) -> Option<TokenStream> {
+        let mut left_out = Vec::new();
+        // `until_revisit` may stop every scenario short of the final states.
+        if self.has(Hook::End)
+            && !self.plan.scenarios().iter().any(|each| each.scenario.replay().is_complete())
+        {
+            left_out.push("method end, as no scenario stops in a final state".to_owned());
+        }
+        left_out.extend(self.plan.uncovered().map(|goal| goal.describe(self.plan.model())));
+        if left_out.is_empty() {
+            return None;
+        }
+        let reason = format!("not covered: {}", some_of(left_out, 50));
+        Some(
+            quote!(#[::core::prelude::v1::test] #[ignore = #reason] fn uncovered() { ::core::panic!("{}", #reason); }),
+        )
+    }
+}

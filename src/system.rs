@@ -1,0 +1,137 @@
+//! The user's value behind one interface, so that the driver is compiled once, and what its methods are told.
+
+use std::pin::Pin;
+
+use ritedap_machine::{Call, NodeId, Replay};
+
+/// A future of any type. Steps need not be `Send`.
+pub type Task<'a, T = ()> = Pin<Box<dyn Future<Output = T> + 'a>>;
+
+/// The value under test.
+pub trait System {
+    /// Calls one of its methods. `start` builds the value.
+    fn call<'a>(&'a mut self, invocation: &'a Invocation<'a>) -> Task<'a>;
+
+    /// Whether there is a value: `start` has returned, and no `teardown` has taken it.
+    fn is_built(&self) -> bool;
+
+    /// Drops the value.
+    fn discard(&mut self);
+}
+
+/// The system whose methods `dispatch` calls.
+pub fn system<T>(dispatch: impl AsyncFnMut(&mut Option<T>, &Invocation<'_>)) -> impl System {
+    Dispatched { value: None, dispatch }
+}
+
+struct Dispatched<T, F> {
+    value: Option<T>,
+    dispatch: F,
+}
+
+impl<T, F: AsyncFnMut(&mut Option<T>, &Invocation<'_>)> System for Dispatched<T, F> {
+    fn call<'a>(&'a mut self, invocation: &'a Invocation<'a>) -> Task<'a> {
+        Box::pin((self.dispatch)(&mut self.value, invocation))
+    }
+
+    fn is_built(&self) -> bool {
+        self.value.is_some()
+    }
+
+    fn discard(&mut self) {
+        drop(self.value.take());
+    }
+}
+
+/// Where a scenario stands. A method gets it by taking `step: &ritedap::Step`.
+///
+/// ```
+/// ritedap::model! {
+///     lts line { action dial; state idle, busy, ringing; start -> idle -[dial]-> busy; idle -[dial]-> ringing; }
+/// }
+///
+/// #[derive(Default)]
+/// struct Phone;
+///
+/// #[ritedap::tests(line)]
+/// impl Phone {
+///     fn dial(&mut self, step: &ritedap::Step) {
+///         assert_eq!((step.position, step.source), (1, "idle"));
+///         println!("scenario {} wants the line {}", step.scenario, step.target);
+///     }
+/// }
+/// # fn main() {}
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Step {
+    /// The scenario's id.
+    pub scenario: &'static str,
+    /// How many actions have begun: 1 in the first, and 0 before it.
+    pub position: usize,
+    /// The source of the transition that is being taken, or was last.
+    pub source: &'static str,
+    /// Its target.
+    pub target: &'static str,
+    /// Its guard and effects, such as `if n < 3 => n += 1`. They tell apart transitions with the same ends.
+    pub rule: &'static str,
+}
+
+/// One call of a method, with all that can fill its parameters.
+pub struct Invocation<'a> {
+    pub(crate) scenario: &'static str,
+    pub(crate) replay: &'a Replay<'static>,
+    pub(crate) call: Call,
+}
+
+impl Invocation<'_> {
+    /// The number of the method to call.
+    pub fn method(&self) -> usize {
+        self.replay.program().method_number(self.call.method)
+    }
+
+    /// The value of a variable.
+    pub fn variable(&self, variable: usize) -> i64 {
+        self.replay.states()[self.call.state].values()[variable]
+    }
+
+    /// The position of the current state in its enum.
+    pub fn state(&self) -> usize {
+        self.replay.node_at(self.call).index()
+    }
+
+    /// The position of the action's target in its enum.
+    pub fn next_state(&self) -> usize {
+        self.replay.transition_at(self.call).expect("only an action has a next state").to.index()
+    }
+
+    /// The outcome that comes next at a decision, as one of `variants`.
+    pub fn outcome<T: Copy>(&self, decision: usize, variants: &[T]) -> Option<T> {
+        Some(variants[self.replay.next_outcome(self.call, NodeId::new(decision))?])
+    }
+
+    /// Where the scenario stands.
+    pub fn step(&self) -> Step {
+        let program = self.replay.program();
+        let first = program.sites[program.first_site].node;
+        let transition = self.replay.transition_at(self.call);
+        Step {
+            scenario: self.scenario,
+            position: self.call.step,
+            source: &program.nodes[transition.map_or(first, |transition| transition.from)].name,
+            target: &program.nodes[transition.map_or(first, |transition| transition.to)].name,
+            rule: transition.and_then(|transition| transition.rule.as_deref()).unwrap_or(""),
+        }
+    }
+
+    /// Fails unless the system answered as the model says.
+    #[track_caller]
+    pub fn compare(&self, answer: &str) {
+        let transition = self.replay.transition_at(self.call);
+        let expected = transition.and_then(|transition| transition.output.as_deref()).unwrap_or("");
+        assert!(
+            answer == expected,
+            "wrong output\n  the model says: {expected:?}\n the system gave: {answer:?}"
+        );
+    }
+}
