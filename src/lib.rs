@@ -58,6 +58,9 @@ mod story;
 
 mod planned;
 
+#[cfg(test)]
+mod tests;
+
 #[cfg(feature = "planner")]
 pub use ritedap_core::{Error, Model, Options, Plan, Scenario, draft, draft::Draft, model, options};
 pub use system::Step;
@@ -78,33 +81,6 @@ pub mod error {
 }
 
 /// A model, one step at a time: for a generator of your own.
-///
-/// ```
-/// use ritedap::machine::Trace;
-///
-/// ritedap::model! {
-///     lts tray {
-///         action add, empty;
-///         state open;
-///         var sheets: 0..=2 = 0;
-///         start -> open -[add if sheets < 2 => sheets += 1]-> open -[empty => sheets = 0]-> open;
-///     }
-/// }
-///
-/// fn main() -> Result<(), Box<dyn std::error::Error>> {
-///     let program = tray::program();
-///     let mut trace = Trace::default();
-///     let mut state = program.start(&trace.inputs);
-///     for _ in 0..3 {
-///         let choice = program.enabled(&state)?[0];
-///         state = program.apply(&state, choice)?;
-///         trace.choices.push(choice);
-///     }
-///     assert_eq!(program.parse_trace("add, add, empty")?, trace);
-///     assert_eq!(program.replay(trace)?.text(), "add, add, empty");
-///     Ok(())
-/// }
-/// ```
 pub use ritedap_machine as machine;
 
 /// The impl's methods are the model's actions, and optionally its decisions and states and the runner's own
@@ -226,6 +202,6 @@ mod manual {
     struct Tutorial;
     #[doc = include_str!("../docs/language.md")]
     struct Language;
-    #[doc = include_str!("../docs/planning.md")]
-    struct Planning;
+    #[doc = include_str!("../docs/library.md")]
+    struct Library;
 }

@@ -1,4 +1,4 @@
-//! `model!`: the module that a model becomes. A faulty model still gets one, so that its users show no echoes.
+//! `model!`: the module that a model becomes. A model with errors still gets one, so that its users show no echoes.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
@@ -13,7 +13,7 @@ use ritedap_core::{Limits, Model};
 
 use crate::{compile_error, graphs, ident, token_span};
 
-/// A faulty model's enums stop here, because rustc takes minutes over one that is far past a limit.
+/// The enums of a model with errors stop here, because rustc takes minutes over one that is far past a limit.
 const STUB_VARIANTS: usize = 2000;
 
 pub(crate) fn expand(input: TokenStream) -> TokenStream {

@@ -123,3 +123,12 @@ fn a_half_typed_body_hides_nothing_else() {
         ran.err
     );
 }
+
+#[test]
+fn the_library_without_its_feature_names_the_feature() {
+    let model = "ritedap::model! { lts m { action a; state s; const program = 1; start -> s -[a]-> s; } }";
+    let user = Scratch::new(&[("tests/plans.rs", &format!("{model} #[test] fn t() {{ m::model(); }}"))]);
+    user.cargo("test --test plans").expect(101, &["`model()` needs ritedap's `planner` feature"]);
+    user.write("tests/types.rs", "#[test] fn t() { let _ = ritedap::Options::default(); }");
+    user.cargo("test --test types").expect(101, &["`planner` feature"]);
+}

@@ -72,7 +72,9 @@ impl Impl {
         let condition = self.methods.iter().find_map(|method| method.conditions.first())?;
         let is_same = |other: &TokenStream| other.to_string() == condition.to_string();
         let (mut with, mut without) = (self.clone(), self.clone());
-        with.methods.iter_mut().for_each(|method| method.conditions.retain(|other| !is_same(other)));
+        for method in &mut with.methods {
+            method.conditions.retain(|other| !is_same(other));
+        }
         without.methods.retain(|method| !method.conditions.iter().any(is_same));
         Some((condition, with, without))
     }

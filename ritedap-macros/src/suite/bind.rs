@@ -77,57 +77,7 @@ pub(super) fn bind<'i>(
             "`_` cannot name a module\nhelp: write `name = smoke`",
         ));
     }
-    let method_kinds = BTreeMap::from_iter(
-        harness::method_kinds(model).into_iter().map(|(name, kind)| (spelling(name), kind)),
-    );
-    let names = Vec::from_iter(item.methods.iter().map(|method| method.signature.ident.unraw().to_string()));
-    let claimed = BTreeSet::from_iter(&names);
-    let unclaimed =
-        Vec::from_iter(method_kinds.keys().filter(|name| !claimed.contains(name)).map(String::as_str));
-    let (mut missing, mut methods) = (BTreeSet::from_iter(harness::required_methods(model)), Vec::new());
-    let choices = harness::open_choices(explored);
-    for (method, name) in item.methods.iter().zip(&names) {
-        let signature = &method.signature;
-        let meant =
-            if method_kinds.contains_key(name) { Some(name.as_str()) } else { meaning(name, &unclaimed) };
-        let kind = meant.map(|meant| method_kinds[meant]);
-        let is_required = kind.is_some_and(|kind| missing.remove(&kind));
-        match kind.filter(|_| meant == Some(name)) {
-            Some(MethodKind::Hook(Hook::Output)) if !is_required => {
-                binder.error(
-                    &signature.ident,
-                    "`output` would never run: no transition has an `#[output]`",
-                    "add one to the model, or remove the method",
-                );
-            }
-            Some(kind) => methods.push(binder.method(kind, signature, &choices)),
-            None => {
-                let cure = "move it to a second impl, without the attribute";
-                let help = match meant {
-                    Some(meant) => format!("did you mean `{}`? If it is a helper, {cure}", identifier(meant)),
-                    None => format!(
-                        "the tests also call `start`, `invariant`, `end` and `teardown`, so name it as one of those. If it is a helper, {cure}"
-                    ),
-                };
-                binder.error(
-                    &signature.ident,
-                    &format!("`{name}` names no action, decision or state of `{}`", model.name),
-                    &help,
-                );
-            }
-        }
-    }
-    if !missing.is_empty() {
-        let path = attribute.path.to_string().replace(' ', "");
-        let (count, stubs) = (missing.len(), harness::stubs(explored, &path, missing).join("\n\n"));
-        let (some, them) =
-            if count == 1 { ("a method".to_owned(), "it") } else { (format!("{count} methods"), "them") };
-        binder.error(
-            &item.ty,
-            &format!("`{}` needs {some} that this impl lacks", model.name),
-            &format!("add {them}:\n\n{stubs}\n"),
-        );
-    }
+    let methods = binder.methods(item);
     match combine(binder.errors) {
         Some(errors) => Err(errors),
         None => {
@@ -180,13 +130,80 @@ impl Binder<'_> {
         self.errors.push(syn::Error::new_spanned(guilty, format!("{message}\nhelp: {help}")));
     }
 
+    /// Binds each method, and asks for those that are missing.
+    fn methods<'i>(&mut self, item: &'i Impl) -> Vec<Method<'i>> {
+        let kinds = harness::method_kinds(self.model).into_iter();
+        let kinds = BTreeMap::from_iter(kinds.map(|(name, kind)| (spelling(name), kind)));
+        let names =
+            Vec::from_iter(item.methods.iter().map(|method| method.signature.ident.unraw().to_string()));
+        let claimed = BTreeSet::from_iter(&names);
+        let unclaimed =
+            Vec::from_iter(kinds.keys().filter(|name| !claimed.contains(name)).map(String::as_str));
+        let choices = harness::open_choices(self.explored);
+
+        let mut missing = BTreeSet::from_iter(harness::required_methods(self.model));
+        let mut methods = Vec::new();
+        for (method, name) in item.methods.iter().zip(&names) {
+            let signature = &method.signature;
+            let Some(&kind) = kinds.get(name) else {
+                // A misspelt method is one error, and not a missing one as well.
+                let meant = meaning(name, &unclaimed);
+                if let Some(meant) = meant {
+                    missing.remove(&kinds[meant]);
+                }
+                self.unknown_method(signature, meant);
+                continue;
+            };
+            let is_required = missing.remove(&kind);
+            if kind == MethodKind::Hook(Hook::Output) && !is_required {
+                let message = "`output` would never run: no transition has an `#[output]`";
+                self.error(&signature.ident, message, "add one to the model, or remove the method");
+            } else {
+                methods.push(self.method(kind, signature, &choices));
+            }
+        }
+        if !missing.is_empty() {
+            self.missing_methods(item, missing);
+        }
+        methods
+    }
+
+    fn unknown_method(&mut self, signature: &Signature, meant: Option<&str>) {
+        let cure = "move it to a second impl, without the attribute";
+        let help = match meant {
+            Some(meant) => format!("did you mean `{}`? If it is a helper, {cure}", identifier(meant)),
+            None => format!(
+                "the tests also call `start`, `invariant`, `end` and `teardown`, so name it as one of those. If it is a helper, {cure}"
+            ),
+        };
+        let name = signature.ident.unraw();
+        let message = format!("`{name}` names no action, decision or state of `{}`", self.model.name);
+        self.error(&signature.ident, &message, &help);
+    }
+
+    fn missing_methods(&mut self, item: &Impl, missing: BTreeSet<MethodKind>) {
+        let (some, them) = match missing.len() {
+            1 => ("a method".to_owned(), "it"),
+            count => (format!("{count} methods"), "them"),
+        };
+        let stubs = harness::stubs(self.explored, &self.model_path(), missing).join("\n\n");
+        let message = format!("`{}` needs {some} that this impl lacks", self.model.name);
+        self.error(&item.ty, &message, &format!("add {them}:\n\n{stubs}\n"));
+    }
+
+    /// The model's path, as the attribute writes it.
+    fn model_path(&self) -> String {
+        self.attribute.path.to_string().replace(' ', "")
+    }
+
     fn method<'i>(
         &mut self,
         kind: MethodKind,
         signature: &'i Signature,
         choices: &[Option<NodeId>],
     ) -> Method<'i> {
-        let (errors, mut parameters) = (self.errors.len(), Vec::new());
+        let errors_before = self.errors.len();
+        let mut parameters = Vec::new();
         for input in &signature.inputs {
             match input {
                 FnArg::Typed(parameter) => {
@@ -209,7 +226,8 @@ impl Binder<'_> {
             }
         }
         if let MethodKind::Action(action) = kind
-            && let Some(state) = choices[action.index()].filter(|_| self.errors.len() == errors)
+            && let Some(state) = choices[action.index()]
+            && self.errors.len() == errors_before
             && !parameters
                 .iter()
                 .any(|(argument, _)| matches!(argument, Argument::NextState | Argument::Step))
@@ -218,7 +236,7 @@ impl Binder<'_> {
                 "`{}` has two targets from `{}`, and the test must make the choice",
                 self.model[action].name, self.model[state].name
             );
-            let path = self.attribute.path.to_string().replace(' ', "");
+            let path = self.model_path();
             self.error(
                 &signature.ident,
                 &message,
@@ -271,7 +289,7 @@ impl Binder<'_> {
             ),
             Some(Argument::Decision(decision, _)) => match self.outcome(kind, decision, &parameter.ty) {
                 Ok(argument) => return Some(argument),
-                Err(fault) => fault,
+                Err(error) => error,
             },
             found => return found,
         };

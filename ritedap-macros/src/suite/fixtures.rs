@@ -28,7 +28,7 @@ pub(super) fn unmarked(item: &TokenStream) -> TokenStream {
                 (Some(TokenTree::Punct(hash)), TokenTree::Group(mark))
                     if hash.as_char() == '#' && mark.stream().to_string() == "fixture" =>
                 {
-                    drop(kept.pop())
+                    kept.pop();
                 }
                 _ => kept.push(token),
             }

@@ -1,0 +1,103 @@
+//! The driver on models that are parsed at run time, with a fake system in place of an impl.
+
+mod failures;
+mod hooks;
+
+#[path = "../../ritedap-core/tests/properties/generate.rs"]
+#[allow(dead_code, reason = "the core's tests use the rest")]
+mod generate;
+
+use ritedap_machine::hash::Rng;
+use ritedap_machine::{Call, Hook, MethodKind, Program, Trace};
+
+use crate::Model;
+use crate::driver::{Monitor, Outcome, Scenario, drive};
+use crate::suite::Suite;
+use crate::system::{Invocation, System, Task};
+
+/// A model as the tests of an attribute get it, for an impl that has every method.
+struct Subject {
+    model: Model,
+    program: &'static Program,
+    suite: Suite,
+}
+
+impl Subject {
+    /// `None` if the model has an error.
+    fn new(text: &str) -> Option<Self> {
+        let model: Model = text.parse().ok()?;
+        let program: &'static Program = Box::leak(Box::new(model.explore().ok()?.program().clone()));
+        let methods = Vec::from_iter(0..Hook::ALL.len() + program.actions.len() + program.nodes.len());
+        let suite =
+            Suite { program: || unreachable!(), module: "tests", package: None, methods: methods.leak() };
+        Some(Self { model, program, suite })
+    }
+
+    fn scenario(&self, trace: Trace) -> Scenario {
+        Scenario::new("abc123", self.program.replay(trace).unwrap())
+    }
+
+    fn run(&self, scenario: &Scenario, system: &mut dyn System) -> Outcome {
+        pollster::block_on(drive(&self.suite, system, scenario, &mut Unwatched))
+    }
+
+    /// Uniform choices, up to a dead end or a random length.
+    fn random_trace(&self, rng: &mut Rng) -> Trace {
+        let mut below = |bound: usize| rng.next_u64() as usize % bound;
+        let inputs = self
+            .program
+            .inputs()
+            .map(|input| input.low + below((input.high - input.low + 1) as usize) as i64);
+        let mut trace = Trace { inputs: inputs.collect(), choices: Vec::new() };
+        let mut state = self.program.start(&trace.inputs);
+        for _ in 0..1 + below(60) {
+            let enabled = self.program.enabled(&state).unwrap();
+            let Some(&choice) = enabled.get(below(enabled.len().max(1))) else { break };
+            state = self.program.apply(&state, choice).unwrap();
+            trace.choices.push(choice);
+        }
+        trace
+    }
+}
+
+struct Unwatched;
+
+impl Monitor for Unwatched {
+    fn reach(&mut self, _scenario: &Scenario, _call: Call, _is_made: bool) {}
+
+    fn around(&mut self, _scenario: &Scenario, _call: Call, poll: &mut dyn FnMut()) {
+        poll();
+    }
+}
+
+/// A system that hands each call to a closure, with the method's name. Dropping it is a call of `drop`.
+struct Fake<F> {
+    on_call: F,
+    is_built: bool,
+}
+
+impl<F: FnMut(&str, Option<&Invocation<'_>>)> Fake<F> {
+    fn new(on_call: F) -> Self {
+        Self { on_call, is_built: false }
+    }
+}
+
+impl<F: FnMut(&str, Option<&Invocation<'_>>)> System for Fake<F> {
+    fn call<'a>(&'a mut self, invocation: &'a Invocation<'a>) -> Task<'a> {
+        Box::pin(async move {
+            let method = invocation.call.method;
+            (self.on_call)(invocation.replay.program().method_name(method), Some(invocation));
+            self.is_built |= method == MethodKind::Hook(Hook::Start);
+        })
+    }
+
+    fn is_built(&self) -> bool {
+        self.is_built
+    }
+
+    fn discard(&mut self) {
+        if std::mem::take(&mut self.is_built) {
+            (self.on_call)("drop", None);
+        }
+    }
+}
