@@ -1,4 +1,4 @@
-//! The library reports each faulty model of the macros' compile-fail cases as the macro does, at the same token.
+//! The library reports the errors of each of the macros' compile-fail cases as the macro does, at the same token.
 
 use std::fs;
 
@@ -21,7 +21,7 @@ fn the_library_reports_what_the_macro_does() {
         let parser = Parser::default();
         let error = parser
             .model(model.unwrap())
-            .and_then(|parsed| parsed.draft.check_within(Limits::MACRO))
+            .and_then(|parsed| parsed.draft.check_with_all_errors(Limits::MACRO)?.explore().map(drop))
             .unwrap_err();
         let found = error.diagnostics().iter().flat_map(|diagnostic| {
             let start = parser.token_span(diagnostic.span).unwrap().start();

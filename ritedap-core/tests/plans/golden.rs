@@ -1,8 +1,9 @@
 //! What users commit: ids, snapshot text and JSON.
 
 use ritedap_core::Options;
-use ritedap_core::draft::Draft;
-use ritedap_core::harness::{self, Hook, MethodKind, enums};
+use ritedap_core::draft::{Draft, Enum, enums};
+use ritedap_core::harness;
+use ritedap_core::machine::{Hook, MethodKind};
 
 use crate::{DOOR, SHOP, chain, model, plan};
 
@@ -77,7 +78,7 @@ fn golden_names_and_figures() {
         let model = model(source);
         let plan = model.plan(&options.parse().unwrap()).unwrap();
         let (states, risk, total, cost) =
-            (model.explored_states(), plan.risk(), model.total_risk(), plan.cost());
+            (plan.explored().state_count(), plan.risk(), model.total_risk(), plan.cost());
         text +=
             &format!("{} [{options}]: {states} states, risk {risk:?} of {total}, cost {cost}\n", model.name);
         text.extend(plan.scenarios().iter().map(|planned| format!("  {}\n", planned.name)));
@@ -90,13 +91,12 @@ fn golden_source() {
     let mut text = String::new();
     for source in [SHOP, DOOR] {
         let (draft, model) = (source.parse::<Draft>().unwrap(), model(source));
-        let variants = |each: &ritedap_core::harness::Enum| {
-            Vec::from_iter(each.variants.iter().map(|variant| variant.0.text.clone()))
-        };
+        let variants =
+            |each: &Enum| Vec::from_iter(each.variants.iter().map(|variant| variant.0.text.clone()));
         let enums =
             Vec::from_iter(enums(&draft).iter().map(|each| format!("{}: {:?}", each.name, variants(each))));
         let stubs = harness::stubs(
-            &model,
+            &model.explore().unwrap(),
             "m",
             [MethodKind::Hook(Hook::Start)].into_iter().chain(harness::required_methods(&model)),
         )

@@ -40,7 +40,7 @@ fn operators_mean_what_they_do_in_rust() {
         ));
         let space = model.space(&"derive = until_revisit, through = a".parse().unwrap()).unwrap();
         let mut values =
-            Vec::from_iter(space.scenarios().unwrap().iter().map(|scenario| scenario.first_values()[0]));
+            Vec::from_iter(space.scenarios().unwrap().iter().map(|scenario| scenario.trace().inputs[0]));
         values.sort_unstable();
         values
     };
@@ -126,11 +126,13 @@ fn each_guard_is_met_on_both_sides_of_each_limit() {
     goals.retain(|goal| goal.starts_with("guard of s -[go]"));
     goals.sort();
     insta::assert_snapshot!(goals.join("\n"));
-    let moves = Vec::from_iter(plan.scenarios().iter().flat_map(|planned| planned.moves()));
     let goes = |values: [i64; 2]| {
-        moves
-            .iter()
-            .any(|step| model[step.transition].label.as_deref() == Some("go") && step.before == values)
+        plan.scenarios().iter().any(|planned| {
+            let replay = planned.scenario.replay();
+            planned.transitions().zip(replay.states()).any(|(transition, before)| {
+                model[transition].label.as_deref() == Some("go") && before.values() == values
+            })
+        })
     };
     assert!(goes([2, 1]) && (goes([7, 0]) || goes([7, 1])));
 

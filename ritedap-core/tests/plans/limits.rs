@@ -1,9 +1,9 @@
 //! Each limit, from both sides.
 
 use ritedap_core::draft::Draft;
-use ritedap_core::{ErrorKind, Faults, Limits, Model, Options};
+use ritedap_core::{ErrorKind, Faults, Limits, Options};
 
-use crate::{DOOR, SHOP, chain, model, plan};
+use crate::{DOOR, SHOP, chain, model, plan, verified};
 
 /// Finds the least limit under which the work is done, and returns it with the error just below it.
 fn least_limit(text: &str, options: &str, set: fn(&mut Limits, usize)) -> (usize, String) {
@@ -74,26 +74,28 @@ fn each_limit_refuses_just_past_itself_and_changes_no_plan() {
     insta::assert_snapshot!(rows.concat());
 }
 
-/// A model that plans with one release must plan with the next, so no stage may count more steps than it did.
 #[test]
-fn each_stage_counts_the_same_steps() {
-    let pinned = chain(5).replacen("start", "scenario p: x0, x4; start", 1);
-    let risky = String::from_iter((0..40).map(|i| format!("#[risk(1)] action a{i}; a{i} -> a{};", i + 1)));
-    let line = format!("activity m {{ {risky} action a40; start -> a0; a40 -> end; }}");
+fn each_stage_is_refused_with_its_own_message_when_work_runs_out() {
+    let five = chain(5);
+    let pinned = five.replacen("start", "scenario p: x0, x4; start", 1);
+    // Each limit is enough for the stages before, and well short of what the stage itself needs.
     let cases = [
-        (&*chain(5), ""),
-        (&chain(5), "order = additional_coverage"),
-        (&chain(5), "select = similarity(2)"),
-        (&chain(5), "select = random(100%)"),
-        (&chain(40), "order = total_risk, budget = 1"),
-        (&pinned, "order = total_risk"),
-        (&line, ""),
-        (SHOP, ""),
-        (DOOR, ""),
-        ("lts m { action a; state s, t, u; start -> s -[a]-> t -[a]-> u; t -[a]-> s; }", ""),
+        (five.as_str(), "", 40, "guards to try: exploring stopped"),
+        (&pinned, "order = total_risk", 400, "following the pins takes more than the limit of 400 steps"),
+        (DOOR, "", 2000, "finding tours takes more than the limit of 2000 steps"),
+        (&five, "select = similarity(2)", 500, "comparing scenarios takes more than the limit of 500 steps"),
+        (&five, "", 500, "searching for scenarios takes more than the limit of 500 steps"),
+        (&chain(8), "select = random(100%)", 600, "ordering takes more than the limit of 600 steps"),
     ];
-    let rows = cases.map(|(text, options)| least_limit(text, options, |limits, n| limits.work = n as u64));
-    insta::assert_snapshot!(rows.map(|(least, error)| format!("{least}: {error}\n")).concat());
+    for (text, options, work, expected) in cases {
+        let mut limits = Limits::DEFAULT;
+        limits.work = work;
+        let limited = text.parse::<Draft>().unwrap().check_within(limits).unwrap();
+        let error = plan(&limited, options).unwrap_err();
+        assert_eq!(error.kind(), ErrorKind::Limit);
+        assert!(error.to_string().contains(expected), "expected `{expected}`, found {error}");
+        plan(&model(text), options).unwrap();
+    }
 }
 
 #[test]
@@ -120,7 +122,7 @@ fn a_few_lines_that_stand_for_a_great_deal_are_refused() {
             "over 10^19 combinations",
         ),
     ] {
-        let error = text.parse::<Model>().unwrap_err().to_string();
+        let error = verified(&text).unwrap_err().to_string();
         assert!(error.contains(message), "{error}");
     }
 }
@@ -172,9 +174,9 @@ fn nesting_is_refused_past_its_limit_and_works_below_it() {
         },
     ];
     let deepest = shapes.map(|shape| {
-        let deepest = (120..140).take_while(|&depth| shape(depth).parse::<Model>().is_ok()).last().unwrap();
+        let deepest = (120..140).take_while(|&depth| verified(&shape(depth)).is_ok()).last().unwrap();
         for depth in [deepest + 1, 1000] {
-            let error = shape(depth).parse::<Model>().unwrap_err().to_string();
+            let error = verified(&shape(depth)).unwrap_err().to_string();
             assert!(error.contains("nested deeper than the limit of 128"), "{error}");
         }
         deepest

@@ -1,5 +1,6 @@
 //! Model text and options in, a plan out.
 
+mod choices;
 mod golden;
 mod language;
 mod limits;
@@ -51,7 +52,14 @@ const DOOR: &str = r#"
     }"#;
 
 fn model(text: &str) -> Model {
-    text.parse().unwrap()
+    verified(text).unwrap()
+}
+
+/// The model, if it has no error of any kind.
+fn verified(text: &str) -> Result<Model, Error> {
+    let model: Model = text.parse()?;
+    model.explore()?;
+    Ok(model)
 }
 
 fn plan(model: &Model, options: &str) -> Result<String, Error> {

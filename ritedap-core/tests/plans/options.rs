@@ -1,12 +1,12 @@
 //! What each option does, and where it does not apply.
 
-use ritedap_core::options::{Amount, Order, Rule, Select};
-use ritedap_core::{Error, ErrorKind, Faults, Options};
+use ritedap_core::options::{Amount, OptionName, Order, Rule, Select};
+use ritedap_core::{Error, ErrorKind, Faults, Options, Space};
 
 use crate::{DOOR, MENU, SHOP, chain, model, steps};
 
 #[test]
-fn a_budget_keeps_the_longest_start_that_fits() {
+fn a_budget_keeps_the_longest_prefix_that_fits() {
     let menu = model(MENU);
     for (budget, expected) in [
         ("all", "d, a b, c, "),
@@ -108,7 +108,7 @@ fn the_attribute_takes_paths_types_and_other_attributes() {
     let found = parse("::a::r#type, for = Shop<A, fn() -> B>, test = tokio::test(x = 1, y), attrs = [a, b(c, d)], snapshot, budget = 2,").unwrap();
     assert_eq!(
         (found.module(), found.attrs.len(), found.options.settings()),
-        ("type_tests".to_owned(), 2, vec![("budget", "2".to_owned())])
+        ("type_tests".to_owned(), 2, vec![(OptionName::Budget, "2".to_owned())])
     );
     assert_eq!(
         [Some(found.path), found.target, found.test]
@@ -127,7 +127,7 @@ fn the_attribute_takes_paths_types_and_other_attributes() {
 fn a_space_of_any_size_is_counted_and_ordered() {
     let chain = model(&chain(200));
     let space = chain.space(&Options::default()).unwrap();
-    assert_eq!(space.count(), "1606938044258990275541962092341162602522202993782792835301376");
+    assert_eq!(space.count().to_string(), "1606938044258990275541962092341162602522202993782792835301376");
     let longest =
         space.order(Order::TotalCoverage).take(202).map(|scenario| scenario.unwrap().steps().count());
     assert!(longest.eq([201].into_iter().chain([200; 200]).chain([199])));
@@ -173,7 +173,50 @@ fn until_revisit_needs_no_final_state_under_avoid_but_a_pin_does() {
 #[test]
 fn one_option_is_set_from_its_text() {
     let (parser, mut options) = (ritedap_core::syntax::Parser::default(), ritedap_core::Options::default());
-    parser.option(&mut options, "budget", "10min").unwrap();
-    assert!(parser.option(&mut options, "order", "best").is_err());
-    assert_eq!(options.settings(), [("budget", "10min".to_owned())]);
+    parser.option(&mut options, OptionName::Budget, "10min").unwrap();
+    assert!(parser.option(&mut options, OptionName::Order, "best").is_err());
+    assert_eq!(options.settings(), [(OptionName::Budget, "10min".to_owned())]);
+}
+
+#[test]
+fn a_space_refuses_options_that_would_make_another_space() {
+    let menu = model(MENU);
+    for (made_with, planned_with, refused) in [
+        ("", "repeats = 1", "repeats = 1"),
+        ("repeats = 1", "repeats = 3", "repeats = 3"),
+        ("", "derive = until_revisit", "derive = until_revisit"),
+        ("", "max_steps = 4", "max_steps = 4"),
+        ("avoid = [c]", "avoid = [d], budget = 1", "avoid = [d]"),
+        ("", "through = [c]", "through = [c]"),
+        ("select = diverse(2)", "select = diverse(3)", "select = diverse(3)"),
+    ] {
+        let space = menu.space(&made_with.parse().unwrap()).unwrap();
+        let error = space.plan(&planned_with.parse().unwrap()).unwrap_err();
+        assert_eq!(error.kind(), ErrorKind::Options);
+        assert_eq!(error.diagnostics()[0].message, format!("this space was not made with `{refused}`"));
+    }
+
+    let given = Space::of(&menu.explore().unwrap(), [menu.scenario(["d"]).unwrap()]);
+    assert_eq!(given.plan(&"avoid = [d]".parse().unwrap()).unwrap_err().kind(), ErrorKind::Options);
+}
+
+#[test]
+fn a_plan_prints_the_options_of_its_space() {
+    let menu = model(MENU);
+    for planned_with in ["order = total_risk", "order = total_risk, avoid = [c]"] {
+        // The order and the budget are no part of a space, so these two are left behind.
+        let made_with = "repeats = 1, avoid = [c], order = random, budget = 1".parse().unwrap();
+        let plan = menu.space(&made_with).unwrap().plan(&planned_with.parse().unwrap()).unwrap();
+        let text = plan.to_string();
+        assert_eq!(
+            Vec::from_iter(text.lines().take_while(|line| !line.is_empty()).map(str::trim)),
+            [
+                "activity menu",
+                "derive = boundary_interior",
+                "repeats = 1",
+                "avoid = [c]",
+                "order = total_risk"
+            ]
+        );
+    }
 }

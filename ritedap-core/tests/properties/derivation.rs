@@ -47,7 +47,9 @@ pub fn replay(
 ) -> Vec<BTreeSet<String>> {
     let mut covered = BTreeSet::new();
     let met = plan.scenarios().iter().map(|planned| {
-        let run = interpreter.replay(input(planned), planned.story()).expect("the scenario is a legal run");
+        let run = interpreter
+            .replay(input(&planned.scenario), planned.story())
+            .expect("the scenario is a legal run");
         assert!(interpreter.can_stop(&run));
         let met = goals(&run, guards);
         let claimed = planned
@@ -72,7 +74,7 @@ fn boundary_interior_is_every_bounded_run_and_the_plan_meets_all_their_goals() {
         let bound = raised(&plan).unwrap_or(repeats);
         let runs = all_runs(&interpreter, [bound, repeats]);
         assert_eq!(stories(&listed), sorted(runs.iter().map(|run| (run.input, run.story.clone()))));
-        assert_eq!(plan.space(), runs.len().to_string());
+        assert_eq!(plan.space(), runs.len() as u64);
 
         let guards = runs.iter().flat_map(|run| run.guards.clone()).collect();
         let all_goals = |runs: &[Run]| BTreeSet::from_iter(runs.iter().flat_map(|run| goals(run, &guards)));
@@ -100,8 +102,9 @@ fn plans_of_spaces_too_large_to_list_are_legal_runs() {
         |model, text| {
             let (interpreter, plan) = (Interpreter::new(text), model.plan(&options("")).unwrap());
             for planned in plan.scenarios() {
-                let run =
-                    interpreter.replay(input(planned), planned.story()).expect("the scenario is a legal run");
+                let run = interpreter
+                    .replay(input(&planned.scenario), planned.story())
+                    .expect("the scenario is a legal run");
                 let met = goals(&run, &BTreeSet::new());
                 assert!(
                     interpreter.can_stop(&run)

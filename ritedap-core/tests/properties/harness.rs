@@ -2,13 +2,14 @@
 
 use std::collections::BTreeSet;
 
-use ritedap_core::harness::{Availability, Hook, MethodKind, availability, method_kinds, open_choices};
+use ritedap_core::harness::{Availability, availability, method_kinds, open_choices};
+use ritedap_core::machine::{Hook, MethodKind};
 use ritedap_core::model::{NodeId, NodeKind};
 use ritedap_core::{Model, Scenario};
 
 use crate::{few, for_models, generate, options};
 
-/// Each time that a scenario comes to `moment`, whether it takes `decision` before it comes there again.
+/// Each time that a scenario comes to `kind`, whether it takes `decision` before it comes there again.
 fn told(model: &Model, scenario: &Scenario<'_>, kind: MethodKind, decision: NodeId) -> Vec<bool> {
     let path = Vec::from_iter(scenario.transitions().map(|id| &model[id]));
     let mut stretches = path.split(|transition| match kind {
@@ -26,6 +27,7 @@ fn told(model: &Model, scenario: &Scenario<'_>, kind: MethodKind, decision: Node
 fn a_method_is_promised_an_outcome_as_often_as_scenarios_have_one() {
     for_models(60, generate::activity, |model, _| {
         let Some(all) = few(model, &options(""), 200) else { return false };
+        let explored = model.explore().unwrap();
         let is_told = |kind: &MethodKind| !matches!(kind, MethodKind::Hook(hook) if *hook != Hook::Start);
         for decision in model.node_ids().filter(|&node| model[node].kind == NodeKind::Decision) {
             for kind in method_kinds(model).into_values().filter(is_told) {
@@ -37,7 +39,7 @@ fn a_method_is_promised_an_outcome_as_often_as_scenarios_have_one() {
                     (false, _) => Availability::Never,
                 };
                 assert_eq!(
-                    availability(model, kind, decision),
+                    availability(&explored, kind, decision),
                     expected,
                     "{kind:?}, {}",
                     model[decision].name
@@ -55,7 +57,7 @@ fn an_action_is_an_open_choice_where_it_has_two_targets() {
         60,
         |seed| generate::lts(2 * seed),
         |model, _| {
-            for (action, open) in model.actions.iter().zip(open_choices(model)) {
+            for (action, open) in model.actions.iter().zip(open_choices(&model.explore().unwrap())) {
                 let runs = |state: NodeId| {
                     model[state]
                         .exits

@@ -2,15 +2,13 @@
 
 mod derivation;
 mod generate;
-// `fastrand` draws other models where `usize` is narrower.
-#[cfg(target_pointer_width = "64")]
-mod golden;
 mod harness;
 mod interpreter;
 mod ordering;
 mod robustness;
 mod selection;
 mod tours;
+mod traces;
 
 use ritedap_core::{Model, Options, Scenario};
 
@@ -22,6 +20,9 @@ fn options(text: &str) -> Options {
 fn for_models(seeds: u64, generate: impl Fn(u64) -> String, mut check: impl FnMut(&Model, &str) -> bool) {
     let checked = (0..seeds).map(generate).filter(|text| {
         let Ok(model) = text.parse::<Model>() else { return false };
+        if model.explore().is_err() {
+            return false;
+        }
         let run = std::panic::AssertUnwindSafe(|| check(&model, text));
         std::panic::catch_unwind(run).unwrap_or_else(|_| panic!("on this model:\n{text}"))
     });
@@ -32,5 +33,5 @@ fn for_models(seeds: u64, generate: impl Fn(u64) -> String, mut check: impl FnMu
 /// All scenarios, unless they are too many for a naive algorithm.
 fn few<'m>(model: &'m Model, options: &Options, most: usize) -> Option<Vec<Scenario<'m>>> {
     let space = model.space(options).ok()?;
-    space.count().parse::<usize>().is_ok_and(|count| count <= most).then(|| space.scenarios().unwrap())
+    (space.count() <= most as u64).then(|| space.scenarios().unwrap())
 }

@@ -23,7 +23,8 @@ fn risk<'m>(model: &'m Model) -> impl Fn(&str) -> Risk + 'm {
 fn each_of_the_papers_orders_takes_a_best_scenario_next() {
     for_models(80, generate::activity, |model, _| {
         let Some(all) = few(model, &options(""), 60) else { return false };
-        for space in [model.space(&options("")).unwrap(), Space::of(model, all.clone())] {
+        let explored = model.explore().unwrap();
+        for space in [model.space(&options("")).unwrap(), Space::of(&explored, all.clone())] {
             for order in Order::ALL {
                 let ordered = run(&space, order);
                 assert_eq!((ordered.len(), ids(&ordered)), (all.len(), ids(&all)));
@@ -88,8 +89,9 @@ fn values<'m>(model: &'m Model, all: &[Scenario<'m>]) -> BTreeMap<(Option<&'m st
 fn listed_risk_per_cost_takes_the_best_ratio_that_meets_a_new_goal() {
     for_models(80, generate::activity, |model, _| {
         let Some(all) = few(model, &options(""), 40) else { return false };
+        let explored = model.explore().unwrap();
         let plan_of = |scenarios: &[Scenario<'_>]| {
-            Space::of(model, scenarios.to_vec())
+            Space::of(&explored, scenarios.to_vec())
                 .plan(&options(""))
                 .unwrap()
                 .scenarios()
@@ -97,7 +99,7 @@ fn listed_risk_per_cost_takes_the_best_ratio_that_meets_a_new_goal() {
                 .flat_map(|planned| planned.adds.clone())
                 .collect::<BTreeSet<_>>()
         };
-        let ordered = run(&Space::of(model, all.clone()), Order::RiskPerCost);
+        let ordered = run(&Space::of(&explored, all.clone()), Order::RiskPerCost);
         let goals = Vec::from_iter(ordered.iter().map(|scenario| plan_of(std::slice::from_ref(scenario))));
         let (mut open, mut met) = (values(model, &all), BTreeSet::new());
         for index in 0..ordered.len() {
@@ -121,10 +123,11 @@ fn the_search_finds_value_almost_as_soon_as_the_listed_order() {
         let Some(all) = few(model, &options(""), 300).filter(|_| model.total_risk() > Risk::ZERO) else {
             return false;
         };
+        let explored = model.explore().unwrap();
         let wait = |space: &Space<'_>| {
             let (mut open, mut spent, mut wait, mut is_over) = (values(model, &all), 0.0, 0.0, false);
             let ordered = run(space, Order::RiskPerCost);
-            let goals = Space::of(model, all.clone())
+            let goals = Space::of(&explored, all.clone())
                 .plan(&options(""))
                 .unwrap()
                 .scenarios()
@@ -140,7 +143,7 @@ fn the_search_finds_value_almost_as_soon_as_the_listed_order() {
             }
             wait
         };
-        ratios.push(wait(&model.space(&options("")).unwrap()) / wait(&Space::of(model, all.clone())));
+        ratios.push(wait(&model.space(&options("")).unwrap()) / wait(&Space::of(&explored, all.clone())));
         true
     });
     let mean = (ratios.iter().map(|ratio| ratio.ln()).sum::<f64>() / ratios.len() as f64).exp();
@@ -173,7 +176,7 @@ fn the_narrowest_search_misses_no_goal_and_no_context() {
             let plan = model.plan(&options("budget = all")).unwrap();
             let (mut open, mut is_over) = (values(model, &all), false);
             for planned in plan.scenarios() {
-                let value: f64 = items(planned).iter().filter_map(|item| open.remove(item)).sum();
+                let value: f64 = items(&planned.scenario).iter().filter_map(|item| open.remove(item)).sum();
                 let adds = value > 0.0 || !planned.adds.is_empty();
                 assert!(!(is_over && adds), "something new came after a scenario that added nothing");
                 is_over |= !adds;
@@ -214,7 +217,8 @@ fn the_optimal_order_and_the_expectation_agree_with_all_permutations() {
             all.iter().flat_map(Scenario::steps).filter(|step| risk(model)(step) > Risk::ZERO),
         );
         let Ok(faults) = Faults::new(model, faulty.into_iter().take(4)) else { return false };
-        let (space, size) = (Space::of(model, all.clone()), all.len());
+        let explored = model.explore().unwrap();
+        let (space, size) = (Space::of(&explored, all.clone()), all.len());
         let scores = Vec::from_iter(permutations(&all).iter().map(|order| faults.score(order, size)));
         let mean = |figure: fn(&ritedap_core::Evaluation) -> f64| {
             scores.iter().map(figure).sum::<f64>() / scores.len() as f64

@@ -39,7 +39,7 @@ fn a_printed_model_plans_as_the_original() {
 }
 
 #[test]
-fn no_garbled_model_panics_and_every_fault_says_how_to_mend_it() {
+fn no_mangled_model_panics_and_every_error_says_how_to_mend_it() {
     let words = "start end _ | -> ; , if else => fork join call state decision activity n vip self 0 -1 1e99 {} () [] #[risk(1)] s0 -[x]-> scenario : = . const var";
     let words = Vec::from_iter(words.split(' '));
     let (mut sound, mut faulty) = (0, 0);
@@ -57,8 +57,9 @@ fn no_garbled_model_panics_and_every_fault_says_how_to_mend_it() {
         }
         let Ok(stream) = tokens.join(" ").parse() else { continue };
         let parsed = ritedap_core::syntax::Parser::default().model(stream);
-        match parsed.and_then(|parsed| parsed.draft.check_within(Limits::MACRO)?.plan(&options("")).map(drop))
-        {
+        match parsed.and_then(|parsed| {
+            parsed.draft.check_with_all_errors(Limits::MACRO)?.plan(&options("")).map(drop)
+        }) {
             Ok(()) => sound += 1,
             Err(error) => {
                 assert!(
