@@ -10,9 +10,9 @@ const MAX_COST: Cost = Cost(1000 * Cost::HOUR.0);
 
 /// The attributes that something takes.
 #[derive(Clone, Copy)]
-pub(super) struct Takes(&'static [&'static str]);
+pub(super) struct Allowed(&'static [&'static str]);
 
-impl Takes {
+impl Allowed {
     pub const NOTHING: Self = Self(&[]);
     pub const COST: Self = Self(&["cost"]);
     pub const COVERS: Self = Self(&["covers"]);
@@ -20,9 +20,15 @@ impl Takes {
     pub const TRANSITION: Self = Self(&["risk", "cost", "covers", "output"]);
 }
 
-pub(super) struct Read {
-    /// The risk and the damage.
-    pub risk: Option<(Risk, Risk)>,
+#[derive(Clone, Copy, Default)]
+pub(super) struct RiskAndDamage {
+    pub risk: Risk,
+    pub damage: Risk,
+}
+
+/// The values of some attributes. One that is missing or has an error is `None`.
+pub(super) struct CheckedAttributes {
+    pub risk: Option<RiskAndDamage>,
     pub cost: Option<Cost>,
     pub covers: Vec<RequirementId>,
 }
@@ -31,18 +37,33 @@ impl Checker<'_> {
     pub(super) fn requirements(&mut self) {
         let requirements = &mut self.model.requirements;
         for scope in &self.scopes {
-            let attributes = scope
-                .declarations
-                .iter()
-                .map(|each| &each.attributes)
-                .chain(scope.edges.iter().map(|each| &each.attributes));
-            requirements.extend(attributes.flat_map(|attributes| &attributes.covers).map(Name::to_string));
+            for declaration in &scope.declarations {
+                requirements.extend(declaration.attributes.covers.iter().map(Name::to_string));
+            }
+            for edge in &scope.edges {
+                requirements.extend(edge.attributes.covers.iter().map(Name::to_string));
+            }
         }
         requirements.sort();
         requirements.dedup();
     }
 
-    pub(super) fn read(&mut self, attributes: &Attributes, owner: &str, takes: Takes) -> Read {
+    /// Reads the attributes of `owner`, which is a phrase for messages, such as "an action".
+    pub(super) fn check_attributes(
+        &mut self,
+        attributes: &Attributes,
+        owner: &str,
+        allowed: Allowed,
+    ) -> CheckedAttributes {
+        self.report_misplaced(attributes, owner, allowed);
+        CheckedAttributes {
+            covers: self.covers(attributes),
+            risk: self.risk(attributes),
+            cost: attributes.cost.as_ref().and_then(|cost| self.cost(cost)),
+        }
+    }
+
+    fn report_misplaced(&mut self, attributes: &Attributes, owner: &str, allowed: Allowed) {
         for (attribute, value, home) in [
             ("risk", attributes.damage.as_ref(), "an action, or a transition of an lts"),
             ("cost", attributes.cost.as_ref(), "an action, a transition of an lts, or the model"),
@@ -53,7 +74,9 @@ impl Checker<'_> {
             ),
             ("output", attributes.output.as_ref(), "a transition of an lts"),
         ] {
-            if let Some(value) = value.filter(|_| !takes.0.contains(&attribute)) {
+            if let Some(value) = value
+                && !allowed.0.contains(&attribute)
+            {
                 self.minor_error(
                     value.span,
                     format!("{owner} takes no `{attribute}`"),
@@ -61,6 +84,9 @@ impl Checker<'_> {
                 );
             }
         }
+    }
+
+    fn covers(&mut self, attributes: &Attributes) -> Vec<RequirementId> {
         let mut covers = Vec::new();
         for requirement in &attributes.covers {
             if requirement.text.trim().is_empty() {
@@ -70,54 +96,65 @@ impl Checker<'_> {
                     r#"name it: `#[covers("REQ-7")]`"#,
                 );
             }
-            covers.extend(self.model.requirements.binary_search(&requirement.text).map(RequirementId::new));
+            if let Ok(index) = self.model.requirements.binary_search(&requirement.text) {
+                covers.push(RequirementId::new(index));
+            }
         }
         covers.sort();
         covers.dedup();
-        Read {
-            risk: self.risk(attributes),
-            cost: attributes.cost.as_ref().and_then(|cost| self.cost(cost)),
-            covers,
-        }
+        covers
     }
 
-    fn risk(&mut self, attributes: &Attributes) -> Option<(Risk, Risk)> {
+    fn risk(&mut self, attributes: &Attributes) -> Option<RiskAndDamage> {
         let written = attributes.damage.as_ref()?;
-        let what = if attributes.p.is_some() { "damage" } else { "risk" };
-        let damage = decimal(&written.text).map_err(|why| {
-            self.minor_error(
-                written.span,
-                format!("the {what} `{written}` {why}"),
-                "use a plain decimal number, 0 or more",
-            );
-        });
-        let p = attributes.p.as_ref().map_or(Ok(Risk::ONE.0), |p| {
-            let read =
-                decimal(&p.text).and_then(|p| if p > Risk::ONE.0 { Err("is more than 1") } else { Ok(p) });
-            read.map_err(|why| {
-                self.minor_error(
-                    p.span,
-                    format!("the probability `{p}` {why}"),
-                    "`p` lies in 0..=1: write 20% as `0.2`",
-                )
-            })
-        });
-        let (p, damage) = (Risk(p.ok()?), Risk(damage.ok()?));
-        let risk = p.times(damage);
-        if risk.is_none() {
+        // Both numbers are read before either fails, so that both errors are reported.
+        let damage = self.damage(written, if attributes.p.is_some() { "damage" } else { "risk" });
+        let probability = match &attributes.p {
+            Some(p) => self.probability(p),
+            None => Some(Risk::ONE),
+        };
+        let damage = damage?;
+        let Some(risk) = probability?.times(damage) else {
             self.minor_error(
                 written.span,
                 "`p` times `damage` has more than 15 decimal places",
                 "round them",
             );
-        }
-        Some((risk?, damage))
+            return None;
+        };
+        Some(RiskAndDamage { risk, damage })
+    }
+
+    /// `noun` is what a message calls the number.
+    fn damage(&mut self, written: &Name, noun: &str) -> Option<Risk> {
+        let why = match decimal(&written.text) {
+            Ok(units) => return Some(Risk(units)),
+            Err(why) => why,
+        };
+        let help = "use a plain decimal number, 0 or more";
+        self.minor_error(written.span, format!("the {noun} `{written}` {why}"), help);
+        None
+    }
+
+    fn probability(&mut self, written: &Name) -> Option<Risk> {
+        let why = match decimal(&written.text) {
+            Ok(units) if Risk(units) <= Risk::ONE => return Some(Risk(units)),
+            Ok(_) => "is more than 1",
+            Err(why) => why,
+        };
+        let help = "`p` lies in 0..=1: write 20% as `0.2`";
+        self.minor_error(written.span, format!("the probability `{written}` {why}"), help);
+        None
     }
 
     fn cost(&mut self, written: &Name) -> Option<Cost> {
-        let cost = Cost::parse(&written.text)
-            .and_then(|cost| if cost > MAX_COST { Err("is over 1000h") } else { Ok(cost) });
+        let why = match Cost::parse(&written.text) {
+            Ok(cost) if cost <= MAX_COST => return Some(cost),
+            Ok(_) => "is over 1000h",
+            Err(why) => why,
+        };
         let help = "write `#[cost(30s)]`, in `ms`, `s`, `min` or `h`";
-        cost.map_err(|why| self.minor_error(written.span, format!("the cost `{written}` {why}"), help)).ok()
+        self.minor_error(written.span, format!("the cost `{written}` {why}"), help);
+        None
     }
 }

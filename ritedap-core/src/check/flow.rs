@@ -1,5 +1,7 @@
 //! The shape of the graph: each node's edges, what can be reached, and loops that do nothing.
 
+use fixedbitset::FixedBitSet;
+use petgraph::Direction::{self, Incoming, Outgoing};
 use petgraph::algo::kosaraju_scc;
 use petgraph::graph::{DiGraph, NodeIndex};
 use petgraph::visit::{Dfs, NodeFiltered, Reversed};
@@ -8,8 +10,9 @@ use super::Checker;
 use super::edges::UNKNOWN;
 use crate::draft::Kind;
 use crate::graph::{cycles, digraph};
-use crate::model::{Guard, NodeId, NodeKind};
+use crate::model::{ActionId, ActivityId, Guard, Model, NodeId, NodeKind, Transition, TransitionId};
 use crate::text::some_of;
+use crate::{Diagnostic, Set};
 
 type Flow = DiGraph<(), ()>;
 
@@ -22,198 +25,240 @@ impl Checker<'_> {
             self.model.transitions.iter().map(|transition| (transition.from.index(), transition.to.index()));
         let flow = digraph(self.model.nodes.len(), ends);
         if self.is_connected && self.unparsed_names.is_empty() {
-            self.reach(&flow);
+            self.report(self.reachability_errors(&flow));
         }
         if self.model.kind == Kind::Activity {
-            self.idle_loops(&flow);
-            if self.runs {
+            let calls = call_graph(&self.model);
+            self.report(recursive_calls(&self.model, &calls));
+            self.report(idle_loops(&self.model, &flow, &calls));
+            if self.can_run {
                 self.forks();
             }
         }
     }
 
+    /// Reports errors after which behaviour is no longer worth judging.
+    fn report(&mut self, errors: Vec<Diagnostic>) {
+        if !errors.is_empty() {
+            self.can_run = false;
+            self.errors.extend(errors);
+        }
+    }
+
     fn exits(&mut self, id: NodeId) {
-        let (name, kind, exits) =
-            (self.model[id].name.clone(), self.model[id].kind, self.model[id].exits.clone());
-        let is_lts = self.model.kind == Kind::Lts;
-        if self.unparsed_names.contains(name.as_str()) || (!is_lts && kind == UNKNOWN) {
+        let node = &self.model[id];
+        let is_unresolved = self.model.kind == Kind::Activity && node.kind == UNKNOWN;
+        if is_unresolved || self.is_unparsed(&node.name) {
             return;
         }
-        if kind == NodeKind::Start && exits.is_empty() {
-            self.no_start(self.model[id].activity.index());
+        if node.kind == NodeKind::Start && node.exits.is_empty() {
+            self.no_start(node.activity.index());
+            return;
         }
-        let mut otherwise = crate::Set::default();
-        for (i, &exit) in exits.iter().enumerate() {
-            let transition = &self.model[exit];
-            let before = exits[..i].last().map(|&before| &self.model[before]);
-            let span = before.map_or(transition.span, |before| before.span.max(transition.span));
-            let arrow = || self.model.arrow(exit);
-            let (span, message, help) = match (&transition.label, kind) {
-                _ if before.is_some_and(|before| {
-                    before.is_twin_of(transition) && before.rule == transition.rule
-                }) =>
-                {
-                    (span, format!("`{}` is there twice", arrow()), "remove one of them".to_owned())
-                }
-                (None, _) if is_lts => (
-                    transition.span,
-                    format!("`{}` has no action", arrow()),
-                    format!("write `{name} -[action]-> ...`"),
-                ),
-                (None, NodeKind::Decision) => {
-                    let help = format!("name it: `{name} -[outcome]-> ...`");
-                    (transition.span, format!("this edge out of decision `{name}` has no outcome"), help)
-                }
-                (Some(label), NodeKind::Decision)
-                    if before.is_some_and(|before| before.label == transition.label) =>
-                {
-                    (
-                        span,
-                        format!("decision `{name}` has the outcome `{label}` twice"),
-                        "rename one of them".to_owned(),
-                    )
-                }
-                (_, NodeKind::Start | NodeKind::Action(_) | NodeKind::Call(_) | NodeKind::Join(_))
-                    if i > 0 =>
-                {
-                    let help = "put a `decision` after it to take one of them, or a `fork` to take both";
-                    (span, format!("`{name}` has two edges out"), help.to_owned())
-                }
-                (Some(label), _)
-                    if !is_lts
-                        && kind != NodeKind::Decision
-                        && (exits.len() == 1 || kind == NodeKind::Fork) =>
-                {
-                    let message = format!("`{name}` is no decision, so it has no outcome `{label}`");
-                    (
-                        transition.span,
-                        message,
-                        format!("remove the label, or put a `decision` after `{name}`"),
-                    )
-                }
-                _ if matches!(transition.guard, Guard::Else) && !otherwise.insert(transition.action) => (
-                    transition.span,
-                    format!("this is a second `else` out of `{name}`"),
-                    "give it a guard".to_owned(),
-                ),
-                _ => continue,
-            };
-            self.error(span, message, help);
+        let mut actions_with_else = Set::default();
+        let mut previous = None;
+        let mut errors = Vec::new();
+        for &exit in &node.exits {
+            errors.extend(exit_error(&self.model, exit, previous, &mut actions_with_else));
+            previous = Some(&self.model[exit]);
         }
+        self.report(errors);
     }
 
     /// Blames the first node of each part that `start` does not reach, and the last of each that does not
-    /// reach `end`. The nodes between are not at fault.
-    fn reach(&mut self, flow: &Flow) {
+    /// reach `end`. The nodes between are not to blame.
+    fn reachability_errors(&self, flow: &Flow) -> Vec<Diagnostic> {
         let model = &self.model;
-        let index = |node: NodeId| NodeIndex::new(node.index());
-        let unresolved_nodes = || self.unresolved_nodes.iter().copied().map(index);
         let is_end =
             |node: &NodeId| matches!(model[*node].kind, NodeKind::End | NodeKind::State { is_final: true });
-        let loose = |direction| {
-            unresolved_nodes().any(|node| flow.neighbors_directed(node, direction).next().is_none())
+        let ends = Vec::from_iter(model.node_ids().filter(is_end));
+        let from_start =
+            self.reachable(flow, model.activities.iter().map(|activity| activity.start), Outgoing);
+        let to_end = self.reachable(flow, ends.iter().copied(), Incoming);
+
+        // An unresolved node with no edge on one side may be the missing link.
+        let unresolved_lacks_edge = |direction| {
+            let lacks_edge =
+                |&node: &NodeId| flow.neighbors_directed(index(node), direction).next().is_none();
+            self.unresolved_nodes.iter().any(lacks_edge)
         };
+        let may_lack_way_in = unresolved_lacks_edge(Outgoing);
+        let may_lack_way_out = unresolved_lacks_edge(Incoming);
 
-        let mut forward = Dfs::empty(flow);
-        forward
-            .stack
-            .extend(model.activities.iter().map(|activity| index(activity.start)).chain(unresolved_nodes()));
-        while forward.next(flow).is_some() {}
-        let mut backward = Dfs::empty(flow);
-        backward.stack.extend(model.node_ids().filter(is_end).map(index).chain(unresolved_nodes()));
-        while backward.next(Reversed(flow)).is_some() {}
-
-        let (has_end, mut blamed) = (model.node_ids().any(|node| is_end(&node)), Vec::new());
+        let mut errors = Vec::new();
         for mut part in kosaraju_scc(flow) {
             part.sort();
-            let closed = |direction| {
-                part.iter()
-                    .flat_map(|&node| flow.neighbors_directed(node, direction))
-                    .all(|next| part.binary_search(&next).is_ok())
-            };
-            let node = &model[NodeId::new(part[0].index())];
-            let (name, is_reached) = (&node.name, forward.discovered[part[0].index()]);
-            // A phantom with a loose end may be the missing link.
-            if !is_reached
-                && node.kind != NodeKind::End
-                && closed(petgraph::Incoming)
-                && !loose(petgraph::Outgoing)
-            {
-                blamed.push((
-                    node.span,
-                    format!("`{name}` is unreachable"),
-                    "add an edge that leads to it, or remove it".to_owned(),
-                ));
+            let first = part[0].index();
+            let node = &model.nodes[first];
+            let name = &node.name;
+            if !from_start[first] {
+                if node.kind != NodeKind::End && is_closed(flow, &part, Incoming) && !may_lack_way_in {
+                    let help = "add an edge that leads to it, or remove it";
+                    errors.push(Diagnostic::new(node.span, format!("`{name}` is unreachable"), help));
+                }
+                continue;
             }
-            let is_trapped = is_reached && has_end && !backward.discovered[part[0].index()];
-            if is_trapped && closed(petgraph::Outgoing) && !loose(petgraph::Incoming) {
-                let outcome = if node.kind == NodeKind::Decision { "-[done]->" } else { "->" };
-                let help = match (model.kind, part.len()) {
-                    (Kind::Activity, 2..) => {
-                        "give its loop a decision with an outcome that leaves it".to_owned()
-                    }
-                    _ => format!("add an edge that leads on, or write `{name} {outcome} end;`"),
+            let is_trapped = !ends.is_empty() && !to_end[first];
+            if is_trapped && is_closed(flow, &part, Outgoing) && !may_lack_way_out {
+                let help = if model.kind == Kind::Activity && part.len() > 1 {
+                    "give its loop a decision with an outcome that leaves it".to_owned()
+                } else {
+                    let arrow = if node.kind == NodeKind::Decision { "-[done]->" } else { "->" };
+                    format!("add an edge that leads on, or write `{name} {arrow} end;`")
                 };
-                blamed.push((node.span, format!("`{name}` has no way on to `end`"), help));
+                errors.push(Diagnostic::new(node.span, format!("`{name}` has no way on to `end`"), help));
             }
         }
-        for (span, message, help) in blamed {
-            self.error(span, message, help);
-        }
+        errors
     }
 
-    /// Finds recursive calls, and loops in which no action runs.
-    fn idle_loops(&mut self, flow: &Flow) {
-        let model = &self.model;
-        let calls = Vec::from_iter(model.nodes.iter().filter_map(|node| match node.kind {
-            NodeKind::Call(callee) => Some((node, callee.index())),
-            _ => None,
-        }));
-        let graph = digraph(
-            model.activities.len(),
-            calls.iter().map(|(node, callee)| (node.activity.index(), *callee)),
-        );
-        let mut blamed = Vec::new();
-        for cycle in cycles(&graph) {
-            let inside = |activity| cycle.binary_search(&activity).is_ok();
-            let call = calls.iter().find(|(node, callee)| inside(node.activity.index()) && inside(*callee));
-            blamed.extend(call.map(|(node, callee)| {
-                let message =
-                    format!("`{}` calls `{}` from within itself", node.name, model.activities[*callee].name);
-                (node.span, message, "a call cannot be recursive: use a loop")
-            }));
-        }
-
-        // Callees come first, so whether a call can pass without an action is known when it is met.
-        let mut can_idle = vec![false; model.activities.len()];
-        let is_idle = |node: NodeIndex, can_idle: &[bool]| match model.nodes[node.index()].kind {
-            NodeKind::Start | NodeKind::End | NodeKind::Decision => true,
-            NodeKind::Call(callee) => can_idle[callee.index()],
-            _ => false,
-        };
+    /// The nodes that can be reached in `direction` from `roots`, or from an unresolved node.
+    fn reachable(
+        &self,
+        flow: &Flow,
+        roots: impl Iterator<Item = NodeId>,
+        direction: Direction,
+    ) -> FixedBitSet {
         let mut search = Dfs::empty(flow);
-        for activity in kosaraju_scc(&graph).concat() {
-            search.move_to(NodeIndex::new(model.activities[activity.index()].start.index()));
-            while let Some(node) = search.next(&NodeFiltered::from_fn(flow, |node| is_idle(node, &can_idle)))
-            {
-                can_idle[activity.index()] |= model.nodes[node.index()].kind == NodeKind::End;
-            }
+        search.stack.extend(roots.map(index));
+        search.stack.extend(self.unresolved_nodes.iter().copied().map(index));
+        match direction {
+            Outgoing => while search.next(flow).is_some() {},
+            Incoming => while search.next(Reversed(flow)).is_some() {},
         }
-        let idle = flow.filter_map(
-            |_, ()| Some(()),
-            |edge, ()| is_idle(flow.raw_edges()[edge.index()].source(), &can_idle).then_some(()),
-        );
-        for cycle in cycles(&idle) {
-            let names = some_of(cycle.iter().map(|&node| format!("`{}`", model.nodes[node].name)), 8);
-            let message = format!("the loop through {names} has no action in it");
-            blamed.push((
-                model.nodes[cycle[0]].span,
-                message,
-                "put an action in it, or remove the edge that closes it",
-            ));
-        }
-        for (span, message, help) in blamed {
-            self.error(span, message, help);
+        search.discovered
+    }
+}
+
+fn index(node: NodeId) -> NodeIndex {
+    NodeIndex::new(node.index())
+}
+
+/// Whether no edge in `direction` crosses the border of `part`, which is sorted.
+fn is_closed(flow: &Flow, part: &[NodeIndex], direction: Direction) -> bool {
+    let mut neighbours = part.iter().flat_map(|&node| flow.neighbors_directed(node, direction));
+    neighbours.all(|neighbour| part.binary_search(&neighbour).is_ok())
+}
+
+/// The first error of one edge out of a node. Exits are sorted, so a duplicate comes right after `previous`.
+fn exit_error(
+    model: &Model,
+    exit: TransitionId,
+    previous: Option<&Transition>,
+    actions_with_else: &mut Set<Option<ActionId>>,
+) -> Option<Diagnostic> {
+    let transition = &model[exit];
+    let node = &model[transition.from];
+    let name = &node.name;
+    let is_lts = model.kind == Kind::Lts;
+    let is_decision = node.kind == NodeKind::Decision;
+    // Of two edges that clash, the one that is written later is blamed.
+    let later = previous.map_or(transition.span, |previous| previous.span.max(transition.span));
+
+    if previous.is_some_and(|previous| previous.is_twin_of(transition) && previous.rule == transition.rule) {
+        let message = format!("`{}` is there twice", model.arrow(exit));
+        return Some(Diagnostic::new(later, message, "remove one of them"));
+    }
+    if is_lts && transition.label.is_none() {
+        let message = format!("`{}` has no action", model.arrow(exit));
+        return Some(Diagnostic::new(transition.span, message, format!("write `{name} -[action]-> ...`")));
+    }
+    if is_decision {
+        let Some(label) = &transition.label else {
+            let message = format!("this edge out of decision `{name}` has no outcome");
+            let help = format!("name it: `{name} -[outcome]-> ...`");
+            return Some(Diagnostic::new(transition.span, message, help));
+        };
+        if previous.is_some_and(|previous| previous.label == transition.label) {
+            let message = format!("decision `{name}` has the outcome `{label}` twice");
+            return Some(Diagnostic::new(later, message, "rename one of them"));
         }
     }
+    let takes_one_exit =
+        matches!(node.kind, NodeKind::Start | NodeKind::Action(_) | NodeKind::Call(_) | NodeKind::Join(_));
+    if takes_one_exit && previous.is_some() {
+        let help = "put a `decision` after it to take one of them, or a `fork` to take both";
+        return Some(Diagnostic::new(later, format!("`{name}` has two edges out"), help));
+    }
+    if let Some(label) = &transition.label
+        && !is_lts
+        && !is_decision
+        && (node.exits.len() == 1 || node.kind == NodeKind::Fork)
+    {
+        let message = format!("`{name}` is no decision, so it has no outcome `{label}`");
+        let help = format!("remove the label, or put a `decision` after `{name}`");
+        return Some(Diagnostic::new(transition.span, message, help));
+    }
+    if matches!(transition.guard, Guard::Else) && !actions_with_else.insert(transition.action) {
+        let message = format!("this is a second `else` out of `{name}`");
+        return Some(Diagnostic::new(transition.span, message, "give it a guard"));
+    }
+    None
+}
+
+/// The activities, with an edge from the caller to the callee for each call.
+fn call_graph(model: &Model) -> Flow {
+    let mut calls = Vec::new();
+    for node in &model.nodes {
+        if let NodeKind::Call(callee) = node.kind {
+            calls.push((node.activity.index(), callee.index()));
+        }
+    }
+    digraph(model.activities.len(), calls)
+}
+
+/// Blames the first call of each cycle of calls.
+fn recursive_calls(model: &Model, calls: &Flow) -> Vec<Diagnostic> {
+    let mut errors = Vec::new();
+    for cycle in cycles(calls) {
+        let is_in_cycle = |activity: ActivityId| cycle.binary_search(&activity.index()).is_ok();
+        // Nodes are sorted by activity, so the cycle's first activity holds its first call.
+        for id in model.nodes_of(ActivityId::new(cycle[0])) {
+            let node = &model[id];
+            if let NodeKind::Call(callee) = node.kind
+                && is_in_cycle(callee)
+            {
+                let message = format!("`{}` calls `{}` from within itself", node.name, model[callee].name);
+                errors.push(Diagnostic::new(node.span, message, "a call cannot be recursive: use a loop"));
+                break;
+            }
+        }
+    }
+    errors
+}
+
+/// Blames each loop in which no action runs.
+fn idle_loops(model: &Model, flow: &Flow, calls: &Flow) -> Vec<Diagnostic> {
+    // By activity, whether a call of it can return without running an action.
+    let mut can_idle = vec![false; model.activities.len()];
+    let is_idle = |node: NodeIndex, can_idle: &[bool]| match model.nodes[node.index()].kind {
+        NodeKind::Start | NodeKind::End | NodeKind::Decision => true,
+        NodeKind::Call(callee) => can_idle[callee.index()],
+        _ => false,
+    };
+    // Callees come first, so `can_idle` is known for a call by the time that it is met.
+    let mut search = Dfs::empty(flow);
+    for activity in kosaraju_scc(calls).concat() {
+        search.move_to(index(model.activities[activity.index()].start));
+        while let Some(node) = search.next(&NodeFiltered::from_fn(flow, |node| is_idle(node, &can_idle))) {
+            if model.nodes[node.index()].kind == NodeKind::End {
+                can_idle[activity.index()] = true;
+            }
+        }
+    }
+
+    let mut idle_edges = Vec::new();
+    for transition in &model.transitions {
+        if is_idle(index(transition.from), &can_idle) {
+            idle_edges.push((transition.from.index(), transition.to.index()));
+        }
+    }
+    let mut errors = Vec::new();
+    for cycle in cycles(&digraph(model.nodes.len(), idle_edges)) {
+        let names = some_of(cycle.iter().map(|&node| format!("`{}`", model.nodes[node].name)), 8);
+        let message = format!("the loop through {names} has no action in it");
+        let help = "put an action in it, or remove the edge that closes it";
+        errors.push(Diagnostic::new(model.nodes[cycle[0]].span, message, help));
+    }
+    errors
 }

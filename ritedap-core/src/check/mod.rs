@@ -1,5 +1,5 @@
 //! From a draft to a model. Each pass reports what it finds and carries on with its best guess, so that one
-//! run shows every fault, and none twice.
+//! run shows every error, and none twice.
 
 mod attributes;
 mod edges;
@@ -12,29 +12,36 @@ mod terms;
 use std::cell::OnceCell;
 use std::collections::BTreeMap;
 
-use crate::draft::{Declaration, Declared, Draft, Kind};
+use crate::draft::{Attributes, Declaration, Declared, Draft, Kind, Name};
 use crate::limits::{MAX_ERRORS, too_many_parts};
-use crate::model::{Action, ActivityId, Pin, Targets};
+use crate::model::{Action, ActivityId, NodeId, Pin, Targets};
 use crate::{Cost, Diagnostic, Error, ErrorKind, Limits, Model, Set, Span};
-use attributes::Takes;
+use attributes::{Allowed, RiskAndDamage};
 
 struct Checker<'d> {
     /// The model, and then its nested activities.
     scopes: Vec<&'d Draft>,
-    declared: BTreeMap<&'d str, (&'d Declaration, ActivityId)>,
+    declared: BTreeMap<&'d str, Scoped<'d>>,
     used: Set<&'d str>,
-    /// Names that a reported fault may explain, so that they get no other.
+    /// Names that a reported error may explain, so that they get no other.
     unparsed_names: Set<&'d str>,
     /// Whether every edge leads where it was meant to, so that what is reachable can be judged.
     is_connected: bool,
-    /// The value of each constant that has been looked at: `None` while it is worked out, or if it is faulty.
+    /// The value of each constant that has been looked at: `None` while it is worked out, or if it has an error.
     constants: BTreeMap<&'d str, Option<i64>>,
     /// Nodes that stand in for unknown names.
-    unresolved_nodes: Vec<crate::model::NodeId>,
+    unresolved_nodes: Vec<NodeId>,
     model: Model,
     errors: Vec<Diagnostic>,
-    /// Whether the outline still means what the user meant, so that its behaviour can be judged.
-    runs: bool,
+    /// Whether the model still means what the user meant, so that its behaviour can be judged.
+    can_run: bool,
+}
+
+/// A declaration, and the activity that it belongs to.
+#[derive(Clone, Copy)]
+struct Scoped<'d> {
+    declaration: &'d Declaration,
+    scope: ActivityId,
 }
 
 impl Draft {
@@ -96,13 +103,13 @@ pub(crate) fn check(draft: &Draft, limits: Limits) -> Result<Checked, Error> {
     checker.flow();
     checker.pins();
     checker.unused();
-    Ok(Checked { model: checker.model, errors: checker.errors, can_run: checker.runs })
+    Ok(Checked { model: checker.model, errors: checker.errors, can_run: checker.can_run })
 }
 
 impl<'d> Checker<'d> {
     fn new(draft: &'d Draft, limits: Limits) -> Self {
         Self {
-            // An activity in an LTS is one fault, whatever it holds.
+            // An activity in an LTS is one error, whatever it holds.
             scopes: if draft.kind == Kind::Lts { vec![draft] } else { draft.scopes() },
             declared: BTreeMap::new(),
             used: Set::default(),
@@ -111,7 +118,7 @@ impl<'d> Checker<'d> {
             constants: BTreeMap::new(),
             unresolved_nodes: Vec::new(),
             errors: draft.syntax_errors.clone(),
-            runs: draft.unparsed_names.is_empty(),
+            can_run: draft.unparsed_names.is_empty(),
             model: Model {
                 name: draft.name.text.clone(),
                 kind: draft.kind,
@@ -132,54 +139,73 @@ impl<'d> Checker<'d> {
         }
     }
 
-    /// Reports a fault that leaves the model's behaviour as it was meant.
+    /// Reports an error that leaves the model's behaviour as it was meant.
     fn minor_error(&mut self, span: Span, message: impl Into<String>, help: impl Into<String>) {
         self.errors.push(Diagnostic::new(span, message, help));
     }
 
-    /// Reports a fault after which behaviour is no longer worth judging.
+    /// Reports an error after which behaviour is no longer worth judging.
     fn error(&mut self, span: Span, message: impl Into<String>, help: impl Into<String>) {
-        self.runs = false;
+        self.can_run = false;
         self.minor_error(span, message, help);
     }
 
-    /// Every declaration, by name.
-    fn all(&self) -> Vec<(&'d Declaration, ActivityId)> {
-        self.declared.values().copied().collect()
+    /// Every declaration, sorted by name.
+    fn sorted_declarations(&self) -> Vec<&'d Declaration> {
+        self.declared.values().map(|scoped| scoped.declaration).collect()
+    }
+
+    /// Whether a statement that did not parse, or an earlier error, may explain what is wrong with `name`.
+    fn is_unparsed(&self, name: &str) -> bool {
+        self.unparsed_names.contains(name)
     }
 
     /// Reads the attributes of the model and of all that it declares.
     fn declarations(&mut self) {
         self.requirements();
-        let model = self.scopes[0];
-        self.model.setup = self.read(&model.attributes, "a model", Takes::COST).cost.unwrap_or_default();
-        for (Declaration { name, what, attributes }, _) in self.all() {
+        let draft = self.scopes[0];
+        self.model.setup =
+            self.check_attributes(&draft.attributes, "a model", Allowed::COST).cost.unwrap_or_default();
+        for Declaration { name, what, attributes } in self.sorted_declarations() {
             match what {
-                Declared::Action => {
-                    let read = self.read(attributes, "an action", Takes::ACTION);
-                    let (risk, damage) = read.risk.unwrap_or_default();
-                    let (name, doc, cost) =
-                        (name.text.clone(), attributes.doc.clone(), read.cost.unwrap_or(Cost::SECOND));
-                    self.model.actions.push(Action { name, doc, risk, damage, cost, covers: read.covers });
-                    self.model.risks.push(risk);
-                }
+                Declared::Action => self.action(name, attributes),
+                // A state's attributes are read when it becomes a node.
                 Declared::State => {}
                 Declared::Activity(inner) => {
-                    drop(self.read(&inner.attributes, "a nested activity", Takes::NOTHING))
+                    self.check_attributes(&inner.attributes, "a nested activity", Allowed::NOTHING);
                 }
-                other => drop(self.read(attributes, &format!("a `{}`", other.keyword()), Takes::NOTHING)),
+                other => {
+                    self.check_attributes(attributes, &format!("a `{}`", other.keyword()), Allowed::NOTHING);
+                }
             }
         }
     }
 
+    fn action(&mut self, name: &Name, attributes: &Attributes) {
+        let checked = self.check_attributes(attributes, "an action", Allowed::ACTION);
+        let RiskAndDamage { risk, damage } = checked.risk.unwrap_or_default();
+        self.model.actions.push(Action {
+            name: name.text.clone(),
+            doc: attributes.doc.clone(),
+            risk,
+            damage,
+            cost: checked.cost.unwrap_or(Cost::SECOND),
+            covers: checked.covers,
+        });
+        self.model.risks.push(risk);
+    }
+
     fn pins(&mut self) {
-        let (known, mut pins) = (OnceCell::new(), Vec::new());
-        for (Declaration { name, what, attributes }, _) in self.all() {
+        // Built on first use, because most models have no pin.
+        let known = OnceCell::new();
+        let mut pins = Vec::new();
+        for Declaration { name, what, attributes } in self.sorted_declarations() {
             let Declared::Pin(waypoints) = what else { continue };
             let mut targets = Vec::new();
-            for waypoint in
-                waypoints.iter().filter(|waypoint| !self.unparsed_names.contains(waypoint.name.text.as_str()))
-            {
+            for waypoint in waypoints {
+                if self.is_unparsed(&waypoint.name.text) {
+                    continue;
+                }
                 if self.errors.len() >= MAX_ERRORS {
                     break;
                 }
@@ -194,8 +220,8 @@ impl<'d> Checker<'d> {
     }
 
     fn unused(&mut self) {
-        for (Declaration { name, what, .. }, _) in self.all() {
-            if self.used.contains(name.text.as_str()) || self.unparsed_names.contains(name.text.as_str()) {
+        for Declaration { name, what, .. } in self.sorted_declarations() {
+            if self.used.contains(name.text.as_str()) || self.is_unparsed(&name.text) {
                 continue;
             }
             match what {

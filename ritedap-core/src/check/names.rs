@@ -2,48 +2,69 @@
 
 use ritedap_machine::Hook;
 
-use super::Checker;
+use super::{Checker, Scoped};
 use crate::draft::{Declaration, Declared, Domain, Kind, Name, enums};
 use crate::limits::MAX_VALUES;
 use crate::model::ActivityId;
-use crate::spelling;
-
-use crate::{Map, Set};
+use crate::{Map, Set, spelling};
 
 impl<'d> Checker<'d> {
     pub(super) fn names(&mut self) {
-        let model = self.scopes[0];
-        self.spelling(&model.name);
-        let scopes = self.scopes.clone().into_iter().enumerate();
-        let mut all = Vec::from_iter(scopes.flat_map(|(index, scope)| {
-            scope.declarations.iter().map(move |declaration| (declaration, ActivityId::new(index)))
-        }));
-        all.sort_by_key(|(declaration, _)| declaration.name.span);
-        // A node that only one activity's edges name belongs to that activity, wherever it is declared.
-        let mut homes = Map::default();
-        for (index, scope) in self.scopes.iter().enumerate().filter(|_| self.scopes.len() > 1) {
-            let id = Some(ActivityId::new(index));
-            for name in scope.edges.iter().flat_map(|edge| edge.from.iter().chain([&edge.to])) {
-                homes
-                    .entry(name.text.as_str())
-                    .and_modify(|home| *home = id.filter(|_| *home == id))
-                    .or_insert(id);
+        let draft = self.scopes[0];
+        self.spelling(&draft.name);
+
+        let mut all = Vec::new();
+        for (index, scope) in self.scopes.iter().enumerate() {
+            for declaration in &scope.declarations {
+                all.push(Scoped { declaration, scope: ActivityId::new(index) });
             }
         }
-        for (declaration, scope) in all {
-            self.declare(
-                declaration,
-                homes.get(declaration.name.text.as_str()).copied().flatten().unwrap_or(scope),
-            );
-        }
+        all.sort_by_key(|scoped| scoped.declaration.name.span);
 
-        let (mut methods, mut constants) = (Vec::new(), Vec::new());
-        for (Declaration { name, what, .. }, _) in self.all() {
-            if let Declared::Constant(_) = what { &mut constants } else { &mut methods }.push(name);
+        // A node that only one activity's edges name belongs to that activity, wherever it is declared.
+        let sole_users = self.sole_users();
+        for Scoped { declaration, scope } in all {
+            match sole_users.get(declaration.name.text.as_str()) {
+                Some(&Some(user)) => self.declare(declaration, user),
+                _ => self.declare(declaration, scope),
+            }
+        }
+        self.clashes_in_rust();
+    }
+
+    /// For each name in an edge, the one activity whose edges use it, or `None` if there are several.
+    fn sole_users(&self) -> Map<&'d str, Option<ActivityId>> {
+        let mut users = Map::default();
+        if self.scopes.len() == 1 {
+            return users;
+        }
+        for (index, &scope) in self.scopes.iter().enumerate() {
+            let id = ActivityId::new(index);
+            for edge in &scope.edges {
+                for name in edge.from.iter().chain([&edge.to]) {
+                    let user = users.entry(name.text.as_str()).or_insert(Some(id));
+                    if *user != Some(id) {
+                        *user = None;
+                    }
+                }
+            }
+        }
+        users
+    }
+
+    /// Reports names that differ in the model, but are spelled the same in the generated code.
+    fn clashes_in_rust(&mut self) {
+        let mut methods = Vec::new();
+        let mut constants = Vec::new();
+        for Declaration { name, what, .. } in self.sorted_declarations() {
+            match what {
+                Declared::Constant(_) => constants.push(name),
+                _ => methods.push(name),
+            }
         }
         self.clashes(methods, spelling::identifier);
         self.clashes(constants, spelling::identifier);
-        let enums = enums(model);
+        let enums = enums(self.scopes[0]);
         self.clashes(enums.iter().map(|each| &each.name), spelling::type_name);
         for each in &enums {
             self.clashes(each.variants.iter().map(|(name, _)| name), spelling::type_name);
@@ -52,31 +73,16 @@ impl<'d> Checker<'d> {
 
     fn declare(&mut self, declaration: &'d Declaration, scope: ActivityId) {
         let Declaration { name, what, .. } = declaration;
-        let is_lts = self.model.kind == Kind::Lts;
+        let keyword = what.keyword();
         self.spelling(name);
-        let misplaced = match what {
-            Declared::Action | Declared::Variable(..) | Declared::Constant(_) | Declared::Pin(_) => None,
-            Declared::State => (!is_lts).then_some("use `action` or `decision`, or make the model an `lts`"),
-            _ => is_lts.then_some("use `state`, or make the model an `activity`"),
-        };
-        if let Some(help) = misplaced {
-            self.error(name.span, format!("an {} has no `{}`", self.model.kind, what.keyword()), help);
+        if let Some(help) = help_for_misplaced(what, self.model.kind) {
+            self.error(name.span, format!("an {} has no `{keyword}`", self.model.kind), help);
             self.unparsed_names.insert(&name.text);
             return;
         }
-        let is_parameter = matches!(what, Declared::Variable(..) | Declared::Decision);
-        let reserved = match name.text.as_str() {
-            text if Hook::named(text).is_some() => true,
-            "step" => is_parameter,
-            "state" | "next_state" => is_parameter && is_lts,
-            "true" | "false" => matches!(what, Declared::Variable(..) | Declared::Constant(_)),
-            "model" => matches!(what, Declared::Constant(_)),
-            _ => false,
-        };
-        if reserved {
-            let message =
-                format!("`{name}` has a meaning of its own, so no `{}` can take that name", what.keyword());
-            self.error(name.span, message, format!("rename it, for example to `{name}_{}`", what.keyword()));
+        if is_reserved(&name.text, what, self.model.kind) {
+            let message = format!("`{name}` has a meaning of its own, so no `{keyword}` can take that name");
+            self.error(name.span, message, format!("rename it, for example to `{name}_{keyword}`"));
             if matches!(name.text.as_str(), "start" | "end") {
                 self.unparsed_names.insert(&name.text);
                 return;
@@ -89,26 +95,26 @@ impl<'d> Checker<'d> {
                 self.unparsed_names.insert(&name.text);
                 return;
             }
-            let mut seen = Set::default();
-            for value in values {
-                self.spelling(value);
-                if !seen.insert(&value.text) {
-                    self.error(
-                        value.span,
-                        format!("`{name}` has the value `{value}` twice"),
-                        "remove one of them",
-                    );
-                }
-            }
+            self.value_names(name, values);
         }
-        match self.declared.get(name.text.as_str()) {
-            None => drop(self.declared.insert(&name.text, (declaration, scope))),
-            Some((first, _)) => {
-                if first.what.keyword() != what.keyword() {
-                    self.unparsed_names.insert(&name.text);
-                }
-                let help = "rename or remove one of them: all names of a model share one namespace";
-                self.error(name.span, format!("`{name}` is declared twice"), help);
+        if let Some(first) = self.declared.get(name.text.as_str()) {
+            if first.declaration.what.keyword() != keyword {
+                self.unparsed_names.insert(&name.text);
+            }
+            let help = "rename or remove one of them: all names of a model share one namespace";
+            self.error(name.span, format!("`{name}` is declared twice"), help);
+            return;
+        }
+        self.declared.insert(&name.text, Scoped { declaration, scope });
+    }
+
+    fn value_names(&mut self, variable: &Name, values: &[Name]) {
+        let mut seen = Set::default();
+        for value in values {
+            self.spelling(value);
+            if !seen.insert(&value.text) {
+                let message = format!("`{variable}` has the value `{value}` twice");
+                self.error(value.span, message, "remove one of them");
             }
         }
     }
@@ -124,10 +130,36 @@ impl<'d> Checker<'d> {
         let mut seen = Map::default();
         for name in names {
             let spelled = spell(&name.text);
-            if let Some(other) = seen.insert(spelled.clone(), name).filter(|other| other.text != name.text) {
+            if let Some(other) = seen.insert(spelled.clone(), name)
+                && other.text != name.text
+            {
                 let message = format!("`{other}` and `{name}` are both `{spelled}` in Rust");
                 self.minor_error(name.span.max(other.span), message, "rename one of them");
             }
         }
+    }
+}
+
+/// Help for a declaration that this kind of model does not have, or `None` if it has.
+fn help_for_misplaced(what: &Declared, kind: Kind) -> Option<&'static str> {
+    match (what, kind) {
+        (Declared::Action | Declared::Variable(..) | Declared::Constant(_) | Declared::Pin(_), _) => None,
+        (Declared::State, Kind::Lts) => None,
+        (Declared::State, Kind::Activity) => Some("use `action` or `decision`, or make the model an `lts`"),
+        (_, Kind::Lts) => Some("use `state`, or make the model an `activity`"),
+        (_, Kind::Activity) => None,
+    }
+}
+
+/// Whether `name` already means something where such a declaration would be used.
+fn is_reserved(name: &str, what: &Declared, kind: Kind) -> bool {
+    let is_parameter = matches!(what, Declared::Variable(..) | Declared::Decision);
+    match name {
+        _ if Hook::named(name).is_some() => true,
+        "step" => is_parameter,
+        "state" | "next_state" => is_parameter && kind == Kind::Lts,
+        "true" | "false" => matches!(what, Declared::Variable(..) | Declared::Constant(_)),
+        "model" => matches!(what, Declared::Constant(_)),
+        _ => false,
     }
 }

@@ -1,12 +1,12 @@
 //! What a name refers to, or else what it was meant to.
 
-use super::Checker;
+use super::{Checker, Scoped};
 use crate::draft::{Declaration, Declared, Name};
 use crate::limits::MAX_ERRORS;
 use crate::model::ActivityId;
 use crate::text::nearest;
 
-/// What must stand at some place.
+/// What a name must refer to where it is used.
 #[derive(Clone, Copy)]
 pub(super) enum Wanted {
     Node(ActivityId),
@@ -19,10 +19,10 @@ pub(super) enum Wanted {
 }
 
 impl Wanted {
-    fn fits(self, what: &Declared, home: ActivityId) -> bool {
-        match (self, what) {
+    fn fits(self, scoped: Scoped<'_>) -> bool {
+        match (self, &scoped.declaration.what) {
             (Self::Node(scope), Declared::Decision | Declared::Fork | Declared::Join | Declared::Call(_)) => {
-                home == scope
+                scoped.scope == scope
             }
             (Self::Node(_) | Self::Action | Self::Callee, Declared::Action)
             | (Self::State, Declared::State)
@@ -46,7 +46,7 @@ impl Wanted {
     }
 
     /// Help for a name that is near to none.
-    fn declaration(self, name: &Name) -> String {
+    fn help_to_declare(self, name: &Name) -> String {
         match (self, nearest(&name.text, ["true", "false"])) {
             (Self::Constant | Self::Value, Some(near)) => format!("did you mean `{near}`?"),
             (Self::Node(_), _) => format!("declare it: `action {name};` or `decision {name};`"),
@@ -61,41 +61,51 @@ impl Wanted {
 
 impl<'d> Checker<'d> {
     /// The declaration that `name` refers to, which must be as wanted. For an unknown name it is the
-    /// nearest that fits, so that a slip of the finger is one error.
+    /// nearest that fits, so that a typo is one error.
     pub(super) fn resolve(&mut self, name: &Name, wanted: Wanted) -> Option<&'d Declaration> {
         let found = self.declared.get(name.text.as_str()).copied();
         let meant = match found {
-            Some((declaration, scope)) if wanted.fits(&declaration.what, scope) => Some(declaration),
-            _ if self.unparsed_names.contains(name.text.as_str()) || self.errors.len() > MAX_ERRORS => None,
-            Some((declaration, scope)) => {
-                let (keyword, scope) = (declaration.what.keyword(), &self.scopes[scope.index()].name);
-                let owner = if self.scopes.len() > 1 { format!(" in `{scope}`") } else { String::new() };
-                let message =
-                    format!("expected {}, but `{name}` is declared with `{keyword}`{owner}", wanted.noun());
-                self.error(name.span, message, misuse(declaration, wanted));
-                self.used.insert(&declaration.name.text);
+            Some(scoped) if wanted.fits(scoped) => Some(scoped.declaration),
+            _ if self.is_unparsed(&name.text) || self.errors.len() > MAX_ERRORS => None,
+            Some(scoped) => {
+                self.report_misuse(name, scoped, wanted);
                 None
             }
-            None => {
-                let fitting = self
-                    .declared
-                    .iter()
-                    .filter(|(_, (declaration, scope))| wanted.fits(&declaration.what, *scope));
-                let near = nearest(&name.text, fitting.map(|(name, _)| *name));
-                let help =
-                    near.map_or_else(|| wanted.declaration(name), |near| format!("did you mean `{near}`?"));
-                self.error(name.span, format!("unknown name `{name}`"), help);
-                near.map(|near| self.declared[near].0)
-            }
+            None => self.report_unknown(name, wanted),
         };
-        self.runs &= meant.is_some();
-        self.used.extend(meant.map(|declaration| declaration.name.text.as_str()));
+        if let Some(declaration) = meant {
+            self.used.insert(&declaration.name.text);
+        } else {
+            self.can_run = false;
+        }
         meant
+    }
+
+    fn report_misuse(&mut self, name: &Name, Scoped { declaration, scope }: Scoped<'d>, wanted: Wanted) {
+        let keyword = declaration.what.keyword();
+        let mut message = format!("expected {}, but `{name}` is declared with `{keyword}`", wanted.noun());
+        if self.scopes.len() > 1 {
+            message += &format!(" in `{}`", self.scopes[scope.index()].name);
+        }
+        self.error(name.span, message, help_for_misuse(declaration, wanted));
+        self.used.insert(&declaration.name.text);
+    }
+
+    /// Returns the declaration that was probably meant, if one is near.
+    fn report_unknown(&mut self, name: &Name, wanted: Wanted) -> Option<&'d Declaration> {
+        let fitting = self.declared.iter().filter(|(_, scoped)| wanted.fits(**scoped));
+        let near = nearest(&name.text, fitting.map(|(name, _)| *name));
+        let help = match near {
+            Some(near) => format!("did you mean `{near}`?"),
+            None => wanted.help_to_declare(name),
+        };
+        self.error(name.span, format!("unknown name `{name}`"), help);
+        near.map(|near| self.declared[near].declaration)
     }
 }
 
-/// Help for a name that stands where something else is wanted. Declaring it again would be no cure.
-fn misuse(Declaration { name, what, .. }: &Declaration, wanted: Wanted) -> String {
+/// Help for a name that stands where something else is wanted. Declaring it again would not help.
+fn help_for_misuse(Declaration { name, what, .. }: &Declaration, wanted: Wanted) -> String {
     match (what, wanted) {
         (Declared::Activity(_), Wanted::Node(_)) => format!("run it from a node: `call some_name: {name};`"),
         (Declared::Decision | Declared::Fork | Declared::Join | Declared::Call(_), Wanted::Node(_)) => {

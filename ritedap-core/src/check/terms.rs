@@ -1,5 +1,7 @@
 //! Constants, variables, and the types of guards and effects.
 
+use std::ops::RangeInclusive;
+
 use ritedap_machine::Term;
 
 use super::Checker;
@@ -12,20 +14,33 @@ use crate::text::join;
 /// Where an expression stands.
 #[derive(Clone, Copy)]
 struct Context {
-    /// Whether variables are out of bounds here.
-    constant: bool,
+    /// Whether only constants may stand here, and no variables.
+    is_constant: bool,
     depth: usize,
 }
 
 impl Context {
-    const CONSTANT: Self = Self { constant: true, depth: 0 };
-    const RULE: Self = Self { constant: false, depth: 0 };
+    const CONSTANT: Self = Self { is_constant: true, depth: 0 };
+    const RULE: Self = Self { is_constant: false, depth: 0 };
 }
 
-// `None` from any of these means that a fault has been reported.
+/// An expression that has passed the type check.
+struct Typed {
+    term: Term,
+    ty: Type,
+}
+
+/// The two sides of a binary operator, which have one type.
+struct Operands {
+    left: Term,
+    right: Term,
+    ty: Type,
+}
+
+// `None` from any of these means that an error has been reported.
 impl<'d> Checker<'d> {
     pub(super) fn variables(&mut self) {
-        for (declaration, _) in self.all() {
+        for declaration in self.sorted_declarations() {
             match &declaration.what {
                 Declared::Constant(_) => {
                     let value = self.constant(declaration, Context::CONSTANT).unwrap_or_default();
@@ -43,29 +58,46 @@ impl<'d> Checker<'d> {
         domain: &Domain,
         first: Option<&Expr>,
     ) {
-        let (ty, range) = match domain {
-            Domain::Bool => (Type::Bool, Some((0, 1))),
-            Domain::Values(values) => (
-                Type::Values(values.iter().map(Name::to_string).collect()),
-                Some((0, values.len() as i64 - 1)),
-            ),
-            Domain::Range(low, high) => {
-                let [low, high] = [low, high].map(|end| self.value(end, &Type::Integer, Context::CONSTANT));
-                (Type::Integer, low.zip(high))
-            }
+        let ty = match domain {
+            Domain::Bool => Type::Bool,
+            Domain::Values(values) => Type::Values(values.iter().map(Name::to_string).collect()),
+            Domain::Range(..) => Type::Integer,
         };
-        let (low, high) = range.unwrap_or((i64::MIN, i64::MAX));
+        // A range with an error allows every value, so that it causes no second one.
+        let range = self.range(domain).unwrap_or(i64::MIN..=i64::MAX);
+        let low = *range.start();
+        let high = *range.end();
         let value = first.and_then(|first| self.value(first, &ty, Context::CONSTANT));
-        if low > high {
+        if range.is_empty() {
             self.error(name.span, format!("`{name}` has no values"), "put the lower end of a range first");
-        } else if let Some((first, value)) =
-            first.zip(value).filter(|(_, value)| !(low..=high).contains(value))
+        } else if let Some(first) = first
+            && let Some(value) = value
+            && !range.contains(&value)
         {
             let message = format!("`{name}` starts at {value}, outside its range {low}..={high}");
             self.error(first.span, message, "widen the range, or start inside it");
         }
-        let (span, name, doc) = (name.span, name.text.clone(), attributes.doc.clone());
-        self.model.variables.push(Variable { name, doc, ty, low, high, first: value, span });
+        self.model.variables.push(Variable {
+            name: name.text.clone(),
+            doc: attributes.doc.clone(),
+            ty,
+            low,
+            high,
+            first: value,
+            span: name.span,
+        });
+    }
+
+    fn range(&mut self, domain: &Domain) -> Option<RangeInclusive<i64>> {
+        match domain {
+            Domain::Bool => Some(0..=1),
+            Domain::Values(values) => Some(0..=values.len() as i64 - 1),
+            Domain::Range(low, high) => {
+                let low = self.value(low, &Type::Integer, Context::CONSTANT);
+                let high = self.value(high, &Type::Integer, Context::CONSTANT);
+                Some(low?..=high?)
+            }
+        }
     }
 
     fn constant(&mut self, declaration: &'d Declaration, context: Context) -> Option<i64> {
@@ -74,9 +106,9 @@ impl<'d> Checker<'d> {
             return known;
         }
         self.constants.insert(&name.text, None);
-        let errors = self.errors.len();
-        let value = self.value(expr, &Type::Integer, Context { constant: true, ..context });
-        if value.is_none() && self.errors.len() == errors && self.runs {
+        let errors_before = self.errors.len();
+        let value = self.value(expr, &Type::Integer, Context { is_constant: true, ..context });
+        if value.is_none() && self.errors.len() == errors_before && self.can_run {
             self.error(name.span, format!("`{name}` is defined by itself"), "give it a number");
         }
         self.constants.insert(&name.text, value);
@@ -124,7 +156,7 @@ impl<'d> Checker<'d> {
                 });
             }
             ExprKind::Binary(operator, left, right) => {
-                operator.compares() && self.operands(left, right, Context::RULE)?.2 == Type::Integer
+                operator.compares() && self.operands(left, right, Context::RULE)?.ty == Type::Integer
             }
             _ => false,
         };
@@ -160,97 +192,118 @@ impl<'d> Checker<'d> {
                 return None;
             }
         }
-        let (term, found) = self.infer(expr, context)?;
-        self.agree(expr, &found, expected).then_some(term)
+        let found = self.infer(expr, context)?;
+        self.expect_type(expr, &found.ty, expected)?;
+        Some(found.term)
     }
 
-    fn agree(&mut self, expr: &Expr, found: &Type, expected: &Type) -> bool {
-        let describe = |ty: &Type| match ty {
-            Type::Bool => "a `bool`".to_owned(),
-            Type::Integer => "an integer".to_owned(),
-            Type::Values(values) => format!("one of `{}`", join(&**values, ", ")),
-        };
-        if found != expected {
-            let help = match (found, expected) {
-                (Type::Integer, Type::Bool) => format!("compare it, as in `{expr} > 0`"),
-                (Type::Values(values), Type::Bool) => {
-                    format!("compare it, as in `{expr} == {}`", join(values.first(), ""))
-                }
-                _ => format!("put {} here", describe(expected)),
-            };
-            self.error(
-                expr.span,
-                format!("expected {}, but `{expr}` is {}", describe(expected), describe(found)),
-                help,
-            );
+    fn expect_type(&mut self, expr: &Expr, found: &Type, expected: &Type) -> Option<()> {
+        if found == expected {
+            return Some(());
         }
-        found == expected
+        let message = format!("expected {}, but `{expr}` is {}", describe(expected), describe(found));
+        let help = match (found, expected) {
+            (Type::Integer, Type::Bool) => format!("compare it, as in `{expr} > 0`"),
+            (Type::Values(values), Type::Bool) => {
+                let example = values.first().map_or("", String::as_str);
+                format!("compare it, as in `{expr} == {example}`")
+            }
+            _ => format!("put {} here", describe(expected)),
+        };
+        self.error(expr.span, message, help);
+        None
     }
 
-    fn infer(&mut self, expr: &Expr, context: Context) -> Option<(Term, Type)> {
+    fn infer(&mut self, expr: &Expr, context: Context) -> Option<Typed> {
         if context.depth > 2 * MAX_DEPTH {
-            self.runs = false;
+            self.can_run = false;
             self.errors.push(too_deep(expr.span));
             return None;
         }
         let context = Context { depth: context.depth + 1, ..context };
-        Some(match &expr.kind {
-            ExprKind::Integer(value) => (Term::Constant(*value), Type::Integer),
-            ExprKind::Name(name) => self.named(&Name::at(name, expr.span), context)?,
-            ExprKind::Not(inner) => (
-                Term::binary(Operator::Equal, self.typed(inner, &Type::Bool, context)?, Term::Constant(0)),
-                Type::Bool,
-            ),
+        match &expr.kind {
+            ExprKind::Integer(value) => Some(Typed { term: Term::Constant(*value), ty: Type::Integer }),
+            ExprKind::Name(name) => self.named(&Name::at(name, expr.span), context),
+            ExprKind::Not(inner) => {
+                let inner = self.typed(inner, &Type::Bool, context)?;
+                Some(Typed { term: Term::binary(Operator::Equal, inner, Term::Constant(0)), ty: Type::Bool })
+            }
             ExprKind::Negate(inner) => {
                 let inner = self.typed(inner, &Type::Integer, context)?;
-                (Term::binary(Operator::Subtract, Term::Constant(0), inner), Type::Integer)
+                let term = Term::binary(Operator::Subtract, Term::Constant(0), inner);
+                Some(Typed { term, ty: Type::Integer })
             }
-            ExprKind::Binary(operator, left, right) => {
-                let is_bitwise = matches!(operator, Operator::BitAnd | Operator::BitOr | Operator::BitXor);
-                let (first, second, ty) =
-                    if is_bitwise || matches!(operator, Operator::Equal | Operator::Unequal) {
-                        self.operands(left, right, context)?
-                    } else {
-                        let ty = if matches!(operator, Operator::And | Operator::Or) {
-                            Type::Bool
-                        } else {
-                            Type::Integer
-                        };
-                        // After a fault on the left, the right may be a named value, which would be a second one.
-                        (self.typed(left, &ty, context)?, self.typed(right, &ty, context)?, ty)
-                    };
-                if is_bitwise && ty != Type::Bool && !self.agree(left, &ty, &Type::Integer) {
-                    return None;
+            ExprKind::Binary(operator, left, right) => self.binary(*operator, left, right, context),
+        }
+    }
+
+    fn binary(&mut self, operator: Operator, left: &Expr, right: &Expr, context: Context) -> Option<Typed> {
+        let operands = match operator {
+            Operator::Equal | Operator::Unequal => self.operands(left, right, context)?,
+            Operator::BitAnd | Operator::BitOr | Operator::BitXor => {
+                let operands = self.operands(left, right, context)?;
+                if operands.ty != Type::Bool {
+                    self.expect_type(left, &operands.ty, &Type::Integer)?;
                 }
-                (Term::binary(*operator, first, second), if operator.compares() { Type::Bool } else { ty })
+                operands
             }
-        })
-    }
-
-    /// Two operands of one type. A named value takes its type from the variable on the other side.
-    fn operands(&mut self, left: &Expr, right: &Expr, context: Context) -> Option<(Term, Term, Type)> {
-        let has_values = |expr: &Expr| match &expr.kind {
-            ExprKind::Name(name) => {
-                self.model.variable(name).is_some_and(|id| matches!(self.model[id].ty, Type::Values(_)))
-            }
-            _ => false,
+            Operator::And | Operator::Or => self.operands_of_type(left, right, Type::Bool, context)?,
+            _ => self.operands_of_type(left, right, Type::Integer, context)?,
         };
-        if has_values(right) && !has_values(left) {
-            return self.operands(right, left, context).map(|(right, left, ty)| (left, right, ty));
-        }
-        let (first, ty) = self.infer(left, context)?;
-        Some((first, self.typed(right, &ty, context)?, ty))
+        let ty = if operator.compares() { Type::Bool } else { operands.ty };
+        Some(Typed { term: Term::binary(operator, operands.left, operands.right), ty })
     }
 
-    fn named(&mut self, name: &Name, context: Context) -> Option<(Term, Type)> {
-        if let Ok(value) = name.text.parse::<bool>() {
-            return Some((Term::Constant(value.into()), Type::Bool));
+    fn operands_of_type(
+        &mut self,
+        left: &Expr,
+        right: &Expr,
+        ty: Type,
+        context: Context,
+    ) -> Option<Operands> {
+        // After an error on the left, the right may be a named value, which would be a second one.
+        let left = self.typed(left, &ty, context)?;
+        let right = self.typed(right, &ty, context)?;
+        Some(Operands { left, right, ty })
+    }
+
+    /// Two operands of any one type. A named value takes its type from the variable on the other side.
+    fn operands(&mut self, left: &Expr, right: &Expr, context: Context) -> Option<Operands> {
+        if self.has_named_values(right) && !self.has_named_values(left) {
+            let Typed { term: right, ty } = self.infer(right, context)?;
+            let left = self.typed(left, &ty, context)?;
+            return Some(Operands { left, right, ty });
         }
-        let declaration =
-            self.resolve(name, if context.constant { Wanted::Constant } else { Wanted::Value })?;
-        Some(match self.model.variable(&declaration.name.text) {
-            Some(variable) => (Term::Variable(variable), self.model[variable].ty.clone()),
-            None => (Term::Constant(self.constant(declaration, context)?), Type::Integer),
-        })
+        let Typed { term: left, ty } = self.infer(left, context)?;
+        let right = self.typed(right, &ty, context)?;
+        Some(Operands { left, right, ty })
+    }
+
+    /// Whether `expr` is a variable with named values.
+    fn has_named_values(&self, expr: &Expr) -> bool {
+        let ExprKind::Name(name) = &expr.kind else { return false };
+        self.model.variable(name).is_some_and(|id| matches!(self.model[id].ty, Type::Values(_)))
+    }
+
+    fn named(&mut self, name: &Name, context: Context) -> Option<Typed> {
+        if let Ok(value) = name.text.parse::<bool>() {
+            return Some(Typed { term: Term::Constant(value.into()), ty: Type::Bool });
+        }
+        let wanted = if context.is_constant { Wanted::Constant } else { Wanted::Value };
+        let declaration = self.resolve(name, wanted)?;
+        if let Some(variable) = self.model.variable(&declaration.name.text) {
+            return Some(Typed { term: Term::Variable(variable), ty: self.model[variable].ty.clone() });
+        }
+        let value = self.constant(declaration, context)?;
+        Some(Typed { term: Term::Constant(value), ty: Type::Integer })
+    }
+}
+
+/// A type as a message calls it.
+fn describe(ty: &Type) -> String {
+    match ty {
+        Type::Bool => "a `bool`".to_owned(),
+        Type::Integer => "an integer".to_owned(),
+        Type::Values(values) => format!("one of `{}`", join(&**values, ", ")),
     }
 }
