@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::{Declared, Domain, Draft, Kind, Name};
+use super::{Declared, Domain, Draft, Kind, Name, UnparsedOutcome};
 
 /// An enum that a model exports.
 #[derive(Debug)]
@@ -16,27 +16,15 @@ pub struct Enum {
     pub variants: Vec<(Name, Option<String>)>,
 }
 
-/// The enums of a model, also of a faulty one, so that the code which names them shows no echoes.
+/// The enums of a model, also of one with errors, so that the code which names them gets no errors of its own.
 pub fn enums(draft: &Draft) -> Vec<Enum> {
-    let sorted = |mut variants: Vec<(Name, Option<String>)>| {
-        variants.sort_by(|a, b| a.0.text.cmp(&b.0.text));
-        variants
-    };
-    let (mut enums, mut states) = (Vec::new(), Vec::new());
-    let mut outcomes = BTreeMap::<&str, Vec<_>>::new();
-    for edge in draft.scopes().into_iter().flat_map(|scope| &scope.edges) {
-        for from in &edge.from {
-            outcomes
-                .entry(&from.text)
-                .or_default()
-                .extend(edge.label.clone().map(|label| (label, edge.attributes.doc.clone())));
-        }
-    }
-    for (decision, outcome) in draft.scopes().into_iter().flat_map(|scope| &scope.unparsed_outcomes) {
-        outcomes.entry(decision).or_default().push((outcome.clone(), None));
-    }
-    for declaration in draft.scopes().into_iter().flat_map(|scope| &scope.declarations) {
-        let (name, doc) = (declaration.name.clone(), declaration.attributes.doc.clone());
+    let scopes = draft.scopes();
+    let mut outcomes = outcomes_by_source(&scopes);
+    let mut enums = Vec::new();
+    let mut states = Vec::new();
+    for declaration in scopes.iter().flat_map(|scope| &scope.declarations) {
+        let name = declaration.name.clone();
+        let doc = declaration.attributes.doc.clone();
         let variants = match &declaration.what {
             Declared::Decision => sorted(outcomes.remove(name.text.as_str()).unwrap_or_default()),
             Declared::Variable(Domain::Values(values), _) => {
@@ -55,4 +43,27 @@ pub fn enums(draft: &Draft) -> Vec<Enum> {
     }
     enums.sort_by(|a, b| a.name.text.cmp(&b.name.text));
     enums
+}
+
+/// A name and its doc comment, as in [`Enum::variants`].
+type Variant = (Name, Option<String>);
+
+/// The labels of the edges out of each node, also in statements that did not parse.
+fn outcomes_by_source<'d>(scopes: &[&'d Draft]) -> BTreeMap<&'d str, Vec<Variant>> {
+    let mut outcomes = BTreeMap::<&str, Vec<Variant>>::new();
+    for edge in scopes.iter().flat_map(|scope| &scope.edges) {
+        let Some(label) = &edge.label else { continue };
+        for from in &edge.from {
+            outcomes.entry(&from.text).or_default().push((label.clone(), edge.attributes.doc.clone()));
+        }
+    }
+    for UnparsedOutcome { decision, outcome } in scopes.iter().flat_map(|scope| &scope.unparsed_outcomes) {
+        outcomes.entry(decision).or_default().push((outcome.clone(), None));
+    }
+    outcomes
+}
+
+fn sorted(mut variants: Vec<Variant>) -> Vec<Variant> {
+    variants.sort_by(|(a, _), (b, _)| a.text.cmp(&b.text));
+    variants
 }

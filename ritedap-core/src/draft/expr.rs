@@ -72,14 +72,22 @@ impl Expr {
         match &self.kind {
             ExprKind::Integer(value) => write!(f, "{value}"),
             ExprKind::Name(name) => f.write_str(name),
-            ExprKind::Not(inner) => f.write_str("!").and_then(|()| inner.write(f, own)),
-            ExprKind::Negate(inner) => f.write_str("-").and_then(|()| inner.write(f, own)),
+            ExprKind::Not(inner) => {
+                f.write_str("!")?;
+                inner.write(f, own)
+            }
+            ExprKind::Negate(inner) => {
+                f.write_str("-")?;
+                inner.write(f, own)
+            }
             ExprKind::Binary(operator, left, right) if operator.is_method() => {
                 left.write(f, own)?;
                 write!(f, ".{}({right})", operator.symbol())
             }
             ExprKind::Binary(operator, left, right) => {
-                left.write(f, own + u8::from(operator.compares()))?;
+                // Operators group from the left, but comparisons do not group at all.
+                let left_context = if operator.compares() { own + 1 } else { own };
+                left.write(f, left_context)?;
                 write!(f, " {} ", operator.symbol())?;
                 right.write(f, own + 1)
             }

@@ -47,12 +47,19 @@ pub struct Draft {
     /// The words of statements that did not parse. Checks hold back what these might explain.
     pub(crate) unparsed_names: Vec<String>,
     /// The decisions and outcomes in those statements. They keep their enums whole while a model is being typed.
-    pub(crate) unparsed_outcomes: Vec<(String, Name)>,
+    pub(crate) unparsed_outcomes: Vec<UnparsedOutcome>,
     /// What the parser found wrong.
     pub(crate) syntax_errors: Vec<crate::Diagnostic>,
 }
 
-/// A name or a number as it was written, with its place.
+/// `decision -[outcome` in a statement that did not parse.
+#[derive(Clone, Debug)]
+pub(crate) struct UnparsedOutcome {
+    pub decision: String,
+    pub outcome: Name,
+}
+
+/// A name or a number as it was written, with its span.
 #[derive(Clone, Debug, Default)]
 pub struct Name {
     /// The spelling.
@@ -215,10 +222,11 @@ impl Draft {
         let mut scopes = vec![self];
         let mut next = 0;
         while let Some(&scope) = scopes.get(next) {
-            scopes.extend(scope.declarations.iter().filter_map(|declaration| match &declaration.what {
-                Declared::Activity(inner) => Some(&**inner),
-                _ => None,
-            }));
+            for declaration in &scope.declarations {
+                if let Declared::Activity(inner) = &declaration.what {
+                    scopes.push(inner);
+                }
+            }
             next += 1;
         }
         scopes[1..].sort_by_key(|scope| &scope.name.text);
@@ -278,7 +286,8 @@ impl Attributes {
 
     /// Sets the risk to `p` times `damage`. Each is read as the decimal that it prints as.
     pub fn risk(&mut self, p: impl fmt::Display, damage: impl fmt::Display) -> &mut Self {
-        (self.p, self.damage) = (Some(p.to_string().into()), Some(damage.to_string().into()));
+        self.p = Some(p.to_string().into());
+        self.damage = Some(damage.to_string().into());
         self
     }
 
@@ -302,7 +311,7 @@ impl Attributes {
 }
 
 impl Name {
-    /// `text` at `place`.
+    /// `text` at `span`.
     pub fn at(text: impl Into<String>, span: Span) -> Self {
         Self { text: text.into(), span }
     }

@@ -18,37 +18,60 @@ impl Display for Draft {
 impl Draft {
     fn lines(&self, visibility: &str) -> Vec<String> {
         let mut body = Vec::new();
-        for (i, declaration) in self.declarations.iter().enumerate() {
-            let before = self.declarations[..i].last();
-            if before.is_some_and(|before| before.what.keyword() != declaration.what.keyword()) {
-                body.push(String::new());
-            }
-            declaration.print(before, &mut body);
+        self.print_declarations(&mut body);
+        if !body.is_empty() {
+            body.push(String::new());
         }
-        body.extend((!body.is_empty()).then(String::new));
-        // Where states have several transitions each, those of one state are a paragraph.
-        let has_one_source = |a: &Edge, b: &Edge| join(&a.from, "|") == join(&b.from, "|");
-        let sources = self.edges.chunk_by(has_one_source).count();
-        let has_paragraphs = self.kind == Kind::Lts && self.edges.len() >= 2 * sources;
-        for (i, edge) in self.edges.iter().enumerate() {
-            if has_paragraphs && self.edges[..i].last().is_some_and(|before| !has_one_source(before, edge)) {
-                body.push(String::new());
-            }
-            edge.print(self.edges[..i].last().filter(|_| self.kind == Kind::Activity), &mut body);
-        }
+        self.print_edges(&mut body);
+
         let mut lines = self.attributes.lines();
         lines.push(format!("{visibility}{} {} {{", self.kind, self.name));
-        lines.extend(body.into_iter().map(|line| if line.is_empty() { line } else { format!("    {line}") }));
+        for line in body {
+            lines.push(if line.is_empty() { line } else { format!("    {line}") });
+        }
         lines.push("}".to_owned());
         lines
+    }
+
+    /// Declarations with one keyword are a paragraph.
+    fn print_declarations(&self, lines: &mut Vec<String>) {
+        let mut previous: Option<&Declaration> = None;
+        for declaration in &self.declarations {
+            if previous.is_some_and(|previous| previous.what.keyword() != declaration.what.keyword()) {
+                lines.push(String::new());
+            }
+            declaration.print(previous, lines);
+            previous = Some(declaration);
+        }
+    }
+
+    /// Where states have several transitions each, those of one state are a paragraph.
+    fn print_edges(&self, lines: &mut Vec<String>) {
+        let have_same_source = |a: &Edge, b: &Edge| join(&a.from, "|") == join(&b.from, "|");
+        let sources = self.edges.chunk_by(have_same_source).count();
+        let has_paragraphs = self.kind == Kind::Lts && self.edges.len() >= 2 * sources;
+        let mut previous = None;
+        for edge in &self.edges {
+            if has_paragraphs && previous.is_some_and(|previous| !have_same_source(previous, edge)) {
+                lines.push(String::new());
+            }
+            // Only an activity's edges are chained.
+            let chain_to = if self.kind == Kind::Activity { previous } else { None };
+            edge.print(chain_to, lines);
+            previous = Some(edge);
+        }
     }
 }
 
 impl Declaration {
-    fn print(&self, before: Option<&Self>, lines: &mut Vec<String>) {
-        let (name, keyword) = (&self.name, self.what.keyword());
+    fn print(&self, previous: Option<&Self>, lines: &mut Vec<String>) {
+        let name = &self.name;
+        let keyword = self.what.keyword();
         let rest = match &self.what {
-            Declared::Activity(inner) => return lines.extend(inner.lines("")),
+            Declared::Activity(inner) => {
+                lines.extend(inner.lines(""));
+                return;
+            }
             Declared::Call(target) => format!(": {target}"),
             Declared::Variable(domain, None) => format!(": {domain}"),
             Declared::Variable(domain, Some(first)) => format!(": {domain} = {first}"),
@@ -57,33 +80,37 @@ impl Declaration {
             _ => String::new(),
         };
         let attributes = self.attributes.lines();
-        let listed = rest.is_empty()
+        let continues_list = rest.is_empty()
             && attributes.is_empty()
-            && before.is_some_and(|before| {
-                before.what.keyword() == keyword && before.attributes.lines().is_empty()
+            && previous.is_some_and(|previous| {
+                previous.what.keyword() == keyword && previous.attributes.lines().is_empty()
             });
-        if !(listed && extend(lines, &format!(", {name};"))) {
-            lines.extend(attributes);
-            lines.push(format!("{keyword} {name}{rest};"));
+        if continues_list && try_continue(lines, &format!(", {name};")) {
+            return;
         }
+        lines.extend(attributes);
+        lines.push(format!("{keyword} {name}{rest};"));
     }
 }
 
 impl Edge {
-    fn print(&self, before: Option<&Self>, lines: &mut Vec<String>) {
+    fn print(&self, previous: Option<&Self>, lines: &mut Vec<String>) {
         let label = self.label.iter().map(Name::to_string).chain(self.rule());
         let arrow = match join(label, " ").as_str() {
             "" => format!(" -> {};", self.to),
             inside => format!(" -[{inside}]-> {};", self.to),
         };
-        let (from, attributes) = (join(&self.from, " | "), self.attributes.lines());
-        let chained = self.label.is_none()
+        let from = join(&self.from, " | ");
+        let attributes = self.attributes.lines();
+        let continues_chain = self.label.is_none()
             && attributes.is_empty()
-            && before.is_some_and(|before| before.to.text == from && before.attributes.lines().is_empty());
-        if !(chained && extend(lines, &arrow)) {
-            lines.extend(attributes);
-            lines.push(from + &arrow);
+            && previous
+                .is_some_and(|previous| previous.to.text == from && previous.attributes.lines().is_empty());
+        if continues_chain && try_continue(lines, &arrow) {
+            return;
         }
+        lines.extend(attributes);
+        lines.push(from + &arrow);
     }
 
     /// The guard and the effects, if there are any: `if n < 3 => n += 1`.
@@ -93,15 +120,26 @@ impl Edge {
             Guard::If(condition) => Some(format!("if {condition}")),
             Guard::Else(_) => Some("else".to_owned()),
         };
-        let effects = (!self.effects.is_empty()).then(|| format!("=> {}", join(&self.effects, ", ")));
-        guard.into_iter().chain(effects).reduce(|guard, effects| format!("{guard} {effects}"))
+        if self.effects.is_empty() {
+            return guard;
+        }
+        let effects = join(&self.effects, ", ");
+        match guard {
+            Some(guard) => Some(format!("{guard} => {effects}")),
+            None => Some(format!("=> {effects}")),
+        }
     }
 }
 
-/// Continues the last statement with `more`, if its line has room.
-fn extend(lines: &mut [String], more: &str) -> bool {
-    let line = lines.last_mut().filter(|line| line.len() + more.len() <= WIDTH);
-    line.map(|line| line.replace_range(line.len() - 1.., more)).is_some()
+/// Puts `more` in place of the last statement's `;` if its line has room, and says whether it had.
+fn try_continue(lines: &mut [String], more: &str) -> bool {
+    let Some(line) = lines.last_mut() else { return false };
+    if line.len() + more.len() > WIDTH {
+        return false;
+    }
+    line.pop();
+    line.push_str(more);
+    true
 }
 
 impl Attributes {
@@ -112,12 +150,16 @@ impl Attributes {
             (None, Some(risk)) => lines.push(format!("#[risk({risk})]")),
             (_, None) => {}
         }
-        lines.extend(self.cost.iter().map(|cost| format!("#[cost({cost})]")));
+        if let Some(cost) = &self.cost {
+            lines.push(format!("#[cost({cost})]"));
+        }
         if !self.covers.is_empty() {
             let requirements = self.covers.iter().map(|requirement| format!("{:?}", requirement.text));
             lines.push(format!("#[covers({})]", join(requirements, ", ")));
         }
-        lines.extend(self.output.iter().map(|output| format!("#[output({:?})]", output.text)));
+        if let Some(output) = &self.output {
+            lines.push(format!("#[output({:?})]", output.text));
+        }
         lines
     }
 }
@@ -140,6 +182,9 @@ impl Display for Domain {
 
 impl Display for Waypoint {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        f.write_str(&join([&self.name].into_iter().chain(&self.label), "."))
+        match &self.label {
+            Some(label) => write!(f, "{}.{label}", self.name),
+            None => write!(f, "{}", self.name),
+        }
     }
 }

@@ -3,27 +3,38 @@
 use super::{Attributes, Declared, Draft, Edge};
 
 /// So much text counts as one part.
-const BYTES: usize = 128;
+const BYTES_PER_PART: usize = 128;
 
 impl Draft {
     /// What [`Limits::parts`](crate::Limits::parts) bounds. A `_` counts as every state.
     pub(crate) fn parts(&self) -> usize {
         let states = self.declarations.iter().filter(|each| matches!(each.what, Declared::State)).count();
-        let edge = |edge: &Edge| {
-            let sources: usize = edge.from.iter().map(|from| if from.text == "_" { states } else { 1 }).sum();
-            sources.saturating_mul(edge.attributes.parts() + edge.rule().map_or(0, |rule| rule.len() / BYTES))
-        };
-        let parts = self.scopes().into_iter().flat_map(|scope| {
-            scope.declarations.iter().map(|each| each.attributes.parts()).chain(scope.edges.iter().map(edge))
-        });
-        parts.fold(0, usize::saturating_add)
+        let mut parts = 0usize;
+        for scope in self.scopes() {
+            for declaration in &scope.declarations {
+                parts = parts.saturating_add(declaration.attributes.parts());
+            }
+            for edge in &scope.edges {
+                parts = parts.saturating_add(edge.parts(states));
+            }
+        }
+        parts
+    }
+}
+
+impl Edge {
+    /// Its parts in a model with so many states.
+    fn parts(&self, states: usize) -> usize {
+        let sources: usize = self.from.iter().map(|from| if from.text == "_" { states } else { 1 }).sum();
+        let rule_bytes = self.rule().map_or(0, |rule| rule.len());
+        sources.saturating_mul(self.attributes.parts() + rule_bytes / BYTES_PER_PART)
     }
 }
 
 impl Attributes {
-    /// The parts of whatever has these notes.
+    /// The parts of whatever has these attributes.
     pub(crate) fn parts(&self) -> usize {
         let texts = self.covers.iter().chain(&self.output).map(|name| &name.text).chain(&self.doc);
-        1 + self.covers.len() + texts.map(String::len).sum::<usize>() / BYTES
+        1 + self.covers.len() + texts.map(String::len).sum::<usize>() / BYTES_PER_PART
     }
 }

@@ -16,25 +16,9 @@ pub(super) struct Cursor<'p> {
 
 impl<'p> Cursor<'p> {
     pub fn new(parser: &'p Parser, stream: TokenStream, end: TokenSpan) -> Self {
-        // `macro_rules!` wraps what it substitutes in invisible groups. An expression must stay one operand.
-        let (mut tokens, mut open) = (Vec::new(), vec![stream.into_iter()]);
-        while let Some(stream) = open.last_mut() {
-            match stream.next() {
-                Some(TokenTree::Group(group)) if group.delimiter() == Delimiter::None => {
-                    match syn::parse2(group.stream()) {
-                        Ok(syn::Expr::Binary(_) | syn::Expr::Unary(_)) => {
-                            let mut operand = Group::new(Delimiter::Parenthesis, group.stream());
-                            operand.set_span(group.span());
-                            tokens.push(operand.into());
-                        }
-                        _ => open.push(group.stream().into_iter()),
-                    }
-                }
-                Some(token) => tokens.push(token),
-                None => drop(open.pop()),
-            }
-        }
-        Self { parser, end: tokens.last().map_or(end, TokenTree::span), tokens, position: 0 }
+        let tokens = without_invisible_groups(stream);
+        let end = tokens.last().map_or(end, TokenTree::span);
+        Self { parser, tokens, position: 0, end }
     }
 
     pub fn peek(&self, ahead: usize) -> Option<&TokenTree> {
@@ -57,14 +41,15 @@ impl<'p> Cursor<'p> {
     /// Attributes for one of the names or edges of a statement. Copies could fill the memory, so past the
     /// limit on parts they are empty, and the model is refused.
     pub fn copy(&self, attributes: &Attributes) -> Attributes {
-        if self.is_overgrown() {
+        if self.is_past_limit() {
             return Attributes::default();
         }
         self.parser.copied.update(|parts| parts + attributes.parts());
         attributes.clone()
     }
 
-    pub fn is_overgrown(&self) -> bool {
+    /// Whether the copies of attributes alone are past the limit on parts.
+    pub fn is_past_limit(&self) -> bool {
         self.parser.copied.get() > Limits::DEFAULT.parts
     }
 
@@ -85,16 +70,25 @@ impl<'p> Cursor<'p> {
 
     /// Whether the punctuation `symbol` comes next.
     pub fn sees(&self, symbol: &str) -> bool {
-        let symbol = symbol.as_bytes();
-        (0..symbol.len()).all(|i| {
-            matches!(self.peek(i), Some(TokenTree::Punct(punct)) if punct.as_char() == char::from(symbol[i])
-                && (i + 1 == symbol.len() || punct.spacing() == Spacing::Joint))
-        })
+        for (i, &byte) in symbol.as_bytes().iter().enumerate() {
+            let Some(TokenTree::Punct(punct)) = self.peek(i) else { return false };
+            if punct.as_char() != char::from(byte) {
+                return false;
+            }
+            let is_last = i + 1 == symbol.len();
+            if !is_last && punct.spacing() != Spacing::Joint {
+                return false;
+            }
+        }
+        true
     }
 
+    /// Moves past the punctuation `symbol` if it comes next, and says whether it did.
     pub fn eat(&mut self, symbol: &str) -> bool {
         let seen = self.sees(symbol);
-        self.position += if seen { symbol.len() } else { 0 };
+        if seen {
+            self.position += symbol.len();
+        }
         seen
     }
 
@@ -111,7 +105,9 @@ impl<'p> Cursor<'p> {
 
     pub fn eat_word(&mut self, word: &str) -> bool {
         let seen = self.word(0).is_some_and(|next| next == word);
-        self.position += usize::from(seen);
+        if seen {
+            self.position += 1;
+        }
         seen
     }
 
@@ -124,7 +120,10 @@ impl<'p> Cursor<'p> {
 
     pub fn name(&mut self, help: &str) -> Parse<Name> {
         let word = self.word(0).ok_or_else(|| self.expected("a name", help))?;
-        Ok(self.take(word.strip_prefix("r#").map(str::to_owned).unwrap_or(word)))
+        match word.strip_prefix("r#") {
+            Some(raw) => Ok(self.take(raw.to_owned())),
+            None => Ok(self.take(word)),
+        }
     }
 
     /// A literal as it is written, with its sign and suffix.
@@ -164,7 +163,8 @@ impl<'p> Cursor<'p> {
 
     /// The inside of the parentheses that must come next, parsed with `rule`.
     pub fn arguments<T>(&mut self, help: &str, rule: impl FnOnce(&mut Self) -> Parse<T>) -> Parse<T> {
-        self.group(Delimiter::Parenthesis).ok_or_else(|| self.expected("`(`", help))?.whole(help, rule)
+        let mut inside = self.group(Delimiter::Parenthesis).ok_or_else(|| self.expected("`(`", help))?;
+        inside.whole(help, rule)
     }
 
     /// One or more items with commas between them, and perhaps one after them.
@@ -175,4 +175,29 @@ impl<'p> Cursor<'p> {
         }
         Ok(items)
     }
+}
+
+/// Unwraps the invisible groups that `macro_rules!` puts around what it substitutes. An expression gets parentheses
+/// instead, so that it stays one operand.
+fn without_invisible_groups(stream: TokenStream) -> Vec<TokenTree> {
+    let mut tokens = Vec::new();
+    let mut stack = vec![stream.into_iter()];
+    while let Some(stream) = stack.last_mut() {
+        match stream.next() {
+            Some(TokenTree::Group(group)) if group.delimiter() == Delimiter::None => {
+                if let Ok(syn::Expr::Binary(_) | syn::Expr::Unary(_)) = syn::parse2(group.stream()) {
+                    let mut operand = Group::new(Delimiter::Parenthesis, group.stream());
+                    operand.set_span(group.span());
+                    tokens.push(operand.into());
+                } else {
+                    stack.push(group.stream().into_iter());
+                }
+            }
+            Some(token) => tokens.push(token),
+            None => {
+                stack.pop();
+            }
+        }
+    }
+    tokens
 }

@@ -20,7 +20,7 @@ use crate::options::OptionName;
 use crate::{Diagnostic, Error, ErrorKind, Options, Span};
 use cursor::Cursor;
 
-/// Parses tokens, and remembers the span behind each [`Span`] that it hands out.
+/// Parses tokens, and remembers the token span behind each [`Span`] that it hands out.
 #[derive(Debug, Default)]
 pub struct Parser {
     first: usize,
@@ -41,12 +41,12 @@ pub struct Parsed {
 type Parse<T> = Result<T, Diagnostic>;
 
 impl Parser {
-    /// A parser that numbers its places from `first`, for a reader of several files.
+    /// A parser that numbers its spans from `first`, for a reader of several files.
     pub fn starting_at(first: usize) -> Self {
         Self { first, ..Self::default() }
     }
 
-    /// The span of each place that it has handed out, in order.
+    /// The token span behind each [`Span`] that it has handed out, in order.
     pub fn into_spans(self) -> Vec<TokenSpan> {
         self.token_spans.into_inner()
     }
@@ -68,9 +68,10 @@ impl Parser {
         options::attribute(&mut Cursor::new(self, tokens, TokenSpan::call_site()))
     }
 
-    /// The span that a place from this parser stands for.
+    /// The token span that a [`Span`] from this parser stands for.
     pub fn token_span(&self, span: Span) -> Option<TokenSpan> {
-        self.token_spans.borrow().get(span.0?.checked_sub(self.first)?).copied()
+        let index = span.0?.checked_sub(self.first)?;
+        self.token_spans.borrow().get(index).copied()
     }
 
     fn span(&self, token_span: TokenSpan) -> Span {
@@ -86,15 +87,13 @@ impl Parser {
         kind: ErrorKind,
         rule: impl FnOnce(&mut Cursor<'_>) -> Parse<T>,
     ) -> Result<T, Error> {
-        let help = "close every bracket and quote, and use only characters that Rust allows";
-        let tokens =
-            text.parse().map_err(|_| Diagnostic::new(Span(None), "the text is not Rust tokens", help));
-        tokens
-            .and_then(|tokens| {
-                Cursor::new(self, tokens, TokenSpan::call_site())
-                    .whole("remove it, or add what is missing before it", rule)
-            })
-            .map_err(|error| Error::new(kind, [error]))
+        let Ok(tokens) = text.parse() else {
+            let help = "close every bracket and quote, and use only characters that Rust allows";
+            return Err(Error::new(kind, [Diagnostic::new(Span(None), "the text is not Rust tokens", help)]));
+        };
+        let mut cursor = Cursor::new(self, tokens, TokenSpan::call_site());
+        let parsed = cursor.whole("remove it, or add what is missing before it", rule);
+        parsed.map_err(|error| Error::new(kind, [error]))
     }
 
     /// The draft in the text of a `model!`. Statements that did not parse are reported when it is checked.
@@ -117,10 +116,10 @@ impl FromStr for Draft {
 
     fn from_str(text: &str) -> Result<Self, Error> {
         let draft = Parser::default().draft(text)?;
-        match draft.syntax_errors.is_empty() {
-            true => Ok(draft),
-            false => Err(Error::new(ErrorKind::Model, draft.syntax_errors)),
+        if !draft.syntax_errors.is_empty() {
+            return Err(Error::new(ErrorKind::Model, draft.syntax_errors));
         }
+        Ok(draft)
     }
 }
 

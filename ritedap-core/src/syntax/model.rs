@@ -1,11 +1,13 @@
-//! Statements. One that does not parse is noted and skipped, so that one build shows every fault.
+//! Statements. One that does not parse is noted and skipped, so that one build shows every error.
 
 use proc_macro2::{Delimiter, TokenTree};
 
 use super::attributes::attributes;
 use super::expr::{effect, expr};
 use super::{Cursor, Parse, Parsed};
-use crate::draft::{Attributes, Declared, Domain, Draft, Edge, Expr, Guard, Kind, Operator, Waypoint};
+use crate::draft::{
+    Attributes, Declared, Domain, Draft, Edge, Expr, Guard, Kind, Name, Operator, UnparsedOutcome, Waypoint,
+};
 use crate::limits::{MAX_DEPTH, too_deep, too_many_parts};
 use crate::text::suggest;
 use crate::{Diagnostic, Limits};
@@ -22,15 +24,17 @@ pub(super) fn model(cursor: &mut Cursor<'_>) -> Parse<Parsed> {
         let _restriction = cursor.group(Delimiter::Parenthesis);
     }
     let visibility = cursor.since(start).iter().cloned().collect();
-    let kind = match () {
-        () if cursor.eat_word("activity") => Kind::Activity,
-        () if cursor.eat_word("lts") => Kind::Lts,
-        () => return Err(cursor.expected("`activity` or `lts`", help)),
+    let kind = if cursor.eat_word("activity") {
+        Kind::Activity
+    } else if cursor.eat_word("lts") {
+        Kind::Lts
+    } else {
+        return Err(cursor.expected("`activity` or `lts`", help));
     };
     let mut draft = Draft { attributes, ..Draft::new(kind, cursor.name(help)?) };
     let mut body = cursor.group(Delimiter::Brace).ok_or_else(|| cursor.expected("`{`", help))?;
     statements(&mut body, &mut draft, 0);
-    if cursor.is_overgrown() {
+    if cursor.is_past_limit() {
         return Err(too_many_parts(draft.name.span, Limits::DEFAULT.parts));
     }
     cursor.eat(";");
@@ -45,7 +49,7 @@ pub(super) fn model(cursor: &mut Cursor<'_>) -> Parse<Parsed> {
 }
 
 fn statements(cursor: &mut Cursor<'_>, draft: &mut Draft, depth: usize) {
-    while !cursor.is_empty() && !cursor.is_overgrown() {
+    while !cursor.is_empty() && !cursor.is_past_limit() {
         if cursor.eat(";") {
             continue;
         }
@@ -63,23 +67,30 @@ fn statements(cursor: &mut Cursor<'_>, draft: &mut Draft, depth: usize) {
 /// has no `;`, so it also ends at the next declaration.
 fn skip(cursor: &mut Cursor<'_>, draft: &mut Draft) {
     let start = cursor.position;
-    let is_declaration = |cursor: &Cursor<'_>| {
-        cursor.word(0).is_some_and(|word| KEYWORDS.contains(&word.as_str())) && cursor.word(1).is_some()
-    };
-    while !cursor.is_empty() && !cursor.eat(";") && (cursor.position == start || !is_declaration(cursor)) {
+    while !cursor.is_empty() && !cursor.eat(";") {
+        if cursor.position > start && sees_declaration(cursor) {
+            break;
+        }
         let Ok(node) = cursor.name("") else {
             cursor.position += 1;
             continue;
         };
-        let inside = if cursor.eat("-") { cursor.group(Delimiter::Bracket) } else { None };
-        draft
-            .unparsed_outcomes
-            .extend(inside.and_then(|mut inside| Some((node.text, inside.name("").ok()?))));
+        if cursor.eat("-")
+            && let Some(mut inside) = cursor.group(Delimiter::Bracket)
+            && let Ok(outcome) = inside.name("")
+        {
+            draft.unparsed_outcomes.push(UnparsedOutcome { decision: node.text, outcome });
+        }
     }
-    note_words(cursor.since(start), &mut draft.unparsed_names);
+    collect_words(cursor.since(start), &mut draft.unparsed_names);
 }
 
-fn note_words(tokens: &[TokenTree], words: &mut Vec<String>) {
+/// Whether a keyword and a name come next.
+fn sees_declaration(cursor: &Cursor<'_>) -> bool {
+    cursor.word(0).is_some_and(|word| KEYWORDS.contains(&word.as_str())) && cursor.word(1).is_some()
+}
+
+fn collect_words(tokens: &[TokenTree], words: &mut Vec<String>) {
     let mut tokens = tokens.to_vec();
     while let Some(token) = tokens.pop() {
         match token {
@@ -93,48 +104,86 @@ fn statement(cursor: &mut Cursor<'_>, draft: &mut Draft, attributes: Attributes,
     // Only a declaration opens with two words, which leaves the keywords free as names.
     if cursor.word(0).is_none() || cursor.word(1).is_none() {
         edges(cursor, draft, &attributes)?;
-        let help = match () {
-            () if cursor.sees(":") => "put the label in the arrow: `a -[label]-> b;`",
-            () if cursor.sees(",") || cursor.sees("|") => "give each target an edge of its own",
-            () => "end each statement with `;`, and join nodes with `->`",
+        let help = if cursor.sees(":") {
+            "put the label in the arrow: `a -[label]-> b;`"
+        } else if cursor.sees(",") || cursor.sees("|") {
+            "give each target an edge of its own"
+        } else {
+            "end each statement with `;`, and join nodes with `->`"
         };
         return cursor.expect(";", help);
     }
     let keyword = cursor.name("")?;
-    let plain = [Declared::Action, Declared::Decision, Declared::State, Declared::Fork, Declared::Join];
-    if let Some(what) = plain.into_iter().find(|what| what.keyword() == keyword.text) {
-        for name in cursor.commas(|cursor| cursor.name("list names with commas between them"))? {
-            *draft.declare(name, what.clone()) = cursor.copy(&attributes);
-        }
-        let help = match cursor.peek(0) {
-            Some(TokenTree::Group(_)) => {
-                "declare the name alone: data goes in a `var`, which methods take by name"
-            }
-            _ => "end each statement with `;`, and put commas between names",
-        };
-        return cursor.expect(";", help);
+    match keyword.text.as_str() {
+        "action" => name_list(cursor, draft, &attributes, &Declared::Action),
+        "decision" => name_list(cursor, draft, &attributes, &Declared::Decision),
+        "state" => name_list(cursor, draft, &attributes, &Declared::State),
+        "fork" => name_list(cursor, draft, &attributes, &Declared::Fork),
+        "join" => name_list(cursor, draft, &attributes, &Declared::Join),
+        "activity" => nested_activity(cursor, draft, attributes, depth),
+        _ => definition(cursor, draft, attributes, &keyword),
     }
+}
+
+/// The rest of a statement such as `action a, b;`.
+fn name_list(
+    cursor: &mut Cursor<'_>,
+    draft: &mut Draft,
+    attributes: &Attributes,
+    what: &Declared,
+) -> Parse<()> {
+    for name in cursor.commas(|cursor| cursor.name("list names with commas between them"))? {
+        *draft.declare(name, what.clone()) = cursor.copy(attributes);
+    }
+    let help = match cursor.peek(0) {
+        Some(TokenTree::Group(_)) => {
+            "declare the name alone: data goes in a `var`, which methods take by name"
+        }
+        _ => "end each statement with `;`, and put commas between names",
+    };
+    cursor.expect(";", help)
+}
+
+/// The rest of `activity name { ... }`.
+fn nested_activity(
+    cursor: &mut Cursor<'_>,
+    draft: &mut Draft,
+    attributes: Attributes,
+    depth: usize,
+) -> Parse<()> {
+    let name = cursor.name("")?;
+    let help = "write `activity name { ... }`";
+    let mut body = cursor.group(Delimiter::Brace).ok_or_else(|| cursor.expected("`{`", help))?;
+    if depth >= MAX_DEPTH {
+        return Err(too_deep(name.span));
+    }
+    let mut inner = Draft { attributes, ..Draft::activity(name.clone()) };
+    statements(&mut body, &mut inner, depth + 1);
+    draft.unparsed_names.extend(std::mem::take(&mut inner.unparsed_names));
+    draft.syntax_errors.extend(std::mem::take(&mut inner.syntax_errors));
+    draft.declare(name, Declared::Activity(Box::new(inner)));
+    Ok(())
+}
+
+/// The rest of a `call`, `var`, `const` or `scenario`.
+fn definition(
+    cursor: &mut Cursor<'_>,
+    draft: &mut Draft,
+    attributes: Attributes,
+    keyword: &Name,
+) -> Parse<()> {
     let name = cursor.name("")?;
     let what = match keyword.text.as_str() {
-        "activity" => {
-            let help = "write `activity name { ... }`";
-            let mut body = cursor.group(Delimiter::Brace).ok_or_else(|| cursor.expected("`{`", help))?;
-            if depth >= MAX_DEPTH {
-                return Err(too_deep(name.span));
-            }
-            let mut inner = Draft { attributes, ..Draft::activity(name.clone()) };
-            statements(&mut body, &mut inner, depth + 1);
-            draft.unparsed_names.extend(std::mem::take(&mut inner.unparsed_names));
-            draft.syntax_errors.extend(std::mem::take(&mut inner.syntax_errors));
-            draft.declare(name, Declared::Activity(Box::new(inner)));
-            return Ok(());
-        }
         "call" => {
             let help = "write `call node: activity;` or `call node: action;`";
             cursor.expect(":", help)?;
             Declared::Call(cursor.name(help)?)
         }
-        "var" => Declared::Variable(domain(cursor)?, cursor.eat("=").then(|| expr(cursor)).transpose()?),
+        "var" => {
+            let domain = domain(cursor)?;
+            let first = if cursor.eat("=") { Some(expr(cursor)?) } else { None };
+            Declared::Variable(domain, first)
+        }
         "const" => {
             cursor.expect("=", "write `const LIMIT = 3;`, with no type")?;
             Declared::Constant(expr(cursor)?)
@@ -148,16 +197,12 @@ fn statement(cursor: &mut Cursor<'_>, draft: &mut Draft, attributes: Attributes,
             return Err(Diagnostic::new(keyword.span, format!("unknown statement `{word}`"), help));
         }
     };
-    let is_pin = matches!(what, Declared::Pin(_));
+    let help = match what {
+        Declared::Pin(_) => "put commas between the stops, and `;` after them",
+        _ => "end each statement with `;`",
+    };
     *draft.declare(name, what) = attributes;
-    cursor.expect(
-        ";",
-        if is_pin {
-            "put commas between the stops, and `;` after them"
-        } else {
-            "end each statement with `;`"
-        },
-    )
+    cursor.expect(";", help)
 }
 
 fn domain(cursor: &mut Cursor<'_>) -> Parse<Domain> {
@@ -181,7 +226,9 @@ fn domain(cursor: &mut Cursor<'_>) -> Parse<Domain> {
 
 pub(super) fn waypoint(cursor: &mut Cursor<'_>) -> Parse<Waypoint> {
     let help = "name an action, a node, `decision.outcome` or `state.action`";
-    Ok(Waypoint { name: cursor.name(help)?, label: cursor.eat(".").then(|| cursor.name(help)).transpose()? })
+    let name = cursor.name(help)?;
+    let label = if cursor.eat(".") { Some(cursor.name(help)?) } else { None };
+    Ok(Waypoint { name, label })
 }
 
 fn edges(cursor: &mut Cursor<'_>, draft: &mut Draft, attributes: &Attributes) -> Parse<()> {
@@ -211,14 +258,7 @@ fn edges(cursor: &mut Cursor<'_>, draft: &mut Draft, attributes: &Attributes) ->
 }
 
 fn label(cursor: &mut Cursor<'_>, edge: &mut Edge) -> Parse<()> {
-    // `if` is a label unless a condition follows it.
-    let guard_first = cursor.word(0).is_some_and(|word| word == "if")
-        && match cursor.peek(1) {
-            Some(TokenTree::Ident(word)) => word != "if" && word != "else",
-            Some(TokenTree::Punct(punct)) => punct.as_char() != '=',
-            other => other.is_some(),
-        };
-    if !guard_first && !cursor.sees("=>") {
+    if !sees_guard(cursor) && !cursor.sees("=>") {
         edge.label = Some(cursor.name("write `-[label if guard => effects]->`, or a plain `->`")?);
     }
     let span = cursor.span();
@@ -232,15 +272,25 @@ fn label(cursor: &mut Cursor<'_>, edge: &mut Edge) -> Parse<()> {
             "put commas between effects, and the guard before them: `-[go if n < 3 => n += 1, m = 0]->`";
         edge.effects = cursor.whole(help, |cursor| cursor.commas(effect))?;
     }
-    match edge.guard {
-        _ if cursor.is_empty() => Ok(()),
-        Guard::If(_) => Err(cursor.expected(
-            "an operator, `=>` or `]`",
-            "a guard compares with `==`, and joins conditions with `&&` and `||`",
-        )),
-        _ => {
-            Err(cursor
-                .expected("`if`, `=>` or `]`", "an edge has one label: `-[label if guard => effects]->`"))
-        }
+    if cursor.is_empty() {
+        return Ok(());
+    }
+    if let Guard::If(_) = edge.guard {
+        let help = "a guard compares with `==`, and joins conditions with `&&` and `||`";
+        return Err(cursor.expected("an operator, `=>` or `]`", help));
+    }
+    Err(cursor.expected("`if`, `=>` or `]`", "an edge has one label: `-[label if guard => effects]->`"))
+}
+
+/// Whether `if` and a condition come next. Without a condition, `if` is a label.
+fn sees_guard(cursor: &Cursor<'_>) -> bool {
+    if cursor.word(0).as_deref() != Some("if") {
+        return false;
+    }
+    match cursor.peek(1) {
+        Some(TokenTree::Ident(word)) => word != "if" && word != "else",
+        Some(TokenTree::Punct(punct)) => punct.as_char() != '=',
+        Some(_) => true,
+        None => false,
     }
 }

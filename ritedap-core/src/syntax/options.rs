@@ -6,7 +6,7 @@ use super::expr::integer;
 use super::model::waypoint;
 use super::{Cursor, Parse};
 use crate::draft::Name;
-use crate::options::{Amount, Budget, Derive, OptionName, Order, Percent, Require, Select};
+use crate::options::{Amount, Budget, Derive, OptionName, Order, Percent, Require, Rule, Select};
 use crate::text::suggest;
 use crate::{Cost, Diagnostic, Error, ErrorKind, Options, Set};
 
@@ -39,15 +39,16 @@ impl SuiteAttribute {
     }
 }
 
-const GENERATING: [&str; 5] = ["name", "for", "test", "attrs", "snapshot"];
+/// The options that shape the generated tests, and not the plan.
+const SUITE_OPTIONS: [&str; 5] = ["name", "for", "test", "attrs", "snapshot"];
 
 pub(super) fn attribute(cursor: &mut Cursor<'_>) -> Result<SuiteAttribute, Error> {
     let mut attribute = SuiteAttribute::default();
     path(cursor, &mut attribute).map_err(|error| Error::new(ErrorKind::Options, [error]))?;
-    let (mut seen, mut errors) = (Set::default(), Vec::new());
+    let mut seen = Set::default();
+    let mut errors = Vec::new();
     while cursor.eat(",") && !cursor.is_empty() {
-        let parsed = key(cursor, &mut seen).and_then(|key| option(&mut attribute, key, cursor));
-        if let Err(error) = parsed.and_then(|()| comma(cursor)) {
+        if let Err(error) = option(cursor, &mut attribute, &mut seen) {
             errors.push(error);
             until_comma(cursor);
         }
@@ -56,9 +57,13 @@ pub(super) fn attribute(cursor: &mut Cursor<'_>) -> Result<SuiteAttribute, Error
 }
 
 pub(super) fn list(cursor: &mut Cursor<'_>) -> Parse<Options> {
-    let (mut options, mut seen) = (Options::default(), Set::default());
+    let mut options = Options::default();
+    let mut seen = Set::default();
     if !cursor.is_empty() {
-        cursor.commas(|cursor| planning(&mut options, planning_option(&key(cursor, &mut seen)?)?, cursor))?;
+        cursor.commas(|cursor| {
+            let key = key(cursor, &mut seen)?;
+            planning(&mut options, planning_option(&key)?, cursor)
+        })?;
     }
     Ok(options)
 }
@@ -70,12 +75,13 @@ fn path(cursor: &mut Cursor<'_>, attribute: &mut SuiteAttribute) -> Parse<()> {
         attribute.model = cursor.name(help)?;
         if !cursor.eat("::") {
             attribute.path = cursor.since(0).iter().cloned().collect();
-            return comma(cursor).map_err(|error| Diagnostic { help: help.to_owned(), ..error });
+            return expect_comma_or_end(cursor)
+                .map_err(|error| Diagnostic { help: help.to_owned(), ..error });
         }
     }
 }
 
-fn comma(cursor: &Cursor<'_>) -> Parse<()> {
+fn expect_comma_or_end(cursor: &Cursor<'_>) -> Parse<()> {
     if cursor.is_empty() || cursor.sees(",") {
         Ok(())
     } else {
@@ -86,7 +92,7 @@ fn comma(cursor: &Cursor<'_>) -> Parse<()> {
 /// A known option's name, and the `=` after it.
 fn key(cursor: &mut Cursor<'_>, seen: &mut Set<String>) -> Parse<Name> {
     let key = cursor.name("write options as `order = total_risk, budget = 20`")?;
-    let known = || OptionName::ALL.map(OptionName::name).into_iter().chain(GENERATING);
+    let known = || OptionName::ALL.map(OptionName::name).into_iter().chain(SUITE_OPTIONS);
     if !known().any(|known| known == key.text) {
         return Err(Diagnostic::new(
             key.span,
@@ -109,10 +115,15 @@ fn key(cursor: &mut Cursor<'_>, seen: &mut Set<String>) -> Parse<Name> {
     Ok(key)
 }
 
-fn option(attribute: &mut SuiteAttribute, key: Name, cursor: &mut Cursor<'_>) -> Parse<()> {
-    let tokens = |cursor: &mut Cursor<'_>| match until_comma(cursor) {
-        tokens if tokens.is_empty() => Err(cursor.expected("a value", &format!("give `{key}` a value"))),
-        tokens => Ok(tokens),
+/// One option of the attribute, up to the comma after it.
+fn option(cursor: &mut Cursor<'_>, attribute: &mut SuiteAttribute, seen: &mut Set<String>) -> Parse<()> {
+    let key = key(cursor, seen)?;
+    let tokens = |cursor: &mut Cursor<'_>| {
+        let tokens = until_comma(cursor);
+        if tokens.is_empty() {
+            return Err(cursor.expected("a value", &format!("give `{key}` a value")));
+        }
+        Ok(tokens)
     };
     match key.text.as_str() {
         "name" => attribute.name = Some(cursor.name("name the tests' module: `name = smoke`")?),
@@ -122,17 +133,24 @@ fn option(attribute: &mut SuiteAttribute, key: Name, cursor: &mut Cursor<'_>) ->
         "snapshot" => attribute.snapshot = Some(key),
         _ => planning(&mut attribute.options, planning_option(&key)?, cursor)?,
     }
-    Ok(())
+    expect_comma_or_end(cursor)
 }
 
 /// The tokens up to the next comma that is not between a type's angle brackets.
 fn until_comma(cursor: &mut Cursor<'_>) -> TokenStream {
-    let (start, mut depth) = (cursor.position, 0usize);
+    let start = cursor.position;
+    let mut depth = 0usize;
     while !cursor.is_empty() && (depth > 0 || !cursor.sees(",")) {
-        if !cursor.eat("->") {
-            depth = (depth + usize::from(cursor.sees("<"))).saturating_sub(usize::from(cursor.sees(">")));
-            cursor.position += 1;
+        // The `>` of an arrow closes no bracket.
+        if cursor.eat("->") {
+            continue;
         }
+        if cursor.sees("<") {
+            depth += 1;
+        } else if cursor.sees(">") {
+            depth = depth.saturating_sub(1);
+        }
+        cursor.position += 1;
     }
     cursor.since(start).iter().cloned().collect()
 }
@@ -210,15 +228,17 @@ fn order(cursor: &mut Cursor<'_>) -> Parse<Order> {
 
 fn select(cursor: &mut Cursor<'_>) -> Parse<Select> {
     let help = "say how many to keep: `similarity(50%)`, `diverse(40)` or `random(50%, seed = 7)`";
-    let rule = choice(cursor, "selection", crate::options::Rule::ALL, crate::options::Rule::name)?;
+    let rule = choice(cursor, "selection", Rule::ALL, Rule::name)?;
     cursor.arguments(help, |inside| {
         let keep = amount(inside, help)?;
-        Ok(Select { rule, keep, seed: if inside.eat(",") { seed(inside)? } else { 0 } })
+        let seed = if inside.eat(",") { seed(inside)? } else { 0 };
+        Ok(Select { rule, keep, seed })
     })
 }
 
 fn amount(cursor: &mut Cursor<'_>, help: &str) -> Parse<Amount> {
-    if !matches!(cursor.peek(1), Some(TokenTree::Punct(punct)) if punct.as_char() == '%') {
+    let is_percentage = matches!(cursor.peek(1), Some(TokenTree::Punct(punct)) if punct.as_char() == '%');
+    if !is_percentage {
         return integer(cursor, help).map(Amount::Count);
     }
     let number = cursor.number(help)?;
@@ -233,7 +253,8 @@ fn budget(cursor: &mut Cursor<'_>) -> Parse<Budget> {
     if cursor.eat_word("all") {
         return Ok(Budget::All);
     }
-    if cursor.literal().is_none_or(|literal| literal.suffix().is_empty()) {
+    let has_unit = cursor.literal().is_some_and(|literal| !literal.suffix().is_empty());
+    if !has_unit {
         let amount = amount(cursor, help)?;
         return match cursor.word(0) {
             Some(_) => Err(cursor.expected("no blank before a unit", help)),
