@@ -15,7 +15,7 @@ pub struct Error {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum ErrorKind {
-    /// The model is faulty.
+    /// The model has an error.
     Model,
     /// The options are malformed, or do not fit the model.
     Options,
@@ -25,26 +25,26 @@ pub enum ErrorKind {
     Require,
 }
 
-/// One fault, with its place and its cure.
+/// One error, with its span and how to mend it.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct Diagnostic {
-    /// The guilty token.
+    /// The token to blame.
     pub span: Span,
     /// What is wrong.
     pub message: String,
-    /// The shortest path that shows a fault of behaviour.
+    /// The shortest path that shows an error of behaviour.
     pub path: Option<String>,
     /// How to mend it.
     pub help: String,
 }
 
-/// A place in some source. Whoever reads the source chooses the numbers and maps them back.
+/// A position in some source. Whoever reads the source chooses the numbers and maps them back.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Span(pub Option<usize>);
 
 impl Error {
-    /// An error of these diagnostics, in the order of their places and each of them once.
+    /// An error of these diagnostics, in the order of their spans and each of them once.
     pub fn new(kind: ErrorKind, diagnostics: impl IntoIterator<Item = Diagnostic>) -> Self {
         let mut diagnostics = Vec::from_iter(crate::Set::from_iter(diagnostics));
         diagnostics.sort_by_key(|diagnostic| diagnostic.span);
@@ -59,11 +59,13 @@ impl Error {
         Self::new(ErrorKind::Limit, [Diagnostic::new(Span::default(), message, help)])
     }
 
-    /// Gives `place` to the diagnostics that have none.
+    /// Gives `span` to the diagnostics that have none.
     #[must_use]
     pub fn or_at(mut self, span: Span) -> Self {
         for diagnostic in &mut self.diagnostics {
-            diagnostic.span = Span(diagnostic.span.0.or(span.0));
+            if diagnostic.span.0.is_none() {
+                diagnostic.span = span;
+            }
         }
         self
     }
@@ -73,14 +75,14 @@ impl Error {
         self.kind
     }
 
-    /// Every fault that was found.
+    /// Every error that was found.
     pub fn diagnostics(&self) -> &[Diagnostic] {
         &self.diagnostics
     }
 }
 
 impl Diagnostic {
-    /// A fault at `place`.
+    /// An error at `span`.
     pub fn new(span: Span, message: impl Into<String>, help: impl Into<String>) -> Self {
         Self { span, message: message.into(), path: None, help: help.into() }
     }

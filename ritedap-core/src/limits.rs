@@ -10,16 +10,16 @@ pub const MAX_DEPTH: usize = 128;
 /// How many named values a variable may have.
 pub(crate) const MAX_VALUES: usize = 1000;
 
-/// Past this many faults, the rest go unreported.
+/// Past this many errors, the rest go unreported.
 pub(crate) const MAX_ERRORS: usize = 100;
 
-/// The fault of what is nested deeper than [`MAX_DEPTH`].
+/// The error for what is nested deeper than [`MAX_DEPTH`].
 pub fn too_deep(span: Span) -> Diagnostic {
     let message = format!("this is nested deeper than the limit of {MAX_DEPTH}");
     Diagnostic::new(span, message, "split it up, or flatten it")
 }
 
-/// The fault of a model that has more parts than `limit`.
+/// The error for a model that has more parts than `limit`.
 pub fn too_many_parts(span: Span, limit: usize) -> Diagnostic {
     let message =
         format!("the model is past the limit of {limit} declarations, transitions and requirements");

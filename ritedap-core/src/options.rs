@@ -179,7 +179,7 @@ pub enum Order {
     },
 }
 
-/// Where a plan ends: after the longest start of the order that fits.
+/// Where a plan ends: after the longest prefix of the order that fits.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Budget {
@@ -215,7 +215,11 @@ impl Amount {
     pub(crate) fn of(self, all: &BigUint) -> BigUint {
         match self {
             Self::Count(count) => count.into(),
-            Self::Share(Percent(units)) => (all * units + (100 * ONE - 1)) / (100 * ONE),
+            Self::Share(Percent(units)) => {
+                let whole = 100 * ONE;
+                // Division that rounds up.
+                (all * units + (whole - 1)) / whole
+            }
         }
     }
 }
@@ -277,7 +281,7 @@ impl Options {
     /// An option's value as it is written, unless it is at its default.
     pub(crate) fn value(&self, name: OptionName) -> Option<String> {
         fn list<T: fmt::Display>(items: &[T]) -> Option<String> {
-            (!items.is_empty()).then(|| format!("[{}]", join(items, ", ")))
+            if items.is_empty() { None } else { Some(format!("[{}]", join(items, ", "))) }
         }
         match name {
             OptionName::Derive => self.derive.map(|derive| derive.to_string()),
@@ -286,10 +290,12 @@ impl Options {
             OptionName::Avoid => list(&self.avoid),
             OptionName::Through => list(&self.through),
             OptionName::Select => self.select.map(|select| select.to_string()),
-            OptionName::Order => (self.order != Order::default()).then(|| self.order.to_string()),
+            OptionName::Order if self.order == Order::default() => None,
+            OptionName::Order => Some(self.order.to_string()),
             OptionName::Budget => self.budget.map(|budget| budget.to_string()),
             OptionName::Require => list(&self.require),
-            OptionName::Rank => (!self.rank).then(|| "false".to_owned()),
+            OptionName::Rank if self.rank => None,
+            OptionName::Rank => Some("false".to_owned()),
         }
     }
 
@@ -318,27 +324,28 @@ impl Options {
     /// The derivation for this kind of model, once every option is known to apply to it.
     pub(crate) fn derivation(&self, kind: Kind) -> Result<Derive, Error> {
         let is_lts = kind == Kind::Lts;
-        let derive =
-            self.derive.unwrap_or(if is_lts { Derive::Transitions } else { Derive::BoundaryInterior });
+        let default = if is_lts { Derive::Transitions } else { Derive::BoundaryInterior };
+        let derive = self.derive.unwrap_or(default);
         let name = derive.name();
-        let misfit = |key, message: String, help| Err(Error::options(self.span(key), message, help));
-        if is_lts == (derive == Derive::BoundaryInterior) {
+        let refuse = |key, message: String, help| Err(Error::options(self.span(key), message, help));
+        let applies_to = if derive == Derive::BoundaryInterior { Kind::Activity } else { Kind::Lts };
+        if applies_to != kind {
             let help = match kind {
                 Kind::Lts => "use `transitions`, `transition_pairs` or `until_revisit`",
                 Kind::Activity => "use `boundary_interior`, which is the default",
             };
-            return misfit(OptionName::Derive, format!("`{name}` does not apply to an {kind}"), help);
+            return refuse(OptionName::Derive, format!("`{name}` does not apply to an {kind}"), help);
         }
         if self.repeats.is_some() && is_lts {
             let message = format!("`repeats` does not apply to `{name}`");
-            return misfit(OptionName::Repeats, message, "remove it: it bounds the loops of an activity");
+            return refuse(OptionName::Repeats, message, "remove it: it bounds the loops of an activity");
         }
         if self.max_steps.is_some() && !derive.makes_tours() {
             let message = format!("`max_steps` does not apply to `{name}`");
-            return misfit(OptionName::MaxSteps, message, "remove it: it bounds the tours of an lts");
+            return refuse(OptionName::MaxSteps, message, "remove it: it bounds the tours of an lts");
         }
         if self.max_steps == Some(0) {
-            return misfit(
+            return refuse(
                 OptionName::MaxSteps,
                 "a tour has at least one step".to_owned(),
                 "raise `max_steps`",
@@ -346,7 +353,7 @@ impl Options {
         }
         if self.select.is_some() && derive.makes_tours() {
             let message = "tours have nothing redundant for `select` to drop".to_owned();
-            return misfit(OptionName::Select, message, "add `derive = until_revisit`, or use `budget`");
+            return refuse(OptionName::Select, message, "add `derive = until_revisit`, or use `budget`");
         }
         Ok(derive)
     }

@@ -60,7 +60,10 @@ impl Risk {
     /// The product, if it is exact.
     pub(crate) fn times(self, other: Self) -> Option<Self> {
         let product = BigUint::from(self.0) * other.0;
-        (&product % ONE == BigUint::ZERO).then(|| u128::try_from(product / ONE).ok().map(Self))?
+        if &product % ONE != BigUint::ZERO {
+            return None;
+        }
+        u128::try_from(product / ONE).ok().map(Self)
     }
 }
 
@@ -68,7 +71,8 @@ impl Cost {
     /// No time.
     pub const ZERO: Self = Self(0);
     pub(crate) const SECOND: Self = Self(1_000_000);
-    pub(crate) const HOUR: Self = Self(3600 * Self::SECOND.0);
+    const MINUTE: Self = Self(60 * Self::SECOND.0);
+    pub(crate) const HOUR: Self = Self(60 * Self::MINUTE.0);
 
     /// The cost in seconds.
     pub fn seconds(self) -> f64 {
@@ -77,7 +81,7 @@ impl Cost {
 
     /// Reads a number with its unit, such as `1.5min`.
     pub(crate) fn parse(text: &str) -> Result<Self, &'static str> {
-        let units = [("ms", 1000), ("s", Self::SECOND.0), ("min", 60 * Self::SECOND.0), ("h", Self::HOUR.0)];
+        let units = [("ms", 1000), ("s", Self::SECOND.0), ("min", Self::MINUTE.0), ("h", Self::HOUR.0)];
         let (number, unit) = units
             .into_iter()
             .find_map(|(name, unit)| Some((text.strip_suffix(name)?, u128::from(unit))))
@@ -107,6 +111,7 @@ pub(crate) fn decimal(text: &str) -> Result<u128, &'static str> {
     if significant.is_empty() {
         return Ok(0);
     }
+    // The value in units is `significant` times ten to the power of `shift`.
     let shift = i64::from(PLACES) + i64::from(exponent) + whole.len() as i64 - significant.len() as i64;
     let shift = u32::try_from(shift).map_err(|_| "has more than 15 decimal places")?;
     let value = significant.parse::<u128>().ok().and_then(|n| n.checked_mul(10u128.checked_pow(shift)?));
@@ -128,13 +133,18 @@ impl fmt::Display for Risk {
 
 impl fmt::Display for Cost {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let whole = |unit: u64| self.0 >= unit && self.0.is_multiple_of(unit);
-        f.pad(&match self.0 {
-            micros if whole(Self::HOUR.0) => format!("{}h", micros / Self::HOUR.0),
-            micros if whole(60 * Self::SECOND.0) => format!("{}min", micros / (60 * Self::SECOND.0)),
-            micros @ 1..1_000_000 => format!("{}ms", fixed(micros.into(), 3)),
-            micros => format!("{}s", fixed(micros.into(), 6)),
-        })
+        let micros = self.0;
+        let is_whole = |unit: Self| micros >= unit.0 && micros.is_multiple_of(unit.0);
+        let text = if is_whole(Self::HOUR) {
+            format!("{}h", micros / Self::HOUR.0)
+        } else if is_whole(Self::MINUTE) {
+            format!("{}min", micros / Self::MINUTE.0)
+        } else if 0 < micros && micros < Self::SECOND.0 {
+            format!("{}ms", fixed(micros.into(), 3))
+        } else {
+            format!("{}s", fixed(micros.into(), 6))
+        };
+        f.pad(&text)
     }
 }
 

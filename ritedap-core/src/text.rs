@@ -5,14 +5,20 @@ use std::fmt;
 /// The candidate that `name` is most likely a misspelling of.
 pub fn nearest<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     let name = name.to_lowercase();
-    let reach = (name.chars().count() + 1) / 3;
-    candidates
-        .into_iter()
-        .filter(|candidate| candidate.len().abs_diff(name.len()) <= 4 * reach && candidate.len() <= 256)
-        .map(|candidate| (strsim::osa_distance(&name, &candidate.to_lowercase()), candidate))
-        .filter(|&(distance, _)| distance <= reach)
-        .min()
-        .map(|(_, candidate)| candidate)
+    let max_distance = (name.chars().count() + 1) / 3;
+    let mut near = Vec::new();
+    for candidate in candidates {
+        // Measuring takes quadratic time, so lengths go first. A character has up to four bytes.
+        if candidate.len() > 256 || candidate.len().abs_diff(name.len()) > 4 * max_distance {
+            continue;
+        }
+        let distance = strsim::osa_distance(&name, &candidate.to_lowercase());
+        if distance <= max_distance {
+            near.push((distance, candidate));
+        }
+    }
+    let (_, nearest) = near.into_iter().min()?;
+    Some(nearest)
 }
 
 /// Help for an unknown name: the nearest candidate, or else the candidates.
@@ -21,10 +27,10 @@ pub fn suggest<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str>) ->
     match nearest(name, candidates.iter().copied()) {
         Some(near) => format!("did you mean `{near}`?"),
         None if candidates.is_empty() => "remove it: there is nothing that it could name".to_owned(),
-        None => format!(
-            "use one of {}",
-            some_of(crate::Set::from_iter(candidates).iter().map(|name| format!("`{name}`")), 16)
-        ),
+        None => {
+            let distinct = crate::Set::from_iter(candidates);
+            format!("use one of {}", some_of(distinct.iter().map(|name| format!("`{name}`")), 16))
+        }
     }
 }
 

@@ -26,35 +26,49 @@ pub enum Availability {
 
 /// Every method that an impl may have, by name.
 pub fn method_kinds(model: &Model) -> BTreeMap<&str, MethodKind> {
-    let hooks = Hook::ALL.map(|hook| (hook.name(), MethodKind::Hook(hook)));
-    let actions = model
-        .actions
-        .iter()
-        .enumerate()
-        .map(|(id, action)| (&*action.name, MethodKind::Action(ActionId::new(id))));
-    let nodes =
-        model.node_ids().filter(|&id| matches!(model[id].kind, NodeKind::Decision | NodeKind::State { .. }));
-    hooks.into_iter().chain(actions).chain(nodes.map(|id| (&*model[id].name, MethodKind::Node(id)))).collect()
+    let mut methods = BTreeMap::new();
+    for hook in Hook::ALL {
+        methods.insert(hook.name(), MethodKind::Hook(hook));
+    }
+    for id in ActionId::all(model.actions.len()) {
+        methods.insert(model[id].name.as_str(), MethodKind::Action(id));
+    }
+    for id in model.node_ids() {
+        if matches!(model[id].kind, NodeKind::Decision | NodeKind::State { .. }) {
+            methods.insert(model[id].name.as_str(), MethodKind::Node(id));
+        }
+    }
+    methods
 }
 
 /// The methods that an impl must have.
 pub fn required_methods(model: &Model) -> impl Iterator<Item = MethodKind> + use<> {
-    let has_outputs = model.transitions.iter().any(|transition| transition.output.is_some());
-    (0..model.actions.len())
-        .map(|id| MethodKind::Action(ActionId::new(id)))
-        .chain(has_outputs.then_some(MethodKind::Hook(Hook::Output)))
+    let mut methods = Vec::from_iter(ActionId::all(model.actions.len()).map(MethodKind::Action));
+    if model.transitions.iter().any(|transition| transition.output.is_some()) {
+        methods.push(MethodKind::Hook(Hook::Output));
+    }
+    methods.into_iter()
 }
 
 /// For each action, a state in which it has two targets at once, so that its method must be told which.
 pub fn open_choices(explored: &Explored<'_>) -> Vec<Option<NodeId>> {
     let model = explored.model;
-    let (graph, mut open) = (explored.graph(), vec![None; model.actions.len()]);
-    for pair in graph.edges.windows(2).filter(|pair| model.kind == Kind::Lts && pair[0].from == pair[1].from)
-    {
-        if let Some((first, second)) =
-            pair[0].transition.zip(pair[1].transition).map(|(a, b)| (&model[a], &model[b]))
-            && let Some(action) =
-                first.action.filter(|_| first.action == second.action && first.to != second.to)
+    let mut open = vec![None; model.actions.len()];
+    if model.kind != Kind::Lts {
+        return open;
+    }
+    // A node's edges are sorted by action, so two with one action are neighbours.
+    for pair in explored.graph().edges.windows(2) {
+        if pair[0].from != pair[1].from {
+            continue;
+        }
+        let Some(first) = pair[0].transition else { continue };
+        let Some(second) = pair[1].transition else { continue };
+        let first = &model[first];
+        let second = &model[second];
+        if let Some(action) = first.action
+            && second.action == Some(action)
+            && first.to != second.to
         {
             open[action.index()].get_or_insert(first.from);
         }
@@ -62,9 +76,10 @@ pub fn open_choices(explored: &Explored<'_>) -> Vec<Option<NodeId>> {
     open
 }
 
-/// Whether, after `moment`, scenarios take `decision` before they end or come to that moment again.
+/// Whether, after a call of the method `kind`, scenarios take `decision` before they end or call it again.
 pub fn availability(explored: &Explored<'_>, kind: MethodKind, decision: NodeId) -> Availability {
-    let (program, graph) = (explored.program(), explored.graph());
+    let program = explored.program();
+    let graph = explored.graph();
     if kind == MethodKind::Node(decision) {
         return Availability::Always;
     }
@@ -72,16 +87,24 @@ pub fn availability(explored: &Explored<'_>, kind: MethodKind, decision: NodeId)
         Some(id) => kind.comes_with(&program.transitions[id]),
         None => kind == MethodKind::Hook(Hook::Start),
     });
-    let (mut found, mut next) = (Set::from_iter(starts.map(|edge| edge.to as usize)), 0);
-    let (mut takes, mut skips) = (false, false);
-    while let Some(&node) = found.get_index(next).filter(|_| !(takes && skips)) {
+    // Breadth first from each call, until both a path that takes the decision and one that skips it are seen.
+    let mut found = Set::from_iter(starts.map(|edge| edge.to as usize));
+    let mut next = 0;
+    let mut takes = false;
+    let mut skips = false;
+    while next < found.len() && !(takes && skips) {
+        let node = found[next];
         next += 1;
-        skips |= graph.nodes[node].can_stop;
+        if graph.nodes[node].can_stop {
+            skips = true;
+        }
         for edge in &graph.edges[graph.exits(node)] {
             match edge.transition.map(|id| &program.transitions[id]) {
                 Some(transition) if transition.from == decision => takes = true,
                 Some(transition) if kind.comes_with(transition) => skips = true,
-                _ => _ = found.insert(edge.to as usize),
+                _ => {
+                    found.insert(edge.to as usize);
+                }
             }
         }
     }

@@ -15,39 +15,53 @@ pub fn stubs(
 ) -> Vec<String> {
     let model = explored.model;
     let open = open_choices(explored);
+    // By action, the decisions that come right after it.
     let mut decisions = vec![Set::default(); model.actions.len()];
     for transition in &model.transitions {
-        if let (Some(action), NodeKind::Decision) = (transition.action, model[transition.to].kind) {
+        if let Some(action) = transition.action
+            && model[transition.to].kind == NodeKind::Decision
+        {
             decisions[action.index()].insert(transition.to);
         }
     }
-    let stub = |kind| {
-        let (doc, signature) = match kind {
+    let mut stubs = Vec::new();
+    for kind in methods {
+        match kind {
             MethodKind::Action(id) => {
-                let outcomes =
-                    decisions[id.index()].iter().map(|&decision| outcome(explored, path, id, decision));
-                let choice = open[id.index()].map(|_| format!(", _next_state: {path}::State"));
-                let parameters = String::from_iter(outcomes.chain(choice));
-                (model[id].doc.as_deref(), format!("{}(&mut self{parameters})", identifier(&model[id].name)))
+                let mut parameters = "&mut self".to_owned();
+                for &decision in &decisions[id.index()] {
+                    parameters += &outcome_parameter(explored, path, id, decision);
+                }
+                if open[id.index()].is_some() {
+                    parameters += &format!(", _next_state: {path}::State");
+                }
+                let signature = format!("{}({parameters})", identifier(&model[id].name));
+                stubs.push(stub(model[id].doc.as_deref().unwrap_or_default(), &signature));
             }
             MethodKind::Hook(Hook::Output) => {
-                (Some("What the system answered to the last step."), "output(&mut self) -> String".to_owned())
+                stubs.push(stub("What the system answered to the last step.", "output(&mut self) -> String"));
             }
             MethodKind::Hook(Hook::Start) => {
-                (Some("A fresh system for each scenario."), "start() -> Self".to_owned())
+                stubs.push(stub("A fresh system for each scenario.", "start() -> Self"));
             }
-            _ => return None,
-        };
-        let doc = doc.map_or_else(Vec::new, doc_comment).into_iter().map(|line| line + "\n");
-        Some(format!("{}fn {signature} {{\n    todo!()\n}}", String::from_iter(doc)))
-    };
-    methods.into_iter().filter_map(stub).collect()
+            _ => {}
+        }
+    }
+    stubs
+}
+
+/// One method. An empty `doc` gives no comment.
+fn stub(doc: &str, signature: &str) -> String {
+    let mut lines = doc_comment(doc);
+    lines.push(format!("fn {signature} {{\n    todo!()\n}}"));
+    lines.join("\n")
 }
 
 /// The parameter that tells an action the outcome of a decision.
-fn outcome(explored: &Explored<'_>, path: &str, action: ActionId, decision: NodeId) -> String {
+fn outcome_parameter(explored: &Explored<'_>, path: &str, action: ActionId, decision: NodeId) -> String {
     let model = explored.model;
-    let (name, ty) = (&model[decision].name, type_name(&model[decision].name));
+    let name = &model[decision].name;
+    let ty = type_name(name);
     match availability(explored, MethodKind::Action(action), decision) {
         Availability::Always => format!(", _{name}: {path}::{ty}"),
         _ => format!(", _{name}: Option<{path}::{ty}>"),

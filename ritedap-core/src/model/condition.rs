@@ -39,7 +39,7 @@ pub(crate) struct Margin {
 }
 
 impl Condition {
-    /// Adds the tests that decide the condition alone: with the other result, it would turn.
+    /// Adds the tests that decide the condition alone: with the other result, its result would change.
     pub fn decisive(&self, values: &[i64], found: &mut Vec<usize>) {
         self.decisive_in(&self.logic, values, found);
     }
@@ -49,6 +49,7 @@ impl Condition {
             Logic::Test(index) => found.push(*index),
             Logic::Not(inner) => self.decisive_in(inner, values, found),
             Logic::And(left, right) | Logic::Or(left, right) => {
+                // One side decides nothing where the other is true in an `||`, or false in an `&&`.
                 let overriding = matches!(logic, Logic::Or(..));
                 for (side, other) in [(left, right), (right, left)] {
                     if self.holds(other, values) != Some(overriding) {
@@ -73,10 +74,12 @@ impl Condition {
 impl Test {
     /// `None` if an operand is undefined.
     pub fn margin(&self, values: &[i64]) -> Option<Margin> {
-        let (true, Term::Binary(operator, left, right)) = (self.has_limit, &self.term) else {
-            return Some(Margin { distance: 0, side: Ordering::Equal });
+        let (operator, left, right) = match &self.term {
+            Term::Binary(operator, left, right) if self.has_limit => (operator, left, right),
+            _ => return Some(Margin { distance: 0, side: Ordering::Equal }),
         };
-        let (left, right) = (left.eval(values)?, right.eval(values)?);
+        let left = left.eval(values)?;
+        let right = right.eval(values)?;
         let has_two_sides = matches!(operator, Operator::Equal | Operator::Unequal);
         let side = if has_two_sides { left.cmp(&right) } else { Ordering::Equal };
         Some(Margin { distance: left.abs_diff(right), side })

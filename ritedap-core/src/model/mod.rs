@@ -280,7 +280,8 @@ impl Model {
     /// The ids of one activity's nodes.
     pub fn nodes_of(&self, activity: ActivityId) -> impl Iterator<Item = NodeId> + use<> {
         let first = self.nodes.partition_point(|node| node.activity < activity);
-        (first..self.nodes.partition_point(|node| node.activity <= activity)).map(NodeId::new)
+        let end = self.nodes.partition_point(|node| node.activity <= activity);
+        (first..end).map(NodeId::new)
     }
 
     /// The doc comment of everything that has one, by name.
@@ -305,24 +306,30 @@ impl Model {
 
     /// What taking a transition is to a reader: its action, or `decision.outcome`. Plain control flow is nothing.
     pub(crate) fn word(&self, id: TransitionId) -> Option<String> {
-        match self[id].action {
-            Some(action) => Some(self[action].name.clone()),
-            None => Some(format!("{}.{}", self[self[id].from].name, self[id].label.as_ref()?)),
+        let transition = &self[id];
+        if let Some(action) = transition.action {
+            return Some(self[action].name.clone());
         }
+        let outcome = transition.label.as_ref()?;
+        Some(format!("{}.{outcome}", self[transition.from].name))
     }
 
     /// A transition as a model writes it. Its rule is shown only where it takes that to tell it from another.
     pub fn arrow(&self, id: TransitionId) -> String {
         let transition = &self[id];
-        let neighbours =
-            [id.index().wrapping_sub(1), id.index() + 1].map(|index| self.transitions.get(index));
-        let has_twin = neighbours.into_iter().flatten().any(|other| other.is_twin_of(transition));
-        let inside = transition.label.iter().chain(transition.rule.iter().filter(|_| has_twin));
-        let (from, to) = (&self[transition.from].name, &self[transition.to].name);
-        match crate::text::join(inside, " ").as_str() {
-            "" => format!("{from} -> {to}"),
-            inside => format!("{from} -[{inside}]-> {to}"),
-        }
+        let from = &self[transition.from].name;
+        let to = &self[transition.to].name;
+        let rule = if self.has_twin(id) { transition.rule.as_ref() } else { None };
+        let inside = crate::text::join(transition.label.iter().chain(rule), " ");
+        if inside.is_empty() { format!("{from} -> {to}") } else { format!("{from} -[{inside}]-> {to}") }
+    }
+
+    /// Transitions are sorted, so a twin lies right before or right after.
+    fn has_twin(&self, id: TransitionId) -> bool {
+        let is_twin = |other: &Transition| other.is_twin_of(&self[id]);
+        let before = self.transitions[..id.index()].last();
+        let after = self.transitions.get(id.index() + 1);
+        before.is_some_and(is_twin) || after.is_some_and(is_twin)
     }
 }
 

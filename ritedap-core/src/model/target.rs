@@ -33,7 +33,7 @@ impl Target {
     /// Whether a scenario arrives at this by `transition`, or with none, by starting.
     pub fn is_reached(&self, model: &Model, transition: Option<TransitionId>) -> bool {
         let node = transition.map_or(model.activities[0].start, |transition| model[transition].to);
-        matches!(self.kind, TargetKind::Arrive(kind) if kind == node)
+        matches!(self.kind, TargetKind::Arrive(target) if target == node)
     }
 
     pub fn is_passed(&self, model: &Model, transition: Option<TransitionId>) -> bool {
@@ -57,7 +57,8 @@ impl<'m> Targets<'m> {
         &self,
         waypoints: impl IntoIterator<Item = &'w Waypoint>,
     ) -> Result<Vec<Target>, Error> {
-        let (mut targets, mut errors) = (Vec::new(), Vec::new());
+        let mut targets = Vec::new();
+        let mut errors = Vec::new();
         for waypoint in waypoints {
             match self.find(waypoint) {
                 Ok(target) => targets.push(target),
@@ -68,40 +69,50 @@ impl<'m> Targets<'m> {
     }
 
     pub fn find(&self, waypoint: &Waypoint) -> Result<Target, Diagnostic> {
-        let (model, name) = (self.model, &waypoint.name);
+        let kind = match &waypoint.label {
+            None => self.find_name(&waypoint.name)?,
+            Some(label) => self.find_exits(waypoint, label)?,
+        };
+        Ok(Target { text: waypoint.to_string(), span: waypoint.name.span, kind })
+    }
+
+    /// An action, a nested activity or a node.
+    fn find_name(&self, name: &Name) -> Result<TargetKind, Diagnostic> {
+        let model = self.model;
+        if let Some(action) = model.action(&name.text) {
+            return Ok(TargetKind::Run(action));
+        }
         let nested = &model.activities[1..];
-        let activity = nested.binary_search_by_key(&&name.text, |activity| &activity.name).ok();
-        let kind =
-            match (&waypoint.label, model.action(&name.text), self.nodes.get(name.text.as_str()), activity) {
-                (None, Some(action), ..) => TargetKind::Run(action),
-                (None, _, _, Some(activity)) => TargetKind::Take(model[nested[activity].start].exits.clone()),
-                (None, _, Some(&node), _) => match model[node].kind {
-                    NodeKind::Action(_) => TargetKind::Take(model[node].exits.clone()),
-                    _ => TargetKind::Arrive(node),
-                },
-                (Some(label), None, Some(&node), _) => {
-                    let exits = || model[node].exits.iter().copied();
-                    let taken = Vec::from_iter(
-                        exits().filter(|&exit| model[exit].label.as_ref() == Some(&label.text)),
-                    );
-                    if taken.is_empty() {
-                        let help =
-                            suggest(&label.text, exits().filter_map(|exit| model[exit].label.as_deref()));
-                        return Err(Diagnostic::new(
-                            label.span,
-                            format!("`{waypoint}` is no way out of `{name}`"),
-                            help,
-                        ));
-                    }
-                    TargetKind::Take(taken)
-                }
-                (_, Some(_), ..) => {
-                    let message = format!("`{name}` is an action, so `{waypoint}` names nothing");
-                    return Err(Diagnostic::new(name.span, message, format!("write `{name}`")));
-                }
-                _ => return Err(self.unknown(name)),
-            };
-        Ok(Target { text: waypoint.to_string(), span: name.span, kind })
+        if let Ok(index) = nested.binary_search_by_key(&&name.text, |activity| &activity.name) {
+            return Ok(TargetKind::Take(model[nested[index].start].exits.clone()));
+        }
+        let node = self.node(name)?;
+        match model[node].kind {
+            NodeKind::Action(_) => Ok(TargetKind::Take(model[node].exits.clone())),
+            _ => Ok(TargetKind::Arrive(node)),
+        }
+    }
+
+    /// `decision.outcome` or `state.action`.
+    fn find_exits(&self, waypoint: &Waypoint, label: &Name) -> Result<TargetKind, Diagnostic> {
+        let model = self.model;
+        let name = &waypoint.name;
+        if model.action(&name.text).is_some() {
+            let message = format!("`{name}` is an action, so `{waypoint}` names nothing");
+            return Err(Diagnostic::new(name.span, message, format!("write `{name}`")));
+        }
+        let exits = &model[self.node(name)?].exits;
+        let has_label = |exit: &TransitionId| model[*exit].label.as_ref() == Some(&label.text);
+        let taken = Vec::from_iter(exits.iter().copied().filter(has_label));
+        if taken.is_empty() {
+            let help = suggest(&label.text, exits.iter().filter_map(|&exit| model[exit].label.as_deref()));
+            return Err(Diagnostic::new(label.span, format!("`{waypoint}` is no way out of `{name}`"), help));
+        }
+        Ok(TargetKind::Take(taken))
+    }
+
+    fn node(&self, name: &Name) -> Result<NodeId, Diagnostic> {
+        self.nodes.get(name.text.as_str()).copied().ok_or_else(|| self.unknown(name))
     }
 
     fn unknown(&self, name: &Name) -> Diagnostic {
