@@ -58,7 +58,7 @@ impl<'f> Follower<'f> {
         };
         // `graph` may let scenarios stop anywhere, but a pin goes on to the end.
         let can_stop = |progress: Progress, node: &Node| {
-            let is_end = node.can_stop && self.states.graph.nodes[node.state as usize].can_stop;
+            let is_end = node.can_stop && self.states.graph.nodes[node.state].can_stop;
             is_end && progress.has_moved && progress.passed == targets.len()
         };
         let help = "give it fewer stops, or the model fewer pins";
@@ -69,8 +69,8 @@ impl<'f> Follower<'f> {
         self.meter.spend(24 * product.edges.len(), "following the pins", help)?;
 
         let paths = Paths::new(&product, Direction::FromRoot, Edge::weight);
-        let ends = (0..product.len()).filter(|&node| product.nodes[node].can_stop);
-        Ok(ends.min_by_key(|&node| paths.distance[node]).map(|node| product.origins(&paths.path(node))))
+        let ends = product.node_ids().filter(|&node| product.nodes[node].can_stop);
+        Ok(ends.min_by_key(|&node| paths.distance(node)).map(|node| product.origins(&paths.path(node))))
     }
 
     /// The error of `targets` that no path passes. It blames the first one that is too many.

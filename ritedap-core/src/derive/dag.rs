@@ -5,8 +5,8 @@ use num_bigint::BigUint;
 use petgraph::graph::NodeIndex;
 use petgraph::visit::{DfsPostOrder, Walker};
 
-use crate::goal::{Goals, Races};
-use crate::graph::{Edge, GoalId, Graph, Path, ROOT};
+use crate::goal::{FlagId, Goals, Races};
+use crate::graph::{Edge, GoalId, Graph, Path, ROOT, VertexId};
 use crate::limits::Meter;
 use crate::{Error, Explored, Map};
 
@@ -15,63 +15,67 @@ use crate::{Error, Explored, Map};
 pub(crate) struct Dag {
     pub graph: Graph,
     /// The nodes, each before all that it leads to: the reverse postorder of a search that takes exits in turn.
-    pub order: Vec<usize>,
+    pub order: Vec<VertexId>,
     /// The number of paths from each node.
     pub counts: Vec<BigUint>,
     /// The orders of concurrent actions that some path has, each with a flag that leads to it.
-    pub races: Map<GoalId, usize>,
+    pub races: Map<GoalId, FlagId>,
 }
 
 impl Dag {
     pub fn new(explored: &Explored<'_>, graph: Graph, races: &Races) -> Result<Self, Error> {
         // Ties in a search follow this order, so it is one that is defined, and not whichever `toposort` gives.
         let shape = graph.digraph();
-        let finished = DfsPostOrder::new(&shape, NodeIndex::new(ROOT)).iter(&shape);
-        let mut order = Vec::from_iter(finished.map(NodeIndex::index));
+        let finished = DfsPostOrder::new(&shape, NodeIndex::new(ROOT.index())).iter(&shape);
+        let mut order = Vec::from_iter(finished.map(|node| VertexId::new(node.index())));
         order.reverse();
 
-        let (meter, mut counts) = (Meter::new(&explored.model.limits), vec![BigUint::ZERO; graph.len()]);
+        let meter = Meter::new(&explored.model.limits);
+        let mut counts = vec![BigUint::ZERO; graph.len()];
         for &node in order.iter().rev() {
-            let onward: BigUint =
-                graph.edges[graph.exits(node)].iter().map(|edge| &counts[edge.to as usize]).sum();
+            let onward: BigUint = graph.edges_from(node).iter().map(|edge| &counts[edge.to]).sum();
             meter.spend(
                 onward.bits() as usize / 8,
                 "counting the scenarios",
                 "lower `repeats`, or split the model",
             )?;
-            counts[node] = onward + u8::from(graph.nodes[node].can_stop);
+            counts[node] = if graph.nodes[node].can_stop { onward + 1u8 } else { onward };
         }
         let mut dag = Self { graph, order, counts, races: Map::default() };
-        let mut won = Map::default();
+        let mut met = Map::default();
         if !races.no_flags().is_empty() {
-            dag.spread(races.no_flags(), &meter, |edge, flags| {
-                if let Some(racer) = races.at(explored.states(), edge) {
-                    won.extend(racer.won(flags).map(|(flag, goal)| (goal, flag)));
-                    racer.pass(flags);
+            dag.propagate(races.no_flags(), &meter, |edge, flags| {
+                let Some(rules) = races.at(explored.states(), edge) else { return };
+                for rival in &rules.rivals {
+                    if flags.contains(rival.flag.index()) {
+                        met.insert(rival.goal, rival.flag);
+                    }
                 }
+                rules.apply(flags);
             })?;
         }
-        dag.races = won;
+        dag.races = met;
         Ok(dag)
     }
 
-    /// Shows `cross` each edge with the union of what all paths to it carry, for it to read and change.
-    pub fn spread(
+    /// A forward data-flow pass: calls `visit` with each edge and the union of the sets that all paths to it
+    /// carry. `visit` may change the set that goes on.
+    pub fn propagate(
         &self,
-        nothing: FixedBitSet,
+        empty: FixedBitSet,
         meter: &Meter,
-        mut cross: impl FnMut(&Edge, &mut FixedBitSet),
+        mut visit: impl FnMut(&Edge, &mut FixedBitSet),
     ) -> Result<(), Error> {
-        let work = self.graph.edges.len().saturating_mul(nothing.len() / 32);
+        let work = self.graph.edges.len().saturating_mul(empty.len() / 32);
         meter.spend(work, "finding which actions can follow which", "lower `repeats`, or split the model")?;
         let mut carried = vec![None::<FixedBitSet>; self.graph.len()];
-        carried[ROOT] = Some(nothing);
+        carried[ROOT] = Some(empty);
         for &node in &self.order {
             let Some(here) = carried[node].take() else { continue };
-            for edge in &self.graph.edges[self.graph.exits(node)] {
+            for edge in self.graph.edges_from(node) {
                 let mut set = here.clone();
-                cross(edge, &mut set);
-                match &mut carried[edge.to as usize] {
+                visit(edge, &mut set);
+                match &mut carried[edge.to] {
                     Some(there) => there.union_with(&set),
                     there => *there = Some(set),
                 }
@@ -89,10 +93,11 @@ impl Dag {
 
     /// The path at this position among all, in the order of a depth-first listing.
     pub fn path_at(&self, mut position: BigUint) -> Path {
-        let (mut path, mut node) = (Path::new(), ROOT);
+        let mut path = Path::new();
+        let mut node = ROOT;
         while !self.graph.nodes[node].can_stop {
-            for edge in &self.graph.edges[self.graph.exits(node)] {
-                node = edge.to as usize;
+            for edge in self.graph.edges_from(node) {
+                node = edge.to;
                 if position < self.counts[node] {
                     path.push(edge.origin);
                     break;
@@ -107,7 +112,7 @@ impl Dag {
     pub fn mean_length(&self) -> usize {
         let mut totals = vec![BigUint::ZERO; self.graph.len()];
         for &node in self.order.iter().rev() {
-            let targets = self.graph.edges[self.graph.exits(node)].iter().map(|edge| edge.to as usize);
+            let targets = self.graph.edges_from(node).iter().map(|edge| edge.to);
             totals[node] = targets.map(|to| &totals[to] + &self.counts[to]).sum();
         }
         usize::try_from(&totals[ROOT] / &self.counts[ROOT]).map_or(usize::MAX, |mean| mean + 1)

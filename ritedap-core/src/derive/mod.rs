@@ -12,8 +12,9 @@ use fixedbitset::FixedBitSet;
 use num_bigint::BigUint;
 
 use crate::goal::Goals;
-use crate::graph::{Graph, Path, ROOT};
+use crate::graph::{EdgeId, Graph, Path, ROOT};
 use crate::options::{Derive, MAX_STEPS, OptionName, REPEATS, Select};
+use crate::select::Selection;
 use crate::{Count, Dropped, Error, Explored, Model, Options, Scenario, Set};
 use restrict::Restricted;
 
@@ -137,12 +138,12 @@ impl<'m> Space<'m> {
             Scenarios::Listed(paths) => {
                 let mut possible = FixedBitSet::with_capacity(goals.table.len());
                 for path in paths {
-                    goals.met(explored.states(), path, |goal| possible.insert(goal));
+                    goals.met(explored.states(), path, |goal| possible.insert(goal.index()));
                 }
                 (paths.len().into(), possible)
             }
         };
-        goals.settle(possible);
+        goals.set_possible(possible);
         Self {
             model: explored.model,
             explored: explored.clone(),
@@ -171,7 +172,7 @@ impl<'m> Space<'m> {
         self.restricted.as_ref().unwrap_or(self.explored.graph())
     }
 
-    pub(crate) fn scenario(&self, path: &[u32]) -> Scenario<'m> {
+    pub(crate) fn scenario(&self, path: &[EdgeId]) -> Scenario<'m> {
         self.explored.states().scenario(self.model, path)
     }
 
@@ -196,7 +197,7 @@ impl<'m> Space<'m> {
         self.list(|path| self.scenario(path))
     }
 
-    fn list<T>(&self, convert: impl Fn(&[u32]) -> T) -> Result<Vec<T>, Error> {
+    fn list<T>(&self, convert: impl Fn(&[EdgeId]) -> T) -> Result<Vec<T>, Error> {
         match &self.scenarios {
             Scenarios::Listed(paths) => Ok(paths.iter().map(|path| convert(path)).collect()),
             Scenarios::Paths(dag) => list::all(self.model, dag, convert),
@@ -238,7 +239,7 @@ impl<'m> Space<'m> {
     /// If none would be kept, or they are too many to list.
     pub fn select(mut self, select: Select) -> Result<Self, Error> {
         let list = self.list(|path| self.explored.states().scenario_with_id(self.model, path))?;
-        let (mut kept, dropped) = crate::select::select(self.model, list, select)?;
+        let Selection { mut kept, dropped } = crate::select::select(self.model, list, select)?;
         kept.sort_by_cached_key(|scenario| (scenario.cost(), scenario.id()));
         self.scenarios = Scenarios::Listed(kept.into_iter().map(|scenario| self.path(&scenario)).collect());
         self.dropped.extend(dropped);

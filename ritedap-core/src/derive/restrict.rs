@@ -51,7 +51,7 @@ pub(super) fn restrict(
         Some(passed)
     };
     let can_stop = |passed: Passed, node: &Node| {
-        let is_end = node.can_stop || (stops_anywhere && node.state as usize != ROOT);
+        let is_end = node.can_stop || (stops_anywhere && node.state != ROOT);
         is_end && passed.count_ones() as usize == through.len()
     };
     let allowed = explored.graph().product(&model.limits, 0, step, can_stop);

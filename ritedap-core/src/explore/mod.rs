@@ -9,7 +9,7 @@ use std::sync::Arc;
 use ritedap_machine::{Choice, Event, ExitId, Program, ScenarioId, State, StepError, Trace};
 
 use crate::draft::Kind;
-use crate::graph::{Edge, Graph, Path, ROOT};
+use crate::graph::{Edge, EdgeId, Graph, Path, ROOT, VertexId};
 use crate::lower::{Branch, Lowered, lower};
 use crate::model::{Guard, TransitionId};
 use crate::text::some_of;
@@ -43,12 +43,12 @@ pub(crate) struct Detail {
 /// A graph, and what went wrong in exploring it. `verify` puts that into words.
 pub(crate) struct Exploration {
     pub states: StateGraph,
-    /// The edge by which each node was first reached.
-    pub via: Vec<u32>,
+    /// The edge by which each node was first reached. The root's means nothing.
+    pub via: Vec<EdgeId>,
     /// For each transition and effect, its first error and the node where that shows.
-    pub step_errors: Map<(TransitionId, Option<usize>), (StepError, usize)>,
+    pub step_errors: Map<(TransitionId, Option<usize>), (StepError, VertexId)>,
     /// Every node with such an error.
-    pub failing: Set<usize>,
+    pub failing: Set<VertexId>,
     /// The limit at which exploring stopped, in words.
     pub passed_limit: Option<String>,
 }
@@ -84,7 +84,7 @@ pub(crate) fn explore(model: &Model) -> Result<Exploration, Error> {
     let mut explorer = Explorer {
         found: Exploration {
             states,
-            via: vec![0],
+            via: vec![EdgeId::new(0)],
             step_errors: Map::default(),
             failing: Set::default(),
             passed_limit: None,
@@ -109,7 +109,7 @@ impl Explorer<'_> {
     /// Adds an edge out of the root for each combination of inputs, in ascending order.
     fn add_inputs(&mut self, program: &Program) -> Result<(), Error> {
         self.limit_inputs()?;
-        self.found.states.graph.add_node(ROOT as u32, false);
+        self.found.states.graph.add_node(ROOT, false);
         let inputs = Vec::from_iter(program.inputs());
         let mut values = Vec::from_iter(inputs.iter().map(|input| input.low));
         loop {
@@ -149,9 +149,9 @@ impl Explorer<'_> {
 
     /// Adds the next node, with an edge for each choice. `choices` is scratch space.
     fn expand(&mut self, program: &Program, choices: &mut Vec<Choice>) {
-        let node = self.found.states.graph.len();
+        let node = VertexId::new(self.found.states.graph.len());
         let state = self.found.states.state(node).clone();
-        self.found.states.graph.add_node(node as u32, program.can_stop(&state));
+        self.found.states.graph.add_node(node, program.can_stop(&state));
         for site in program.movable(&state) {
             self.guards_tried += self.guards_at[site];
         }
@@ -176,11 +176,11 @@ impl Explorer<'_> {
 
     fn add_edge(&mut self, target: &State, transition: Option<TransitionId>, detail: Detail) {
         let StateGraph { graph, details, states, .. } = &mut self.found.states;
-        let edge = graph.edges.len();
+        let edge = EdgeId::new(graph.edges.len());
         let index = match states.get_index_of(target) {
             Some(index) => index,
             None => {
-                self.found.via.push(edge as u32);
+                self.found.via.push(edge);
                 self.cells += target.values().len() + target.tokens().len();
                 states.insert_full(target.clone()).0
             }
@@ -189,7 +189,7 @@ impl Explorer<'_> {
             Some(id) => (self.model[id].risk_id, self.model[id].cost),
             None => (None, self.model.setup),
         };
-        graph.add_edge(Edge::new(index + 1, edge, transition, risk_id, cost), &[]);
+        graph.add_edge(Edge::new(VertexId::new(index + 1), edge, transition, risk_id, cost), &[]);
         details.push(detail);
     }
 
@@ -212,7 +212,7 @@ impl Explorer<'_> {
 
 impl Exploration {
     /// Exploring goes on after an error, to find the others.
-    fn note(&mut self, event: Event, node: usize) {
+    fn note(&mut self, event: Event, node: VertexId) {
         let Event::Error(error) = event else { return };
         let key = match error {
             StepError::Undefined(transition) => (transition, None),
@@ -229,45 +229,58 @@ impl StateGraph {
         self.states.len()
     }
 
+    /// The node of each state that was found: all but the root.
+    pub fn found_nodes(&self) -> impl Iterator<Item = VertexId> + use<> {
+        VertexId::all(self.len() + 1).skip(1)
+    }
+
+    /// The nodes of the states that were expanded.
+    pub fn expanded_nodes(&self) -> impl Iterator<Item = VertexId> + use<> {
+        self.graph.node_ids().skip(1)
+    }
+
     /// The state of any node but the root.
     #[inline(always)]
-    pub fn state(&self, node: usize) -> &State {
-        &self.states[node - 1]
+    pub fn state(&self, node: VertexId) -> &State {
+        &self.states[node.index() - 1]
     }
 
     /// The values of the inputs in the state of a node.
-    fn inputs(&self, node: usize) -> impl Iterator<Item = i64> {
+    fn inputs(&self, node: VertexId) -> impl Iterator<Item = i64> {
         let values = self.program.variables.iter().zip(self.state(node).values());
         values.filter(|(variable, _)| variable.first.is_none()).map(|(_, &value)| value)
     }
 
     /// The scenario that takes this path.
-    pub fn scenario<'m>(&self, model: &'m Model, path: &[u32]) -> Scenario<'m> {
-        let inputs = self.inputs(self.graph.edges[path[0] as usize].to as usize).collect();
-        let choices = path[1..].iter().map(|&edge| self.details[edge as usize].choice).collect();
+    pub fn scenario<'m>(&self, model: &'m Model, path: &[EdgeId]) -> Scenario<'m> {
+        let inputs = self.inputs(self.graph.edges[path[0]].to).collect();
+        let choices = path[1..].iter().map(|&edge| self.details[edge].choice).collect();
         Scenario::new(model, Arc::clone(&self.program), Trace { inputs, choices })
     }
 
     /// [`Self::scenario`], where its id will be asked for. The graph has that at hand, and a trace must replay.
-    pub fn scenario_with_id<'m>(&self, model: &'m Model, path: &[u32]) -> Scenario<'m> {
+    pub fn scenario_with_id<'m>(&self, model: &'m Model, path: &[EdgeId]) -> Scenario<'m> {
         self.scenario(model, path).with_id(self.id(path))
     }
 
-    pub fn id(&self, path: &[u32]) -> ScenarioId {
-        ScenarioId::of(path.iter().map(|&edge| self.details[edge as usize].hash))
+    pub fn id(&self, path: &[EdgeId]) -> ScenarioId {
+        ScenarioId::of(path.iter().map(|&edge| self.details[edge].hash))
     }
 
     /// The path of a trace that the model allows. Edges out of a node are sorted by their inputs or choices.
     pub fn path(&self, trace: &Trace) -> Path {
-        let starts = &self.graph.edges[self.graph.exits(ROOT)];
-        let mut edge =
-            starts.partition_point(|start| self.inputs(start.to as usize).lt(trace.inputs.iter().copied()));
+        let starts = self.graph.edges_from(ROOT);
+        let start = starts.partition_point(|start| self.inputs(start.to).lt(trace.inputs.iter().copied()));
+        let mut edge = EdgeId::new(start);
         let mut path = Path::with_capacity(trace.choices.len() + 1);
-        path.push(edge as u32);
+        path.push(edge);
         for &choice in &trace.choices {
-            let exits = self.graph.exits(self.graph.edges[edge].to as usize);
-            edge = exits.start + self.details[exits].partition_point(|detail| detail.choice < choice);
-            path.push(edge as u32);
+            let exits = self.graph.exits(self.graph.edges[edge].to).indices();
+            let first_exit = exits.start;
+            edge = EdgeId::new(
+                first_exit + self.details[exits].partition_point(|detail| detail.choice < choice),
+            );
+            path.push(edge);
         }
         path
     }

@@ -4,7 +4,7 @@ use ritedap_machine::Event;
 
 use super::{Goal, GuardLimit, Side};
 use crate::explore::StateGraph;
-use crate::graph::{GoalId, Groups, ROOT};
+use crate::graph::{EdgeId, GoalId, Groups, VertexId};
 use crate::model::{ActionId, ActivityId, Condition, Guard, RequirementId, TransitionId, VariableId};
 use crate::{Map, Model, Set};
 
@@ -19,54 +19,35 @@ pub(crate) fn mark_goals(model: &Model, states: &mut StateGraph) -> Set<Goal> {
     let of_transition = Vec::from_iter(
         model.transition_ids().map(|id| Vec::from_iter(goals_of(model, id).into_iter().map(&mut intern))),
     );
-    let mut on_edges = Marks::default();
-    let mut in_states = Marks::default();
+    // Goals, each with the index of the edge or the node that holds it.
+    let mut on_edges = Vec::new();
+    let mut in_states = Vec::new();
     for (edge, goal) in changes(model, states) {
-        on_edges.add(edge, intern(goal));
+        on_edges.push((edge.index(), intern(goal)));
     }
     for ((id, limit), nearest) in guard_limits(model, states) {
         let goal = intern(Goal::Guard(id, limit));
         let marks = if limit.is_open { &mut on_edges } else { &mut in_states };
         for holder in nearest.holders {
-            marks.add(holder, goal);
+            marks.push((holder, goal));
         }
     }
-    let by_edge = Groups::new(states.graph.edges.len(), &on_edges.holders);
-    let by_state = Groups::new(states.graph.len(), &in_states.holders);
+    let by_edge = Groups::new(states.graph.edges.len(), &on_edges);
+    let by_state = Groups::new(states.graph.len(), &in_states);
 
     let mut met = Vec::new();
-    for id in 0..states.graph.edges.len() {
+    for id in states.graph.edge_ids() {
         let edge = states.graph.edges[id];
         met.clear();
         match edge.transition {
             Some(transition) => met.extend_from_slice(&of_transition[transition]),
-            None => {
-                met.extend(goals_of_start(model, states.state(edge.to as usize).values()).map(&mut intern))
-            }
+            None => met.extend(goals_of_start(model, states.state(edge.to).values()).map(&mut intern)),
         }
-        for &mark in by_edge.of(id) {
-            met.push(on_edges.goals[mark as usize]);
-        }
-        for &mark in by_state.of(edge.to as usize) {
-            met.push(in_states.goals[mark as usize]);
-        }
+        met.extend_from_slice(by_edge.of(id.index()));
+        met.extend_from_slice(by_state.of(edge.to.index()));
         states.graph.mark(id, &met);
     }
     table
-}
-
-/// Goals, each with the edge or the node that holds it.
-#[derive(Default)]
-struct Marks {
-    holders: Vec<u32>,
-    goals: Vec<GoalId>,
-}
-
-impl Marks {
-    fn add(&mut self, holder: u32, goal: GoalId) {
-        self.holders.push(holder);
-        self.goals.push(goal);
-    }
 }
 
 /// What taking a transition meets in any state.
@@ -88,17 +69,17 @@ fn goals_of_start(model: &Model, values: &[i64]) -> impl Iterator<Item = Goal> {
 }
 
 /// Each edge on which an effect changes its variable, with that goal.
-fn changes(model: &Model, states: &StateGraph) -> Vec<(u32, Goal)> {
+fn changes(model: &Model, states: &StateGraph) -> Vec<(EdgeId, Goal)> {
     let mut changes = Vec::new();
-    let mut scratch = states.state(1).clone();
+    let mut scratch = states.state(VertexId::new(1)).clone();
     for (index, edge) in states.graph.edges.iter().enumerate() {
         if edge.transition.is_none_or(|id| model[id].effects.is_empty()) {
             continue;
         }
-        scratch.clone_from(states.state(edge.from as usize));
+        scratch.clone_from(states.state(edge.from));
         states.program.apply_with(&mut scratch, states.details[index].choice, &mut |event| {
             if let Event::Changed(transition, effect) = event {
-                changes.push((index as u32, Goal::Assignment(transition, effect)));
+                changes.push((EdgeId::new(index), Goal::Assignment(transition, effect)));
             }
         });
     }
@@ -108,8 +89,8 @@ fn changes(model: &Model, states: &StateGraph) -> Vec<(u32, Goal)> {
 /// Where a guard is nearest to one of its limits.
 struct Nearest {
     distance: u64,
-    /// The edges on which it is open so, or the nodes in which it is shut so.
-    holders: Vec<u32>,
+    /// The indices of the edges on which it is open so, or of the nodes in which it is shut so.
+    holders: Vec<usize>,
 }
 
 #[derive(Default)]
@@ -121,27 +102,22 @@ struct GuardLimits {
 
 /// Each side of each test of each guard, sorted.
 fn guard_limits(model: &Model, states: &StateGraph) -> Map<(TransitionId, GuardLimit), Nearest> {
-    let (graph, program) = (&states.graph, &states.program);
+    let StateGraph { graph, program, .. } = states;
     let mut limits = GuardLimits::default();
     if !model.transitions.iter().any(|transition| matches!(transition.guard, Guard::If(_))) {
         return limits.nearest;
     }
-    for node in ROOT + 1..graph.len() {
+    for node in states.expanded_nodes() {
         let state = states.state(node);
         // Edges are in the order of their exits, so an exit that has none is shut.
-        let mut edges = graph.exits(node);
+        let mut edges = graph.exits(node).indices();
         for site in program.movable(state) {
             for &exit in &program.sites[site].exits {
                 let is_open = !edges.is_empty() && states.details[edges.start].choice.exit == exit;
                 let id = program.exits[exit].transition;
                 if let Guard::If(condition) = &model[id].guard {
-                    limits.probe(
-                        id,
-                        condition,
-                        state.values(),
-                        is_open,
-                        if is_open { edges.start } else { node },
-                    );
+                    let holder = if is_open { edges.start } else { node.index() };
+                    limits.probe(id, condition, state.values(), is_open, holder);
                 }
                 if is_open {
                     edges.start += 1;
@@ -178,7 +154,7 @@ impl GuardLimits {
                 *nearest = Nearest { distance, holders: Vec::new() };
             }
             if distance == nearest.distance {
-                nearest.holders.push(holder as u32);
+                nearest.holders.push(holder);
             }
         };
         for &test in &self.decisive {

@@ -4,14 +4,14 @@ mod marks;
 mod races;
 
 pub(crate) use marks::mark_goals;
-pub(crate) use races::{Racer, Races};
+pub(crate) use races::{FlagId, FlagRules, Races};
 
 use std::cmp::Ordering;
 
 use fixedbitset::FixedBitSet;
 
 use crate::explore::{LoopId, Repeats, StateGraph, TurnId};
-use crate::graph::GoalId;
+use crate::graph::{EdgeId, GoalId};
 use crate::model::{ActionId, Guard, NodeId, RequirementId, TransitionId, VariableId};
 use crate::{Model, Set};
 
@@ -180,41 +180,41 @@ impl Goals {
     }
 
     /// Fixes what the space can meet, once it is derived.
-    pub fn settle(&mut self, possible: FixedBitSet) {
+    pub fn set_possible(&mut self, possible: FixedBitSet) {
         self.wanted.clone_from(&possible);
         self.wanted.insert_range(..self.own);
         self.possible = possible;
     }
 
     /// Calls `meet` each time that a path meets a goal.
-    pub fn met(&self, states: &StateGraph, path: &[u32], mut meet: impl FnMut(usize)) {
+    pub fn met(&self, states: &StateGraph, path: &[EdgeId], mut meet: impl FnMut(GoalId)) {
         let mut repeats = Repeats::new();
         let mut flags = self.races.no_flags();
         let mut last = None;
         for &id in path {
-            let edge = &states.graph.edges[id as usize];
-            for goal in states.graph.goals(edge) {
-                meet(goal.index());
+            let edge = &states.graph.edges[id];
+            for &goal in states.graph.goals(edge) {
+                meet(goal);
             }
-            let turn = states.details[id as usize].turn;
+            let turn = states.details[id].turn;
             if turn != TurnId::NONE {
                 states.turns[turn.index()].apply(&mut repeats, |left, repeats| {
                     if let Some(goal) = self.leaving(left, repeats) {
-                        meet(goal.index());
+                        meet(goal);
                     }
                 });
             }
-            if let Some(racer) = self.races.at(states, edge) {
-                for (_, goal) in racer.won(&flags) {
-                    meet(goal.index());
+            if let Some(rules) = self.races.at(states, edge) {
+                for goal in rules.goals_met(&flags) {
+                    meet(goal);
                 }
-                racer.pass(&mut flags);
+                rules.apply(&mut flags);
             }
             if self.has_pairs
                 && let (Some(first), Some(second)) = (last, edge.transition)
-                && let Some(goal) = self.table.get_index_of(&Goal::Pair(first, second))
+                && let Some(index) = self.table.get_index_of(&Goal::Pair(first, second))
             {
-                meet(goal);
+                meet(GoalId::new(index));
             }
             last = edge.transition;
         }

@@ -11,84 +11,120 @@ use super::Goal;
 use crate::explore::StateGraph;
 use crate::graph::{Edge, GoalId};
 use crate::lower::Branch;
-use crate::model::NodeKind;
+use crate::model::{ActionId, NodeKind};
 use crate::{Map, Model, Set};
+
+ritedap_machine::ids! {
+    /// A position in a set of flags.
+    pub(crate) FlagId;
+}
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Races {
-    flags: usize,
-    by_site: Vec<Option<Racer>>,
+    flag_count: usize,
+    by_site: Vec<Option<FlagRules>>,
 }
 
-/// What leaving one site does to the flags.
+/// What leaving one site does to the flags, and which goals it can meet.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Racer {
-    pub raises: Vec<usize>,
-    pub lowers: Vec<usize>,
-    rivals: Vec<(usize, GoalId)>,
+pub(crate) struct FlagRules {
+    pub raises: Vec<FlagId>,
+    pub lowers: Vec<FlagId>,
+    pub rivals: Vec<Rival>,
+}
+
+/// An action of another branch. Running while its flag is raised meets the goal.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Rival {
+    pub flag: FlagId,
+    pub goal: GoalId,
+}
+
+/// Says that an action has run in a branch of a fork.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct Flag {
+    fork: SiteId,
+    branch: usize,
+    action: ActionId,
 }
 
 impl Races {
     pub fn new(model: &Model, states: &StateGraph, mut intern: impl FnMut(Goal) -> GoalId) -> Self {
         let sites = &states.program.sites;
         let mut flags = Set::default();
-        let mut runs = Vec::new();
+        let mut raised_at = Vec::new();
         for (id, site) in SiteId::all(sites.len()).zip(sites) {
             let NodeKind::Action(action) = model[site.node].kind else { continue };
-            for Branch { fork, index: branch } in
-                std::iter::successors(states.branches[id], |branch| states.branches[branch.fork])
-            {
-                runs.push((id, flags.insert_full((fork, branch, action)).0));
+            let mut enclosing = states.branches[id];
+            while let Some(Branch { fork, index: branch }) = enclosing {
+                let (index, _) = flags.insert_full(Flag { fork, branch, action });
+                raised_at.push((id, FlagId::new(index)));
+                enclosing = states.branches[fork];
             }
         }
         if flags.is_empty() {
             return Self::default();
         }
-        let mut by_site = vec![None::<Racer>; sites.len()];
-        let mut of_fork = Map::<SiteId, Map<usize, Vec<usize>>>::default();
-        for (flag, &(fork, branch, _)) in flags.iter().enumerate() {
-            of_fork.entry(fork).or_default().entry(branch).or_default().push(flag);
+        let flags = Vec::from_iter(flags);
+
+        // For each fork, the flags of each of its branches.
+        let mut of_fork = Map::<SiteId, Map<usize, Vec<FlagId>>>::default();
+        for (id, flag) in FlagId::all(flags.len()).zip(&flags) {
+            of_fork.entry(flag.fork).or_default().entry(flag.branch).or_default().push(id);
         }
+        let mut by_site = vec![None::<FlagRules>; sites.len()];
         for (&fork, branches) in &of_fork {
             for &entry in &sites[fork].onward {
                 by_site[entry].get_or_insert_default().lowers =
                     branches.values().flatten().copied().collect();
             }
         }
-        for (site, flag) in runs {
-            let (fork, branch, action) = flags[flag];
-            let others =
-                of_fork[&fork].iter().filter(|&(&other, _)| other != branch).flat_map(|(_, flags)| flags);
-            let rivals = others.filter(|&&rival| flags[rival].2 != action);
-            let racer = by_site[site].get_or_insert_default();
-            racer.raises.push(flag);
-            racer.rivals.extend(rivals.map(|&rival| (rival, intern(Goal::Before(flags[rival].2, action)))));
+        for (site, id) in raised_at {
+            let Flag { fork, branch, action } = flags[id];
+            let rules = by_site[site].get_or_insert_default();
+            rules.raises.push(id);
+            for (&other_branch, other_flags) in &of_fork[&fork] {
+                if other_branch == branch {
+                    continue;
+                }
+                for &flag in other_flags {
+                    let earlier = flags[flag].action;
+                    if earlier != action {
+                        rules.rivals.push(Rival { flag, goal: intern(Goal::Before(earlier, action)) });
+                    }
+                }
+            }
         }
-        Self { flags: flags.len(), by_site }
+        Self { flag_count: flags.len(), by_site }
     }
 
     pub fn no_flags(&self) -> FixedBitSet {
-        FixedBitSet::with_capacity(self.flags)
+        FixedBitSet::with_capacity(self.flag_count)
     }
 
+    /// The rules of the site that an edge leaves.
     #[inline(always)]
-    pub fn at(&self, states: &StateGraph, edge: &Edge) -> Option<&Racer> {
-        if self.flags == 0 || edge.transition.is_none() {
+    pub fn at(&self, states: &StateGraph, edge: &Edge) -> Option<&FlagRules> {
+        if self.flag_count == 0 || edge.transition.is_none() {
             return None;
         }
-        let exit = states.details[edge.origin as usize].choice.exit;
+        let exit = states.details[edge.origin].choice.exit;
         self.by_site[states.program.exits[exit].from].as_ref()
     }
 }
 
-impl Racer {
-    /// The goals that running here meets, each with the flag that makes it so.
-    pub fn won(&self, flags: &FixedBitSet) -> impl Iterator<Item = (usize, GoalId)> {
-        self.rivals.iter().copied().filter(|&(flag, _)| flags.contains(flag))
+impl FlagRules {
+    /// The goals that running here meets.
+    pub fn goals_met(&self, flags: &FixedBitSet) -> impl Iterator<Item = GoalId> {
+        self.rivals.iter().filter(|rival| flags.contains(rival.flag.index())).map(|rival| rival.goal)
     }
 
-    pub fn pass(&self, flags: &mut FixedBitSet) {
-        self.lowers.iter().for_each(|&flag| flags.remove(flag));
-        self.raises.iter().for_each(|&flag| flags.insert(flag));
+    pub fn apply(&self, flags: &mut FixedBitSet) {
+        for flag in &self.lowers {
+            flags.remove(flag.index());
+        }
+        for flag in &self.raises {
+            flags.insert(flag.index());
+        }
     }
 }

@@ -88,7 +88,7 @@ pub fn availability(explored: &Explored<'_>, kind: MethodKind, decision: NodeId)
         None => kind == MethodKind::Hook(Hook::Start),
     });
     // Breadth first from each call, until both a path that takes the decision and one that skips it are seen.
-    let mut found = Set::from_iter(starts.map(|edge| edge.to as usize));
+    let mut found = Set::from_iter(starts.map(|edge| edge.to));
     let mut next = 0;
     let mut takes = false;
     let mut skips = false;
@@ -98,12 +98,12 @@ pub fn availability(explored: &Explored<'_>, kind: MethodKind, decision: NodeId)
         if graph.nodes[node].can_stop {
             skips = true;
         }
-        for edge in &graph.edges[graph.exits(node)] {
+        for edge in graph.edges_from(node) {
             match edge.transition.map(|id| &program.transitions[id]) {
                 Some(transition) if transition.from == decision => takes = true,
                 Some(transition) if kind.comes_with(transition) => skips = true,
                 _ => {
-                    found.insert(edge.to as usize);
+                    found.insert(edge.to);
                 }
             }
         }

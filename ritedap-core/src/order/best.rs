@@ -6,57 +6,73 @@ use std::collections::BinaryHeap;
 use std::rc::Rc;
 
 use crate::derive::Dag;
-use crate::graph::{Path, ROOT};
+use crate::graph::{EdgeId, Path, ROOT};
 use crate::limits::Meter;
 use crate::{Error, Risk, Space};
 
-/// Higher is better: the score, and then the cost with its sign turned.
-type Worth = (i128, i128);
+/// Higher is better: the highest score, and then the least cost.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+struct Worth {
+    score: i128,
+    negated_cost: i128,
+}
 
-/// The best way on from each node.
+impl Worth {
+    fn minus(self, other: Self) -> Self {
+        Self { score: self.score - other.score, negated_cost: self.negated_cost - other.negated_cost }
+    }
+}
+
+/// The best suffix from each node.
 struct Best<'d> {
     dag: &'d Dag,
     scores: Vec<Risk>,
     worth: Vec<Worth>,
-    exit: Vec<u32>,
+    /// Its first edge. `None` where scenarios end.
+    exit: Vec<Option<EdgeId>>,
 }
 
 impl<'d> Best<'d> {
     fn new(dag: &'d Dag, scores: Vec<Risk>) -> Self {
-        let mut best =
-            Self { dag, scores, worth: vec![(0, 0); dag.graph.len()], exit: vec![0; dag.graph.len()] };
+        let nodes = dag.graph.len();
+        let mut best = Self { dag, scores, worth: vec![Worth::default(); nodes], exit: vec![None; nodes] };
         for &node in dag.order.iter().rev() {
-            let exits = dag.graph.exits(node).map(|exit| (best.through(exit as u32), Reverse(exit as u32)));
-            if let Some((worth, Reverse(exit))) = exits.max() {
-                (best.worth[node], best.exit[node]) = (worth, exit);
+            for exit in dag.graph.exits(node) {
+                let worth = best.through(exit);
+                if best.exit[node].is_none() || worth > best.worth[node] {
+                    best.worth[node] = worth;
+                    best.exit[node] = Some(exit);
+                }
             }
         }
         best
     }
 
-    /// The worth of the best way on that begins with this edge.
-    fn through(&self, edge: u32) -> Worth {
-        let edge = &self.dag.graph.edges[edge as usize];
-        let (score, cost) = self.worth[edge.to as usize];
-        (
-            score + edge.risk_id.map_or(0, |risk_id| self.scores[risk_id.index()].0 as i128),
-            cost - i128::from(edge.cost.0),
-        )
+    /// The worth of the best suffix that begins with this edge.
+    fn through(&self, edge: EdgeId) -> Worth {
+        let edge = &self.dag.graph.edges[edge];
+        let mut worth = self.worth[edge.to];
+        if let Some(action) = edge.risk_id {
+            worth.score += self.scores[action].0 as i128;
+        }
+        worth.negated_cost -= i128::from(edge.cost.0);
+        worth
     }
 
     /// What is lost by leaving a node by this edge and not by its best.
-    fn loss(&self, edge: u32) -> Worth {
-        let (best, this) =
-            (self.worth[self.dag.graph.edges[edge as usize].from as usize], self.through(edge));
-        (best.0 - this.0, best.1 - this.1)
+    fn loss(&self, edge: EdgeId) -> Worth {
+        self.worth[self.dag.graph.edges[edge].from].minus(self.through(edge))
     }
 
+    /// A prefix, and then its best suffix.
     fn complete(&self, mut path: Path) -> Path {
         let graph = &self.dag.graph;
-        let mut node = path.last().map_or(ROOT, |&edge| graph.edges[edge as usize].to as usize);
-        while !graph.nodes[node].can_stop {
-            path.push(self.exit[node]);
-            node = graph.edges[self.exit[node] as usize].to as usize;
+        let mut node = path.last().map_or(ROOT, |&edge| graph.edges[edge].to);
+        while !graph.nodes[node].can_stop
+            && let Some(exit) = self.exit[node]
+        {
+            path.push(exit);
+            node = graph.edges[exit].to;
         }
         path
     }
@@ -70,16 +86,18 @@ pub(super) fn additional<'d>(
 ) -> impl Iterator<Item = Result<Path, Error>> + use<'d> {
     let meter = Meter::new(&space.model.limits);
     std::iter::from_fn(move || {
-        let best = Some(Best::new(dag, scores.clone())).filter(|best| best.worth[ROOT].0 > 0)?;
+        let best = Best::new(dag, scores.clone());
+        if best.worth[ROOT].score == 0 {
+            return None;
+        }
         let path = best.complete(Path::new());
-        path.iter()
-            .filter_map(|&edge| dag.graph.edges[edge as usize].risk_id)
-            .for_each(|risk_id| scores[risk_id.index()] = Risk::ZERO);
-        Some(
-            meter
-                .spend(dag.graph.edges.len(), "ordering", super::search::HELP)
-                .map(|()| dag.graph.origins(&path)),
-        )
+        for action in dag.graph.risk_ids(&path) {
+            scores[action] = Risk::ZERO;
+        }
+        if let Err(error) = meter.spend(dag.graph.edges.len(), "ordering", super::search::HELP) {
+            return Some(Err(error));
+        }
+        Some(Ok(dag.graph.origins(&path)))
     })
 }
 
@@ -87,30 +105,62 @@ pub(super) fn additional<'d>(
 /// one with a single later detour, so each costs O(n log n) in its length, whatever the size of the space.
 pub(super) struct Ranked<'d> {
     best: Best<'d>,
-    has_begun: bool,
-    /// The next detour from each path that has been given. Equal ones keep the order of their paths.
-    queue: BinaryHeap<(Worth, Reverse<usize>, usize, Rc<Given>)>,
-    given: usize,
+    /// The next detour from each path that has been yielded.
+    queue: BinaryHeap<Candidate>,
+    yielded: usize,
+}
+
+/// A path that has been yielded, but for one detour. The greatest comes next.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Candidate {
+    worth: Worth,
+    /// The position of `parent` in the order, which breaks ties.
+    parent_number: Reverse<usize>,
+    /// A position in the parent's detours.
+    detour: usize,
+    parent: Rc<Yielded>,
 }
 
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
-struct Given {
+struct Yielded {
     worth: Worth,
     path: Path,
-    /// Positions in the path and other edges to take there, the least loss first.
-    detours: Vec<(u32, u32)>,
+    /// The least loss first.
+    detours: Vec<Detour>,
+}
+
+/// Another edge to take at a position in a path.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Detour {
+    position: u32,
+    edge: EdgeId,
 }
 
 impl<'d> Ranked<'d> {
     pub fn new(dag: &'d Dag, scores: Vec<Risk>) -> Self {
-        Self { best: Best::new(dag, scores), has_begun: false, queue: BinaryHeap::new(), given: 0 }
+        Self { best: Best::new(dag, scores), queue: BinaryHeap::new(), yielded: 0 }
     }
 
-    fn enqueue(&mut self, number: usize, detour: usize, from: Rc<Given>) {
-        if let Some(&(_, edge)) = from.detours.get(detour) {
-            let loss = self.best.loss(edge);
-            self.queue.push(((from.worth.0 - loss.0, from.worth.1 - loss.1), Reverse(number), detour, from));
+    fn enqueue(&mut self, parent_number: Reverse<usize>, detour: usize, parent: Rc<Yielded>) {
+        if let Some(&Detour { edge, .. }) = parent.detours.get(detour) {
+            let worth = parent.worth.minus(self.best.loss(edge));
+            self.queue.push(Candidate { worth, parent_number, detour, parent });
         }
+    }
+
+    /// The detours from a path after its first `fixed` edges, the least loss first.
+    fn detours(&self, path: &[EdgeId], fixed: usize) -> Vec<Detour> {
+        let graph = &self.best.dag.graph;
+        let mut detours = Vec::new();
+        for (position, &taken) in path.iter().enumerate().skip(fixed) {
+            for edge in graph.exits(graph.edges[taken].from) {
+                if edge != taken {
+                    detours.push(Detour { position: position as u32, edge });
+                }
+            }
+        }
+        detours.sort_by_cached_key(|detour| self.best.loss(detour.edge));
+        detours
     }
 }
 
@@ -118,24 +168,22 @@ impl Iterator for Ranked<'_> {
     type Item = Path;
 
     fn next(&mut self) -> Option<Path> {
-        let (mut worth, mut start) = (self.best.worth[ROOT], Path::new());
-        if std::mem::replace(&mut self.has_begun, true) {
-            let (next, Reverse(number), detour, from) = self.queue.pop()?;
-            let (at, edge) = from.detours[detour];
-            (worth, start) = (next, [&from.path[..at as usize], &[edge]].concat());
-            self.enqueue(number, detour + 1, from);
+        let mut worth = self.best.worth[ROOT];
+        let mut prefix = Path::new();
+        if self.yielded > 0 {
+            let next = self.queue.pop()?;
+            let detour = next.parent.detours[next.detour];
+            worth = next.worth;
+            prefix.extend_from_slice(&next.parent.path[..detour.position as usize]);
+            prefix.push(detour.edge);
+            self.enqueue(next.parent_number, next.detour + 1, next.parent);
         }
-        let (graph, fixed) = (&self.best.dag.graph, start.len());
-        let path = self.best.complete(start);
-        let mut detours = Vec::new();
-        for (at, &taken) in path.iter().enumerate().skip(fixed) {
-            let exits = graph.exits(graph.edges[taken as usize].from as usize);
-            detours.extend(exits.map(|exit| (at as u32, exit as u32)).filter(|&(_, exit)| exit != taken));
-        }
-        detours.sort_by_cached_key(|&(_, edge)| self.best.loss(edge));
-        let origins = graph.origins(&path);
-        self.given += 1;
-        self.enqueue(self.given, 0, Rc::new(Given { worth, path, detours }));
+        let fixed = prefix.len();
+        let path = self.best.complete(prefix);
+        let detours = self.detours(&path, fixed);
+        let origins = self.best.dag.graph.origins(&path);
+        self.yielded += 1;
+        self.enqueue(Reverse(self.yielded), 0, Rc::new(Yielded { worth, path, detours }));
         Some(origins)
     }
 }

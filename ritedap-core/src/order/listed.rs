@@ -25,28 +25,50 @@ pub(super) fn ranked<'s>(
 }
 
 /// ARSP and AACP.
-pub(super) fn additional<'s>(space: &'s Space<'_>, list: &'s [Path], scores: Vec<Risk>) -> super::Lead<'s> {
+pub(super) fn additional<'s>(space: &'s Space<'_>, list: &'s [Path], scores: Vec<Risk>) -> super::Prefix<'s> {
     let graph = space.explored.graph();
-    let adds = |scores: &mut Vec<Risk>, scenario: &Path| {
-        Some(score(graph, scenario, scores)).filter(|&score| score > Risk::ZERO)
+    let adds = |scores: &Vec<Risk>, scenario: &Path| {
+        let score = score(graph, scenario, scores);
+        if score > Risk::ZERO { Some(score) } else { None }
     };
-    Box::new(greedy(Meter::new(&space.model.limits), list, scores, adds, |scores, scenario| {
-        graph.risk_ids(scenario).for_each(|risk_id| scores[risk_id.index()] = Risk::ZERO);
-    }))
+    let cover = |scores: &mut Vec<Risk>, scenario: &Path| {
+        for action in graph.risk_ids(scenario) {
+            scores[action] = Risk::ZERO;
+        }
+    };
+    Box::new(greedy(Meter::new(&space.model.limits), list, scores, adds, cover))
+}
+
+/// What `risk_per_cost` compares. Ratios are the bits of floats that are not negative, which sort as the floats do.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Merit {
+    meets_goal: bool,
+    value_per_cost: u64,
+    goals_per_cost: u64,
+    goals: usize,
 }
 
 /// Of the scenarios that meet a new goal, the most new value for the cost, and then the most new goals.
-pub(super) fn risk_per_cost<'s>(space: &'s Space<'_>, list: &'s [Path], value: Value<'s>) -> super::Lead<'s> {
-    let adds = |value: &mut Value<'_>, scenario: &Path| {
-        let ((gain, goals), cost) = (value.gain(scenario), space.explored.graph().cost(scenario).0 as f64);
-        // The bits of floats that are not negative sort as the floats do.
-        let ratios =
-            [gain as f64 / cost.max(1.0), goals as f64 / cost.max(value.least_cost)].map(f64::to_bits);
-        (gain > 0 || goals > 0).then_some((goals > 0, ratios, goals))
+pub(super) fn risk_per_cost<'s>(
+    space: &'s Space<'_>,
+    list: &'s [Path],
+    value: Value<'s>,
+) -> super::Prefix<'s> {
+    let adds = |value: &Value<'_>, scenario: &Path| {
+        let gain = value.gain(scenario);
+        if gain.value == 0 && gain.goals == 0 {
+            return None;
+        }
+        let cost = space.explored.graph().cost(scenario).0 as f64;
+        Some(Merit {
+            meets_goal: gain.goals > 0,
+            value_per_cost: (gain.value as f64 / cost.max(1.0)).to_bits(),
+            goals_per_cost: (gain.goals as f64 / cost.max(value.least_cost)).to_bits(),
+            goals: gain.goals,
+        })
     };
-    Box::new(greedy(Meter::new(&space.model.limits), list, value, adds, |value, scenario| {
-        value.cover(scenario)
-    }))
+    let cover = |value: &mut Value<'_>, scenario: &Path| value.cover(scenario);
+    Box::new(greedy(Meter::new(&space.model.limits), list, value, adds, cover))
 }
 
 /// Takes the scenario that adds most until none adds anything. What a scenario adds can only fall, so an
@@ -55,13 +77,13 @@ fn greedy<'s, S, K: Ord>(
     meter: Meter,
     list: &'s [Path],
     mut state: S,
-    adds: impl Fn(&mut S, &Path) -> Option<K>,
+    adds: impl Fn(&S, &Path) -> Option<K>,
     cover: impl Fn(&mut S, &Path),
 ) -> impl Iterator<Item = Result<Path, Error>> {
     let first = list
         .iter()
         .enumerate()
-        .filter_map(|(index, scenario)| Some((adds(&mut state, scenario)?, Reverse(index))));
+        .filter_map(|(index, scenario)| Some((adds(&state, scenario)?, Reverse(index))));
     let mut queue = BinaryHeap::from_iter(first);
     std::iter::from_fn(move || {
         loop {
@@ -72,12 +94,13 @@ fn greedy<'s, S, K: Ord>(
             {
                 return Some(Err(error));
             }
-            match adds(&mut state, scenario) {
+            match adds(&state, scenario) {
                 Some(now) if now == bound => {
                     cover(&mut state, scenario);
                     return Some(Ok(scenario.clone()));
                 }
-                now => queue.extend(now.map(|now| (now, Reverse(index)))),
+                Some(now) => queue.push((now, Reverse(index))),
+                None => {}
             }
         }
     })

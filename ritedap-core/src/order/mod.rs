@@ -14,7 +14,7 @@ use crate::options::Order;
 use crate::{Error, Map, Risk, Scenario, Set, Space};
 
 /// Paths that an order puts first, because each adds something.
-type Lead<'s> = Box<dyn Iterator<Item = Result<Path, Error>> + 's>;
+type Prefix<'s> = Box<dyn Iterator<Item = Result<Path, Error>> + 's>;
 
 impl<'m> Space<'m> {
     /// Every scenario, in this order. Each is worked out as it is asked for, so the space may be of any size.
@@ -38,59 +38,85 @@ impl<'m> Space<'m> {
         order: Order,
         pins: &[Path],
     ) -> impl Iterator<Item = Result<Path, Error>> + use<'s, 'm> {
-        let (model, graph) = (self.model, self.explored.graph());
-        let scores = match order {
-            Order::TotalCoverage | Order::AdditionalCoverage => vec![Risk::ONE; model.risks.len()],
-            _ => model.risks.clone(),
-        };
-        let mut unscored = scores.clone();
-        pins.iter()
-            .flat_map(|pin| graph.risk_ids(pin))
-            .for_each(|risk_id| unscored[risk_id.index()] = Risk::ZERO);
-        let is_additional = matches!(order, Order::AdditionalRisk | Order::AdditionalCoverage);
+        let mut prefix = self.greedy_prefix(order, pins).fuse();
+        // The rest is often not needed, so it is set up only when it is first asked for.
+        let mut rest = std::iter::once_with(move || self.all_paths(order)).flatten();
+        let mut yielded = Set::from_iter(pins.iter().cloned());
+        let mut has_failed = false;
+        std::iter::from_fn(move || {
+            if has_failed {
+                return None;
+            }
+            match prefix.next() {
+                Some(Ok(path)) => {
+                    yielded.insert(path.clone());
+                    Some(Ok(path))
+                }
+                Some(Err(error)) => {
+                    has_failed = true;
+                    Some(Err(error))
+                }
+                None => rest.find(|path| !yielded.contains(path)).map(Ok),
+            }
+        })
+    }
 
-        let lead: Lead<'s> = match (&self.scenarios, order) {
-            (scenarios, Order::RiskPerCost) => match (value::Value::new(self, pins), scenarios) {
-                (Ok(value), Scenarios::Paths(dag)) => Box::new(search::Search::new(self, dag, value)),
-                (Ok(value), Scenarios::Listed(list)) => Box::new(listed::risk_per_cost(self, list, value)),
-                (Err(error), _) => Box::new(std::iter::once(Err(error))),
-            },
-            (Scenarios::Paths(dag), _) if is_additional => Box::new(best::additional(self, dag, unscored)),
-            (Scenarios::Listed(list), _) if is_additional => {
-                Box::new(listed::additional(self, list, unscored))
+    /// The paths that each add something to the pins and to those before them. Only greedy orders have any.
+    fn greedy_prefix<'s>(&'s self, order: Order, pins: &[Path]) -> Prefix<'s> {
+        match order {
+            Order::RiskPerCost => {
+                let value = match value::Value::new(self, pins) {
+                    Ok(value) => value,
+                    Err(error) => return Box::new(std::iter::once(Err(error))),
+                };
+                match &self.scenarios {
+                    Scenarios::Paths(dag) => Box::new(search::Search::new(self, dag, value)),
+                    Scenarios::Listed(list) => listed::risk_per_cost(self, list, value),
+                }
+            }
+            Order::AdditionalRisk | Order::AdditionalCoverage => {
+                let mut scores = self.scores(order == Order::AdditionalCoverage);
+                for pin in pins {
+                    for action in self.explored.graph().risk_ids(pin) {
+                        scores[action] = Risk::ZERO;
+                    }
+                }
+                match &self.scenarios {
+                    Scenarios::Paths(dag) => Box::new(best::additional(self, dag, scores)),
+                    Scenarios::Listed(list) => listed::additional(self, list, scores),
+                }
             }
             _ => Box::new(std::iter::empty()),
-        };
-        let scores = if is_additional { model.risks.clone() } else { scores };
-        let mut rest = std::iter::once_with(move || -> Box<dyn Iterator<Item = Path> + 's> {
-            match (&self.scenarios, order) {
-                (_, Order::Random { seed }) => Box::new(self.shuffled(seed)),
-                (Scenarios::Paths(dag), _) => Box::new(best::Ranked::new(dag, scores)),
-                (Scenarios::Listed(list), _) => Box::new(listed::ranked(graph, list, &scores)),
-            }
-        })
-        .flatten();
+        }
+    }
 
-        let mut given = Some(Set::from_iter(pins.iter().cloned()));
-        let mut lead = lead.fuse();
-        std::iter::from_fn(move || {
-            let path = match lead.next() {
-                Some(Ok(path)) => {
-                    given.as_mut()?.insert(path.clone());
-                    path
-                }
-                Some(Err(error)) => return given.take().map(|_| Err(error)),
-                None => given.as_ref().and_then(|given| rest.find(|path| !given.contains(path)))?,
-            };
-            Some(Ok(path))
-        })
+    /// Every path, as the order has them after its greedy prefix.
+    fn all_paths(&self, order: Order) -> Box<dyn Iterator<Item = Path> + '_> {
+        if let Order::Random { seed } = order {
+            return Box::new(self.shuffled(seed));
+        }
+        let scores = self.scores(order == Order::TotalCoverage);
+        match &self.scenarios {
+            Scenarios::Paths(dag) => Box::new(best::Ranked::new(dag, scores)),
+            Scenarios::Listed(list) => Box::new(listed::ranked(self.explored.graph(), list, &scores)),
+        }
+    }
+
+    /// What each action scores: its risk, or for coverage, one.
+    fn scores(&self, for_coverage: bool) -> Vec<Risk> {
+        if for_coverage { vec![Risk::ONE; self.model.risks.len()] } else { self.model.risks.clone() }
     }
 
     /// A Fisher-Yates shuffle of the positions, which stores only those that have been swapped.
     fn shuffled(&self, seed: u64) -> impl Iterator<Item = Path> {
-        let (mut rng, mut left, mut swapped) = (Rng(seed), self.size(), Map::<BigUint, BigUint>::default());
+        let mut rng = Rng(seed);
+        let mut left = self.size();
+        let mut swapped = Map::<BigUint, BigUint>::default();
         std::iter::from_fn(move || {
-            let drawn = (left != BigUint::ZERO).then(|| random_below(&mut rng, &left))?;
+            if left == BigUint::ZERO {
+                return None;
+            }
+            let drawn = random_below(&mut rng, &left);
             left -= 1u8;
             let last = swapped.get(&left).unwrap_or(&left).clone();
             let position = swapped.insert(drawn.clone(), last).unwrap_or(drawn);

@@ -11,17 +11,18 @@ use fixedbitset::FixedBitSet;
 
 use super::value::Value;
 use crate::derive::Dag;
-use crate::goal::Racer;
-use crate::graph::{Edge, GoalId, Path, ROOT};
+use crate::goal::{FlagId, FlagRules};
+use crate::graph::{Edge, EdgeId, GoalId, Path, ROOT};
 use crate::limits::Meter;
+use crate::model::RiskId;
 use crate::{Error, Space};
 
 pub(super) const HELP: &str = "set a `budget`, lower `repeats`, or use `order = total_risk`";
 
 /// Small graphs get wide beams: as wide as fits in this many edges.
 const EFFORT: usize = 4000;
-const WIDEST: usize = 4;
-const MOST_PASSES: usize = 6;
+const MAX_WIDTH: usize = 4;
+const MAX_PASSES: usize = 6;
 
 /// After this much work, each scenario gets one pass, so that a huge model is planned and not refused.
 const SINGLE_PASS_AFTER: u64 = 100_000_000;
@@ -40,18 +41,23 @@ pub(super) struct Search<'s> {
     width: usize,
     /// The ratio of the last scenario, from which the next search starts.
     price: f64,
+    /// For each node, the best paths to it.
     beams: Vec<Vec<Partial>>,
-    trail: Vec<Footprint>,
+    /// The edges of all paths that have survived a beam in this pass, as a tree.
+    trail: Vec<TrailEntry>,
 }
 
-/// What one search is after, fixed while it runs.
-struct Aim {
-    /// The open risk of each action, and the value of each of its open contexts.
-    worth: Vec<(f64, f64)>,
-    /// For each action, a guess at the contexts that running it will open further on.
-    hopes: Vec<f64>,
-    /// What each new goal multiplies a path's value by, and the trifle that it adds where there is no value.
+ritedap_machine::ids! {
+    /// An entry of [`Search::trail`].
+    TrailId;
+}
+
+/// What one search maximises, fixed while it runs.
+struct Objective {
+    actions: Vec<ActionValue>,
+    /// The share by which each new goal raises a path's value.
     bonus: f64,
+    /// What each new goal adds, so that goals count where there is no value.
     epsilon: f64,
     needs_goal: bool,
     /// One thing that is open but takes two steps. Beams keep a path that has taken the first, so that the
@@ -59,10 +65,20 @@ struct Aim {
     first_step: Option<FirstStep>,
 }
 
+#[derive(Clone, Copy)]
+struct ActionValue {
+    /// Its open risk.
+    risk: f64,
+    /// The value of each of its open contexts.
+    share: f64,
+    /// A guess at the contexts that running it will open further on.
+    lookahead: f64,
+}
+
 #[derive(Clone, Copy, PartialEq)]
 enum FirstStep {
-    Run(usize),
-    Raise(usize),
+    Run(RiskId),
+    Raise(FlagId),
 }
 
 /// How near a partial path is to adding what the next scenario must add.
@@ -78,12 +94,14 @@ enum Progress {
 struct Partial {
     score: f64,
     gain: f64,
-    hope: f64,
+    lookahead: f64,
     goals: f64,
     cost: f64,
     progress: Progress,
-    parent: u32,
-    edge: u32,
+    /// The end of what `memory` holds.
+    parent: Option<TrailId>,
+    /// `None` for the empty path.
+    last_edge: Option<EdgeId>,
     memory: Rc<Memory>,
 }
 
@@ -95,218 +113,275 @@ struct Memory {
 }
 
 #[derive(Clone, Copy)]
-struct Footprint {
-    parent: u32,
-    edge: u32,
-    /// The action that ran, and whether for the first time.
-    run: Option<(usize, bool)>,
+struct TrailEntry {
+    parent: Option<TrailId>,
+    edge: EdgeId,
+    /// The action that ran.
+    action: Option<RiskId>,
+    is_first_run: bool,
 }
 
-const NONE: u32 = u32::MAX;
+/// A whole path, and its value for its cost.
+struct Found {
+    ratio: f64,
+    path: Path,
+}
 
 impl Iterator for Search<'_> {
     type Item = Result<Path, Error>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        let aim = self.aim()?;
-        let (mut price, mut best) = (self.price * 0.8, None::<(f64, Path)>);
-        for _ in 0..if self.meter.spent() < SINGLE_PASS_AFTER { MOST_PASSES } else { 1 } {
-            let (found, work) = self.pass(&aim, price);
+        let objective = self.objective()?;
+        let passes = if self.meter.spent() < SINGLE_PASS_AFTER { MAX_PASSES } else { 1 };
+        let mut price = self.price * 0.8;
+        let mut best: Option<Found> = None;
+        for _ in 0..passes {
+            let (found, work) = self.pass(&objective, price);
             if let Err(error) = self.meter.spend(work, "searching for scenarios", HELP) {
                 return Some(Err(error));
             }
-            let Some(found) = found.filter(|found| best.as_ref().is_none_or(|best| found.0 > best.0)) else {
+            let Some(found) = found else { break };
+            let is_better = best.as_ref().is_none_or(|best| found.ratio > best.ratio);
+            if !is_better {
                 break;
-            };
-            let is_settled = (found.0 - price).abs() <= 0.02 * found.0;
-            (price, best) = (found.0, Some(found));
-            if is_settled {
+            }
+            let has_converged = (found.ratio - price).abs() <= 0.02 * found.ratio;
+            price = found.ratio;
+            best = Some(found);
+            if has_converged {
                 break;
             }
         }
-        let (ratio, path) = best?;
-        let path = self.dag.graph.origins(&path);
+        let best = best?;
+        let path = self.dag.graph.origins(&best.path);
         self.value.cover(&path);
-        self.price = ratio;
+        self.price = best.ratio;
         Some(Ok(path))
     }
 }
 
 impl<'s> Search<'s> {
     pub fn new(space: &'s Space<'s>, dag: &'s Dag, value: Value<'s>) -> Self {
-        let (meter, width) =
-            (Meter::new(&space.model.limits), (EFFORT / dag.graph.edges.len()).clamp(1, WIDEST));
         Self {
             space,
             dag,
             value,
-            meter,
-            width,
+            meter: Meter::new(&space.model.limits),
+            width: (EFFORT / dag.graph.edges.len()).clamp(1, MAX_WIDTH),
             price: 0.0,
             beams: vec![Vec::new(); dag.graph.len()],
             trail: Vec::new(),
         }
     }
 
-    fn aim(&self) -> Option<Aim> {
+    /// `None` once no goal and no context is open.
+    fn objective(&self) -> Option<Objective> {
         let value = &self.value;
         let goals = value.goals.count_ones(..);
         let first_step = if goals > 0 {
-            self.dag
-                .races
-                .iter()
-                .find(|(goal, _)| value.goals.contains(goal.index()))
-                .map(|(_, &flag)| FirstStep::Raise(flag))
+            let open_race = self.dag.races.iter().find(|(goal, _)| value.goals.contains(goal.index()));
+            open_race.map(|(_, &flag)| FirstStep::Raise(flag))
         } else {
             let richest = value.actions.iter().filter(|open| open.share > 0).max_by_key(|open| open.share)?;
-            richest.contexts.minimum().map(FirstStep::Run)
+            richest.contexts.minimum().map(|index| FirstStep::Run(RiskId::new(index)))
         };
-        let worth = value.actions.iter().map(|open| (open.risk as f64, open.share as f64)).collect();
-        let least =
-            value.actions.iter().flat_map(|open| [open.risk, open.share]).filter(|&worth| worth > 0).min();
-        let (bonus, epsilon) =
-            (GOAL_BONUS / goals.max(1) as f64, least.map_or(1.0, |least| least as f64 * 1e-9));
-        let mut hopes = vec![0.0; value.actions.len()];
-        // This takes time in the square of the actions, so large graphs go without.
-        for open in value.actions.iter().filter(|open| open.share > 0 && self.width > 1) {
-            open.contexts.ones().for_each(|action| hopes[action] += LOOKAHEAD_WEIGHT * open.share as f64);
+        let mut actions = Vec::with_capacity(value.actions.len());
+        for open in &value.actions {
+            actions.push(ActionValue { risk: open.risk as f64, share: open.share as f64, lookahead: 0.0 });
         }
-        Some(Aim { worth, hopes, bonus, epsilon, needs_goal: goals > 0, first_step })
+        // This takes time in the square of the actions, so large graphs go without.
+        if self.width > 1 {
+            for open in value.actions.iter().filter(|open| open.share > 0) {
+                let lookahead = LOOKAHEAD_WEIGHT * open.share as f64;
+                for context in open.contexts.ones() {
+                    actions[context].lookahead += lookahead;
+                }
+            }
+        }
+        let amounts = value.actions.iter().flat_map(|open| [open.risk, open.share]);
+        let least = amounts.filter(|&amount| amount > 0).min();
+        Some(Objective {
+            actions,
+            bonus: GOAL_BONUS / goals.max(1) as f64,
+            epsilon: least.map_or(1.0, |least| least as f64 * 1e-9),
+            needs_goal: goals > 0,
+            first_step,
+        })
     }
 
-    /// The best ratio among the paths that are best at this price, with its path, and the work that it took.
-    fn pass(&mut self, aim: &Aim, price: f64) -> (Option<(f64, Path)>, usize) {
-        let (graph, goals) = (&self.dag.graph, &self.space.goals);
-        let memory = Memory {
-            ran: FixedBitSet::with_capacity(aim.worth.len()),
-            met: FixedBitSet::with_capacity(goals.table.len()),
-            flags: goals.races.no_flags(),
-        };
-        // A trifle for each scenario, so that of two with the same ratio the longer wins.
-        let cost = self.value.least_cost * 1e-6;
-        let memory = Rc::new(memory);
-        self.beams[ROOT].push(Partial {
-            score: 0.0,
-            gain: 0.0,
-            hope: 0.0,
-            goals: 0.0,
-            cost,
-            progress: Progress::None,
-            parent: NONE,
-            edge: NONE,
-            memory,
-        });
+    /// Of the paths that are best at this price, the one with the best ratio; and the work that it took.
+    fn pass(&mut self, objective: &Objective, price: f64) -> (Option<Found>, usize) {
+        let graph = &self.dag.graph;
+        let start = self.empty_path();
+        self.beams[ROOT].push(start);
         self.trail.clear();
-        let (mut best, mut work) = (None::<(f64, u32, u32)>, 0);
+        // The best ratio so far, and the entry before its path's last edge with that edge.
+        let mut best_ratio = None;
+        let mut best_end = None;
+        let mut work = 0;
         for &node in &self.dag.order {
             let mut beam = std::mem::take(&mut self.beams[node]);
             for mut partial in beam.drain(..) {
                 self.remember(&mut partial);
                 for exit in graph.exits(node) {
-                    let (to, mut next) =
-                        (graph.edges[exit].to as usize, self.extend(aim, &partial, exit, &mut work));
-                    let gain = next.gain * (1.0 + aim.bonus * next.goals);
+                    let to = graph.edges[exit].to;
+                    let mut next = self.extend(objective, &partial, exit, &mut work);
+                    let gain = next.gain * (1.0 + objective.bonus * next.goals);
+                    let for_goals = objective.epsilon * next.goals;
                     if !graph.nodes[to].can_stop {
-                        next.score = gain + next.hope + aim.epsilon * next.goals - price * next.cost;
+                        next.score = gain + next.lookahead + for_goals - price * next.cost;
                         admit(&mut self.beams[to], next, self.width);
                     } else if next.progress == Progress::Adds {
-                        let ratio = gain / next.cost
-                            + aim.epsilon * next.goals / next.cost.max(self.value.least_cost);
-                        if best.is_none_or(|(best, ..)| ratio > best) {
-                            best = Some((ratio, next.parent, next.edge));
+                        let ratio = gain / next.cost + for_goals / next.cost.max(self.value.least_cost);
+                        if best_ratio.is_none_or(|best| ratio > best) {
+                            best_ratio = Some(ratio);
+                            best_end = Some((next.parent, exit));
                         }
                     }
                 }
             }
+            // Keeps the allocation for the next pass.
             self.beams[node] = beam;
         }
-        let found = best.map(|(ratio, parent, edge)| {
-            let mut path =
-                Path::from_iter([edge].into_iter().chain(self.footprints(parent).map(|print| print.edge)));
-            path.reverse();
-            (ratio, path)
-        });
-        (found, work)
+        let (Some(ratio), Some((parent, last_edge))) = (best_ratio, best_end) else { return (None, work) };
+        (Some(Found { ratio, path: self.path(parent, last_edge) }), work)
     }
 
-    fn footprints(&self, last: u32) -> impl Iterator<Item = &Footprint> {
-        std::iter::successors(self.trail.get(last as usize), |print| self.trail.get(print.parent as usize))
+    fn empty_path(&self) -> Partial {
+        let goals = &self.space.goals;
+        let memory = Memory {
+            ran: FixedBitSet::with_capacity(self.value.actions.len()),
+            met: FixedBitSet::with_capacity(goals.table.len()),
+            flags: goals.races.no_flags(),
+        };
+        Partial {
+            score: 0.0,
+            gain: 0.0,
+            lookahead: 0.0,
+            goals: 0.0,
+            // A tiny cost for each scenario, so that of two with the same ratio the longer wins.
+            cost: self.value.least_cost * 1e-6,
+            progress: Progress::None,
+            parent: None,
+            last_edge: None,
+            memory: Rc::new(memory),
+        }
+    }
+
+    /// The path up to an entry of the trail, and then `last_edge`.
+    fn path(&self, mut entry: Option<TrailId>, last_edge: EdgeId) -> Path {
+        let mut path = vec![last_edge];
+        while let Some(id) = entry {
+            path.push(self.trail[id].edge);
+            entry = self.trail[id].parent;
+        }
+        path.reverse();
+        path
     }
 
     #[inline(always)]
-    fn racer(&self, edge: &Edge) -> Option<&'s Racer> {
+    fn flag_rules(&self, edge: &Edge) -> Option<&'s FlagRules> {
         self.space.goals.races.at(self.space.explored.states(), edge)
     }
 
     /// Enters the last edge into the memory, which is copied only where paths have parted.
     fn remember(&mut self, partial: &mut Partial) {
-        if partial.edge == NONE {
-            return;
-        }
-        let edge = &self.dag.graph.edges[partial.edge as usize];
+        let Some(id) = partial.last_edge else { return };
+        let edge = &self.dag.graph.edges[id];
         let memory = Rc::make_mut(&mut partial.memory);
         for goal in self.dag.graph.goals(edge) {
             memory.met.insert(goal.index());
         }
-        if let Some(racer) = self.racer(edge) {
-            racer.won(&memory.flags).for_each(|(_, goal)| memory.met.insert(goal.index()));
-            racer.pass(&mut memory.flags);
+        if let Some(rules) = self.flag_rules(edge) {
+            for goal in rules.goals_met(&memory.flags) {
+                memory.met.insert(goal.index());
+            }
+            rules.apply(&mut memory.flags);
         }
-        let run = edge.risk_id.map(|risk_id| (risk_id.index(), !memory.ran.put(risk_id.index())));
-        self.trail.push(Footprint { parent: partial.parent, edge: partial.edge, run });
-        partial.parent = self.trail.len() as u32 - 1;
+        let mut is_first_run = false;
+        if let Some(action) = edge.risk_id {
+            let had_run = memory.ran.put(action.index());
+            is_first_run = !had_run;
+        }
+        self.trail.push(TrailEntry { parent: partial.parent, edge: id, action: edge.risk_id, is_first_run });
+        partial.parent = Some(TrailId::new(self.trail.len() - 1));
     }
 
-    fn extend(&self, aim: &Aim, from: &Partial, exit: usize, work: &mut usize) -> Partial {
-        let (edge, memory) = (&self.dag.graph.edges[exit], &*from.memory);
-        let mut next = Partial { cost: from.cost + edge.cost.0 as f64, edge: exit as u32, ..from.clone() };
+    /// The path `from`, and then the edge `exit`. It has no score yet.
+    fn extend(&self, objective: &Objective, from: &Partial, exit: EdgeId, work: &mut usize) -> Partial {
+        let edge = &self.dag.graph.edges[exit];
+        let memory = &*from.memory;
+        let mut next = from.clone();
+        next.cost += edge.cost.0 as f64;
+        next.last_edge = Some(exit);
         // Larger memories take longer to copy.
         *work += 4 + (memory.met.len() + memory.ran.len()) / 2048;
-        let is_new =
-            |goal: GoalId| self.value.goals.contains(goal.index()) && !memory.met.contains(goal.index());
-        for goal in self.dag.graph.goals(edge) {
-            next.goals += if is_new(*goal) { 1.0 } else { 0.0 };
-        }
-        if let Some(racer) = self.racer(edge) {
-            next.goals += racer.won(&memory.flags).filter(|(_, goal)| is_new(*goal)).count() as f64;
-            match aim.first_step {
-                Some(FirstStep::Raise(flag)) if racer.raises.contains(&flag) => {
-                    next.progress = Progress::FirstStep
-                }
-                Some(FirstStep::Raise(flag)) if racer.lowers.contains(&flag) => {
-                    next.progress = Progress::None
-                }
-                _ => {}
+
+        for &goal in self.dag.graph.goals(edge) {
+            if self.is_new(goal, memory) {
+                next.goals += 1.0;
             }
         }
-        if let Some(risk_id) = edge.risk_id {
-            let action = risk_id.index();
-            let ((risk, share), contexts) = (aim.worth[action], &self.value.actions[action].contexts);
-            if !memory.ran.contains(action) {
-                next.hope += aim.hopes[action];
-                next.gain += risk
-                    + if share > 0.0 { share * contexts.intersection_count(&memory.ran) as f64 } else { 0.0 };
-            } else if share > 0.0 {
-                // Only what first ran since its last run is a new context.
-                let mut print = &self.trail[from.parent as usize];
-                loop {
-                    if let Some((earlier, is_first)) = print.run {
-                        next.gain += if is_first && contexts.contains(earlier) { share } else { 0.0 };
-                        if earlier == action {
-                            break;
-                        }
-                    }
-                    print = &self.trail[print.parent as usize];
+        if let Some(rules) = self.flag_rules(edge) {
+            for goal in rules.goals_met(&memory.flags) {
+                if self.is_new(goal, memory) {
+                    next.goals += 1.0;
                 }
             }
-            if aim.first_step == Some(FirstStep::Run(action)) {
+            if let Some(FirstStep::Raise(flag)) = objective.first_step {
+                if rules.raises.contains(&flag) {
+                    next.progress = Progress::FirstStep;
+                } else if rules.lowers.contains(&flag) {
+                    next.progress = Progress::None;
+                }
+            }
+        }
+        if let Some(action) = edge.risk_id {
+            self.add_run(&mut next, action, objective.actions[action]);
+            if objective.first_step == Some(FirstStep::Run(action)) {
                 next.progress = Progress::FirstStep;
             }
         }
-        if if aim.needs_goal { next.goals } else { next.gain } > 0.0 {
+        let added = if objective.needs_goal { next.goals } else { next.gain };
+        if added > 0.0 {
             next.progress = Progress::Adds;
         }
         next
+    }
+
+    #[inline(always)]
+    fn is_new(&self, goal: GoalId, memory: &Memory) -> bool {
+        self.value.goals.contains(goal.index()) && !memory.met.contains(goal.index())
+    }
+
+    /// Adds the value of running an action after all that the path's memory holds.
+    #[inline(always)]
+    fn add_run(&self, path: &mut Partial, action: RiskId, value: ActionValue) {
+        let contexts = &self.value.actions[action].contexts;
+        let ran = &path.memory.ran;
+        if !ran.contains(action.index()) {
+            let mut gain = value.risk;
+            if value.share > 0.0 {
+                gain += value.share * contexts.intersection_count(ran) as f64;
+            }
+            path.gain += gain;
+            path.lookahead += value.lookahead;
+        } else if value.share > 0.0 {
+            // Only what first ran since its last run is a new context.
+            let mut previous = path.parent;
+            while let Some(id) = previous {
+                let entry = &self.trail[id];
+                if let Some(earlier) = entry.action {
+                    if entry.is_first_run && contexts.contains(earlier.index()) {
+                        path.gain += value.share;
+                    }
+                    if earlier.index() == action.index() {
+                        break;
+                    }
+                }
+                previous = entry.parent;
+            }
+        }
     }
 }
 
@@ -318,10 +393,13 @@ fn admit(beam: &mut Vec<Partial>, partial: Partial, width: usize) {
     }
     beam.insert(at, partial);
     if beam.len() > width {
-        let (mut rank, mut furthest) = (0, None);
+        let mut rank = 0;
+        let mut furthest = None;
         beam.retain(|partial| {
             let is_further = Some(partial.progress) > furthest;
-            furthest = if is_further { Some(partial.progress) } else { furthest };
+            if is_further {
+                furthest = Some(partial.progress);
+            }
             rank += 1;
             rank <= width || is_further
         });

@@ -6,126 +6,139 @@
 use fixedbitset::FixedBitSet;
 
 use crate::derive::Scenarios;
-use crate::graph::{Edge, Path};
+use crate::graph::{Edge, EdgeId, Path};
 use crate::limits::Meter;
+use crate::model::RiskId;
 use crate::{Error, Space};
 
 /// The value that no scenario has covered yet.
 pub(super) struct Value<'s> {
     space: &'s Space<'s>,
-    pub actions: Vec<Open>,
+    pub actions: Vec<OpenValue>,
     pub goals: FixedBitSet,
     /// What a scenario that costs nothing counts as, so that one with no steps does not lead the plan.
     pub least_cost: f64,
 }
 
 /// What is left of one action's value.
-pub(super) struct Open {
+pub(super) struct OpenValue {
     pub risk: u128,
     pub contexts: FixedBitSet,
     /// The value of each context, or 0 once none is left.
     pub share: u128,
 }
 
+/// What a path would add.
+pub(super) struct Gain {
+    pub value: u128,
+    pub goals: usize,
+}
+
 impl<'s> Value<'s> {
     pub fn new(space: &'s Space<'s>, pins: &[Path]) -> Result<Self, Error> {
-        let model = space.model;
-        let count = model.risks.len();
-        let risky = model.risks.iter().filter(|risk| risk.0 > 0).count();
-        let meter = Meter::new(&model.limits);
-        meter.spend(risky.saturating_mul(count / 8), "weighing contexts", "use `order = additional_risk`")?;
-
-        let mut contexts = Vec::from_iter(
-            model.risks.iter().map(|risk| FixedBitSet::with_capacity(if risk.0 > 0 { count } else { 0 })),
-        );
-        let mut is_run = vec![false; count];
-        let mut cross = |edge: &Edge, ran: &mut FixedBitSet| {
-            let Some(action) = edge.risk_id.map(|risk_id| risk_id.index()) else { return };
-            if model.risks[action].0 > 0 {
-                is_run[action] = true;
-                contexts[action].union_with(ran);
-            }
-            ran.insert(action);
-        };
-        match &space.scenarios {
-            _ if risky == 0 => {}
-            Scenarios::Paths(dag) => dag.spread(FixedBitSet::with_capacity(count), &meter, cross)?,
-            Scenarios::Listed(list) => {
-                for scenario in list {
-                    let mut ran = FixedBitSet::with_capacity(count);
-                    scenario
-                        .iter()
-                        .for_each(|&edge| cross(&space.explored.graph().edges[edge as usize], &mut ran));
-                }
-            }
+        let mut actions = risks_and_contexts(space)?;
+        for open in &mut actions {
+            let contexts = open.contexts.count_ones(..) as u128;
+            open.share = (open.risk * 3 / 10).checked_div(contexts).unwrap_or(0);
         }
-        let actions = contexts.into_iter().enumerate().map(|(action, contexts)| {
-            let risk = if is_run[action] { model.risks[action].0 } else { 0 };
-            Open {
-                risk,
-                share: (risk * 3 / 10).checked_div(contexts.count_ones(..) as u128).unwrap_or(0),
-                contexts,
-            }
-        });
-        let least_cost = model
-            .transitions
-            .iter()
-            .map(|transition| transition.cost.0)
-            .filter(|&cost| cost > 0)
-            .min()
-            .unwrap_or(1) as f64;
-        let mut value =
-            Self { space, actions: actions.collect(), goals: space.goals.possible.clone(), least_cost };
-        pins.iter().for_each(|pin| value.cover(pin));
+        let costs = space.model.transitions.iter().map(|transition| transition.cost.0);
+        let least_cost = costs.filter(|&cost| cost > 0).min().unwrap_or(1) as f64;
+        let mut value = Self { space, actions, goals: space.goals.possible.clone(), least_cost };
+        for pin in pins {
+            value.cover(pin);
+        }
         Ok(value)
     }
 
-    /// The new value on a path, and the number of its new goals.
-    pub fn gain(&self, path: &[u32]) -> (u128, usize) {
-        let mut gain = 0;
+    pub fn gain(&self, path: &[EdgeId]) -> Gain {
+        let mut gain = Gain { value: 0, goals: 0 };
         last_runs(self.space, path, |action, ran| {
             let open = &self.actions[action];
-            gain += open.risk
-                + if open.share > 0 { open.share * open.contexts.intersection_count(ran) as u128 } else { 0 };
+            gain.value += open.risk;
+            if open.share > 0 {
+                gain.value += open.share * open.contexts.intersection_count(ran) as u128;
+            }
         });
-        let (mut unmet, mut goals) = (self.goals.clone(), 0);
+        let mut unmet = self.goals.clone();
         if !unmet.is_clear() {
             self.space.goals.met(self.space.explored.states(), path, |goal| {
-                if unmet.contains(goal) {
-                    unmet.remove(goal);
-                    goals += 1;
+                if unmet.contains(goal.index()) {
+                    unmet.remove(goal.index());
+                    gain.goals += 1;
                 }
             });
         }
-        (gain, goals)
+        gain
     }
 
-    pub fn cover(&mut self, path: &[u32]) {
+    pub fn cover(&mut self, path: &[EdgeId]) {
         last_runs(self.space, path, |action, ran| {
             let open = &mut self.actions[action];
             open.risk = 0;
             open.contexts.difference_with(ran);
-            open.share *= u128::from(!open.contexts.is_clear());
+            if open.contexts.is_clear() {
+                open.share = 0;
+            }
         });
-        self.space.goals.met(self.space.explored.states(), path, |goal| self.goals.remove(goal));
+        self.space.goals.met(self.space.explored.states(), path, |goal| self.goals.remove(goal.index()));
     }
 }
 
-/// Shows `visit` each action on a path, with those that have run before its last run.
-fn last_runs(space: &Space<'_>, path: &[u32], mut visit: impl FnMut(usize, &FixedBitSet)) {
-    let (edges, mut ran) =
-        (&space.explored.graph().edges, FixedBitSet::with_capacity(space.model.risks.len()));
+/// For each action, its risk if some scenario runs it, and the contexts that the space allows. No shares yet.
+fn risks_and_contexts(space: &Space<'_>) -> Result<Vec<OpenValue>, Error> {
+    let risks = &space.model.risks;
+    let count = risks.len();
+    let risky = risks.iter().filter(|risk| risk.0 > 0).count();
+    let meter = Meter::new(&space.model.limits);
+    meter.spend(risky.saturating_mul(count / 8), "weighing contexts", "use `order = additional_risk`")?;
+
+    let mut actions = Vec::with_capacity(count);
+    for risk in risks {
+        let capacity = if risk.0 > 0 { count } else { 0 };
+        actions.push(OpenValue { risk: 0, contexts: FixedBitSet::with_capacity(capacity), share: 0 });
+    }
+    if risky == 0 {
+        return Ok(actions);
+    }
+    let mut visit = |edge: &Edge, ran: &mut FixedBitSet| {
+        let Some(action) = edge.risk_id else { return };
+        let risk = risks[action].0;
+        if risk > 0 {
+            actions[action].risk = risk;
+            actions[action].contexts.union_with(ran);
+        }
+        ran.insert(action.index());
+    };
+    match &space.scenarios {
+        Scenarios::Paths(dag) => dag.propagate(FixedBitSet::with_capacity(count), &meter, visit)?,
+        Scenarios::Listed(list) => {
+            for path in list {
+                let mut ran = FixedBitSet::with_capacity(count);
+                for &edge in path {
+                    visit(&space.explored.graph().edges[edge], &mut ran);
+                }
+            }
+        }
+    }
+    Ok(actions)
+}
+
+/// Calls `visit` with each action on a path, and those that have run before its last run.
+fn last_runs(space: &Space<'_>, path: &[EdgeId], mut visit: impl FnMut(RiskId, &FixedBitSet)) {
+    let edges = &space.explored.graph().edges;
+    let mut ran = FixedBitSet::with_capacity(space.model.risks.len());
     let mut runs = Vec::with_capacity(path.len());
     for &edge in path {
-        if let Some(risk_id) = edges[edge as usize].risk_id {
-            runs.push((risk_id.index(), ran.put(risk_id.index())));
+        if let Some(action) = edges[edge].risk_id {
+            let is_rerun = ran.put(action.index());
+            runs.push((action, is_rerun));
         }
     }
     let mut unvisited = ran.clone();
     for &(action, is_rerun) in runs.iter().rev() {
-        ran.set(action, is_rerun);
-        if unvisited.contains(action) {
-            unvisited.remove(action);
+        ran.set(action.index(), is_rerun);
+        if unvisited.contains(action.index()) {
+            unvisited.remove(action.index());
             visit(action, &ran);
         }
     }

@@ -4,7 +4,7 @@ use fixedbitset::FixedBitSet;
 
 use super::budget::Fit;
 use super::{Plan, Planned, names};
-use crate::graph::Path;
+use crate::graph::{EdgeId, Path};
 use crate::options::{OptionName, Require};
 use crate::pins::Follower;
 use crate::text::some_of;
@@ -153,7 +153,7 @@ impl<'b, 'm> Builder<'b, 'm> {
         self.budget.is_full(self.scenarios.len()) || (self.budget.until_goals && self.within_reach == 0)
     }
 
-    fn add(&mut self, path: &[u32], pin: Option<&'m str>) -> Result<(), Error> {
+    fn add(&mut self, path: &[EdgeId], pin: Option<&'m str>) -> Result<(), Error> {
         let (states, goals) = (self.space.explored.states(), &self.space.goals);
         let count = self.scenarios.len();
         self.cost += states.graph.cost(path);
@@ -166,6 +166,7 @@ impl<'b, 'm> Builder<'b, 'm> {
         let mut adds = Vec::new();
         if self.within_reach > 0 || pin.is_some() {
             goals.met(states, path, |goal| {
+                let goal = goal.index();
                 if self.unmet.contains(goal) {
                     self.unmet.remove(goal);
                     adds.push(goals.table[goal]);

@@ -13,7 +13,7 @@ use crate::limits::Meter;
 use crate::machine::hash::Rng;
 use crate::options::{Rule, Select};
 use crate::{Error, Model, Risk, Scenario, ScenarioId, Set, Span};
-use trie::Trie;
+use trie::{Nearest, Trie};
 
 /// A scenario that `select` dropped, and why.
 #[derive(Clone, Debug)]
@@ -25,14 +25,23 @@ pub struct Dropped<'m> {
     pub like: Option<(ScenarioId, f64)>,
 }
 
-/// Each dropped scenario's position, with its partner's and their similarity.
-type Drops = Vec<(usize, Option<(usize, f64)>)>;
+pub(crate) struct Selection<'m> {
+    pub kept: Vec<Scenario<'m>>,
+    /// In the order of dropping.
+    pub dropped: Vec<Dropped<'m>>,
+}
+
+/// The position of a scenario to drop, and the one that makes it redundant.
+struct Removal {
+    index: usize,
+    like: Option<Nearest>,
+}
 
 pub(crate) fn select<'m>(
     model: &Model,
     list: Vec<Scenario<'m>>,
     select: Select,
-) -> Result<(Vec<Scenario<'m>>, Vec<Dropped<'m>>), Error> {
+) -> Result<Selection<'m>, Error> {
     let keep = usize::try_from(select.keep.of(&list.len().into())).unwrap_or(usize::MAX);
     if keep == 0 {
         return Err(Error::options(
@@ -42,103 +51,158 @@ pub(crate) fn select<'m>(
         ));
     }
     let ids = Vec::from_iter(list.iter().map(Scenario::id));
-    let lots = Vec::from_iter(ids.iter().map(|id| lot(*id, select.seed)));
+    let tie_breaks = Vec::from_iter(ids.iter().map(|&id| tie_break(id, select.seed)));
     let surplus = list.len().saturating_sub(keep);
-    let drops = if select.rule == Rule::Random || surplus == 0 {
-        let mut drops = Drops::from_iter((0..list.len()).map(|index| (index, None)));
-        drops.sort_by_key(|&(index, _)| lots[index]);
-        drops.truncate(surplus);
-        drops
+    let removals = if select.rule == Rule::Random || surplus == 0 {
+        let mut shuffled = Vec::from_iter(0..list.len());
+        shuffled.sort_by_key(|&index| tie_breaks[index]);
+        shuffled[..surplus].iter().map(|&index| Removal { index, like: None }).collect()
     } else {
-        most_similar(model, &list, &lots, surplus, select.rule == Rule::Diverse)?
+        let trie = Trie::new(model, &list, &tie_breaks, Meter::new(&model.limits));
+        let mut selector =
+            Selector { model, list: &list, tie_breaks: &tie_breaks, surplus, trie, removals: Vec::new() };
+        if select.rule == Rule::Diverse {
+            let passed = |scenario: &Scenario<'_>| scenario.transitions().map(|id| id.index()).collect();
+            let mut transitions = Uses::new(model.transitions.len(), &list, passed);
+            selector.drop_most_similar(Some(&mut transitions))?;
+            selector.drop_least_loss(&mut transitions)?;
+        } else {
+            selector.drop_most_similar(None)?;
+        }
+        selector.removals
     };
-    let mut list = Vec::from_iter(list.into_iter().map(Some));
-    let dropped = drops.into_iter().filter_map(|(index, like)| {
-        Some(Dropped {
-            scenario: list[index].take()?,
-            like: like.map(|(other, similarity)| (ids[other], similarity)),
-        })
-    });
-    let dropped = dropped.collect();
-    Ok((list.into_iter().flatten().collect(), dropped))
+
+    let mut slots = Vec::from_iter(list.into_iter().map(Some));
+    let mut dropped = Vec::with_capacity(removals.len());
+    for Removal { index, like } in removals {
+        let scenario = slots[index].take().expect("a scenario is dropped only once");
+        dropped.push(Dropped { scenario, like: like.map(|like| (ids[like.index], like.similarity)) });
+    }
+    Ok(Selection { kept: slots.into_iter().flatten().collect(), dropped })
 }
 
 /// A number that orders ids without bias, and differently for each seed.
-fn lot(id: ScenarioId, seed: u64) -> u64 {
+fn tie_break(id: ScenarioId, seed: u64) -> u64 {
     Rng(id.0 ^ Rng(seed).next_u64()).next_u64()
 }
 
-fn most_similar(
-    model: &Model,
-    list: &[Scenario<'_>],
-    lots: &[u64],
+struct Selector<'s> {
+    model: &'s Model,
+    list: &'s [Scenario<'s>],
+    tie_breaks: &'s [u64],
+    /// How many to drop.
     surplus: usize,
-    spares: bool,
-) -> Result<Drops, Error> {
-    let mut trie = Trie::new(model, list, lots, Meter::new(&model.limits));
-    // `diverse` may drop the longer of a pair, so it asks for partners of any length, and starts with the shortest.
-    let mut turns = Vec::from_iter(0..list.len());
-    turns.sort_by_cached_key(|&index| (spares.then(|| (list[index].len(), list[index].risk())), lots[index]));
-    let mut uses = spares.then(|| {
-        Uses::new(model.transitions.len(), list, |scenario| {
-            scenario.transitions().map(|id| id.index()).collect()
-        })
-    });
+    /// Those that are left.
+    trie: Trie,
+    removals: Vec<Removal>,
+}
 
-    let mut queue = BinaryHeap::with_capacity(list.len());
-    let mut turn_of = vec![0; list.len()];
-    turns.iter().enumerate().for_each(|(turn, &index)| turn_of[index] = turn);
-    // The bits of floats that are not negative sort as the floats do.
-    let entry = |index: usize, (partner, similarity): (usize, f64)| {
-        (similarity.to_bits(), Reverse(turn_of[index]), partner)
-    };
-    for index in trie.scenarios() {
-        queue.extend(trie.nearest(index, !spares, 1.0)?.map(|nearest| entry(index, nearest)));
+/// A scenario with its most similar partner. The greatest is dropped first.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Pair {
+    /// The bits of a float that is not negative, which sort as the floats do.
+    similarity: u64,
+    /// The scenario's place among equally similar ones.
+    turn: Reverse<usize>,
+    partner: usize,
+}
+
+/// What only one scenario covers.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+struct Loss {
+    risk: Risk,
+    transitions: usize,
+}
+
+impl Selector<'_> {
+    fn is_done(&self) -> bool {
+        self.removals.len() >= self.surplus
     }
-    let mut drops = Drops::new();
-    while drops.len() < surplus
-        && let Some((similarity, Reverse(turn), partner)) = queue.pop()
-    {
-        let (index, similarity) = (turns[turn], f64::from_bits(similarity));
-        if uses.as_ref().is_some_and(|uses| uses.only_by(&list[index]).next().is_some()) {
-            continue;
-        }
-        if trie.has(partner) {
-            trie.remove(index);
-            uses.iter_mut().for_each(|uses| uses.remove(&list[index]));
-            drops.push((index, Some((partner, similarity))));
+
+    /// Given the uses of `transitions`, this is `diverse`, which spares the last scenario through each.
+    fn drop_most_similar(&mut self, mut transitions: Option<&mut Uses>) -> Result<(), Error> {
+        let list = self.list;
+        // `diverse` may drop the longer of a pair, so it asks for partners of any length, and starts with the shortest.
+        let any_length = transitions.is_some();
+        let mut by_turn = Vec::from_iter(0..list.len());
+        if any_length {
+            by_turn
+                .sort_by_cached_key(|&index| (list[index].len(), list[index].risk(), self.tie_breaks[index]));
         } else {
-            queue.extend(trie.nearest(index, !spares, similarity)?.map(|nearest| entry(index, nearest)));
+            by_turn.sort_by_key(|&index| self.tie_breaks[index]);
         }
-    }
-    if let Some(mut transitions) = uses.filter(|_| drops.len() < surplus) {
-        // Each scenario is now the last through some transition: give up the least risk, then the fewest transitions.
-        let left = Vec::from_iter((0..list.len()).filter(|&index| trie.has(index)));
-        let mut actions = Uses::new(model.risks.len(), left.iter().map(|&index| &list[index]), |scenario| {
-            scenario.risk_ids().map(|id| id.index()).collect()
-        });
-        let mut queue = BinaryHeap::from_iter(
-            left.into_iter().map(|index| Reverse(((Risk::ZERO, 0), lots[index], index))),
-        );
-        while drops.len() < surplus
-            && let Some(Reverse((bound, lot, index))) = queue.pop()
+        let mut turn_of = vec![0; list.len()];
+        for (turn, &index) in by_turn.iter().enumerate() {
+            turn_of[index] = turn;
+        }
+        let pair = |index: usize, nearest: Nearest| Pair {
+            similarity: nearest.similarity.to_bits(),
+            turn: Reverse(turn_of[index]),
+            partner: nearest.index,
+        };
+
+        let mut queue = BinaryHeap::with_capacity(list.len());
+        for index in self.trie.scenarios() {
+            if let Some(nearest) = self.trie.nearest(index, !any_length, 1.0)? {
+                queue.push(pair(index, nearest));
+            }
+        }
+        while !self.is_done()
+            && let Some(Pair { similarity, turn: Reverse(turn), partner }) = queue.pop()
         {
-            let scenario = &list[index];
-            let loss = (
-                actions.only_by(scenario).map(|action| model.risks[action]).sum(),
-                transitions.only_by(scenario).count(),
-            );
-            if loss > bound {
-                queue.push(Reverse((loss, lot, index)));
+            let index = by_turn[turn];
+            let similarity = f64::from_bits(similarity);
+            if let Some(transitions) = &transitions
+                && transitions.only_by(&list[index]).next().is_some()
+            {
                 continue;
             }
-            drops.push((index, trie.nearest(index, false, 1.0)?));
-            trie.remove(index);
+            if self.trie.has(partner) {
+                self.trie.remove(index);
+                if let Some(transitions) = &mut transitions {
+                    transitions.remove(&list[index]);
+                }
+                self.removals.push(Removal { index, like: Some(Nearest { index: partner, similarity }) });
+            } else if let Some(nearest) = self.trie.nearest(index, !any_length, similarity)? {
+                queue.push(pair(index, nearest));
+            }
+        }
+        Ok(())
+    }
+
+    /// For when each scenario is the last through some transition: gives up the least risk, then the fewest
+    /// transitions. A loss only grows, so one in the queue is a lower bound.
+    fn drop_least_loss(&mut self, transitions: &mut Uses) -> Result<(), Error> {
+        if self.is_done() {
+            return Ok(());
+        }
+        let risks = &self.model.risks;
+        let left = Vec::from_iter((0..self.list.len()).filter(|&index| self.trie.has(index)));
+        let passed = |scenario: &Scenario<'_>| scenario.risk_ids().map(|id| id.index()).collect();
+        let mut actions = Uses::new(risks.len(), left.iter().map(|&index| &self.list[index]), passed);
+        let mut queue = BinaryHeap::new();
+        for index in left {
+            queue.push(Reverse((Loss::default(), self.tie_breaks[index], index)));
+        }
+        while !self.is_done()
+            && let Some(Reverse((bound, tie_break, index))) = queue.pop()
+        {
+            let scenario = &self.list[index];
+            let loss = Loss {
+                risk: actions.only_by(scenario).map(|action| risks[action]).sum(),
+                transitions: transitions.only_by(scenario).count(),
+            };
+            if loss > bound {
+                queue.push(Reverse((loss, tie_break, index)));
+                continue;
+            }
+            self.removals.push(Removal { index, like: self.trie.nearest(index, false, 1.0)? });
+            self.trie.remove(index);
             actions.remove(scenario);
             transitions.remove(scenario);
         }
+        Ok(())
     }
-    Ok(drops)
 }
 
 /// How many scenarios pass each transition, or each action.
@@ -154,15 +218,22 @@ impl Uses {
         passed: fn(&Scenario<'_>) -> Set<usize>,
     ) -> Self {
         let mut counts = vec![0; size];
-        list.into_iter().flat_map(passed).for_each(|item| counts[item] += 1);
+        for scenario in list {
+            for item in passed(scenario) {
+                counts[item] += 1;
+            }
+        }
         Self { counts, passed }
     }
 
+    /// What no other scenario passes.
     fn only_by(&self, scenario: &Scenario<'_>) -> impl Iterator<Item = usize> + use<'_> {
         (self.passed)(scenario).into_iter().filter(|&item| self.counts[item] == 1)
     }
 
     fn remove(&mut self, scenario: &Scenario<'_>) {
-        (self.passed)(scenario).into_iter().for_each(|item| self.counts[item] -= 1);
+        for item in (self.passed)(scenario) {
+            self.counts[item] -= 1;
+        }
     }
 }

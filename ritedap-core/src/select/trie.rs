@@ -9,105 +9,147 @@ use std::ops::Range;
 use crate::limits::Meter;
 use crate::{Error, Model, Scenario};
 
-/// Ends each set, so that none is the start of another.
-const END: u32 = u32::MAX;
+ritedap_machine::ids! {
+    /// One of [`Trie::nodes`].
+    TrieNodeId;
+}
+
+/// A transition and which time it is taken, as its rank in the order of all sets.
+type Element = u32;
+
+/// Ends each set, so that none is a prefix of another.
+const END: Element = Element::MAX;
 
 pub(super) struct Trie {
     /// Each scenario's elements, without those that all have.
-    sets: Vec<Box<[u32]>>,
-    shared: u32,
+    sets: Vec<Box<[Element]>>,
+    /// How many elements all have.
+    shared: usize,
     /// The scenarios, sorted by their sets.
     sorted: Vec<usize>,
+    /// The root is the first.
     nodes: Vec<Node>,
-    labels: Vec<u32>,
-    leaf: Vec<u32>,
-    is_there: Vec<bool>,
+    labels: Vec<Element>,
+    leaf_of: Vec<TrieNodeId>,
+    is_present: Vec<bool>,
+    /// Scratch space.
     stack: Vec<Visit>,
     meter: Meter,
 }
 
+/// The position of the most similar scenario, and how similar it is.
+#[derive(Clone, Copy)]
+pub(super) struct Nearest {
+    pub index: usize,
+    pub similarity: f64,
+}
+
 struct Node {
-    parent: u32,
-    /// The elements since the parent, in `labels`, and the count of all from the root.
-    label: Range<u32>,
-    depth: u32,
+    parent: Option<TrieNodeId>,
+    /// The elements since the parent, in `labels`.
+    label: Range<usize>,
+    /// The count of all elements from the root.
+    depth: usize,
     /// Nodes; or for a leaf, positions in `sorted`.
-    below: Range<u32>,
+    below: Range<usize>,
     is_leaf: bool,
-    left: u32,
+    /// How many scenarios below have not been removed.
+    present: u32,
     /// The sizes of the smallest and the largest set below.
-    sizes: (u32, u32),
+    min_size: usize,
+    max_size: usize,
 }
 
 #[derive(Clone, Copy)]
 struct Visit {
+    /// No scenario below is more similar.
     bound: f64,
-    node: u32,
-    /// How many of the query's elements are behind, and how many of those were matched.
-    passed: u32,
-    matched: u32,
+    node: TrieNodeId,
+    progress: Progress,
+}
+
+/// How many of the query's elements are behind, and how many of those were matched.
+#[derive(Clone, Copy)]
+struct Progress {
+    passed: usize,
+    matched: usize,
 }
 
 impl Trie {
-    pub fn new(model: &Model, list: &[Scenario<'_>], lots: &[u64], meter: Meter) -> Self {
+    pub fn new(model: &Model, list: &[Scenario<'_>], tie_breaks: &[u64], meter: Meter) -> Self {
         let (sets, shared) = sets(model, list);
         let mut sorted = Vec::from_iter(0..list.len());
         // Of equal sets, the last to be dropped stands first.
-        sorted.sort_by(|&a, &b| sets[a].cmp(&sets[b]).then(lots[b].cmp(&lots[a])));
-        let (leaf, is_there) = (vec![0; list.len()], vec![true; list.len()]);
+        sorted.sort_by(|&a, &b| sets[a].cmp(&sets[b]).then(tie_breaks[b].cmp(&tie_breaks[a])));
+        let root = TrieNodeId::new(0);
         let mut trie = Self {
             sets,
             shared,
             sorted,
             nodes: Vec::new(),
             labels: Vec::new(),
-            leaf,
-            is_there,
+            leaf_of: vec![root; list.len()],
+            is_present: vec![true; list.len()],
             stack: Vec::new(),
             meter,
         };
-        trie.add_node(END, 0, 0..list.len());
-        let mut open = vec![0];
+        trie.add_node(None, 0, 0..list.len());
+        let mut open = vec![root];
         while let Some(id) = open.pop() {
-            let Node { depth, is_leaf, ref below, .. } = trie.nodes[id];
-            let (mut members, first) = (below.start as usize..below.end as usize, trie.nodes.len());
-            if is_leaf {
-                trie.sorted[members].iter().for_each(|&index| trie.leaf[index] = id as u32);
-                continue;
+            if trie.nodes[id].is_leaf {
+                for &index in &trie.sorted[trie.nodes[id].below.clone()] {
+                    trie.leaf_of[index] = id;
+                }
+            } else {
+                trie.add_children(id);
+                open.extend(trie.nodes[id].below.clone().rev().map(TrieNodeId::new));
             }
-            while !members.is_empty() {
-                let element = |index: &usize| trie.sets[*index][depth as usize];
-                let same = trie.sorted[members.clone()]
-                    .partition_point(|index| element(index) == element(&trie.sorted[members.start]));
-                trie.add_node(id as u32, depth as usize, members.start..members.start + same);
-                members.start += same;
-            }
-            trie.nodes[id].below = first as u32..trie.nodes.len() as u32;
-            open.extend((first..trie.nodes.len()).rev());
         }
-        for id in (1..trie.nodes.len()).rev() {
-            let Node { parent, sizes: (least, most), .. } = trie.nodes[id];
-            let sizes = &mut trie.nodes[parent as usize].sizes;
-            *sizes = (sizes.0.min(least), sizes.1.max(most));
+        // Children come after their parents.
+        for id in TrieNodeId::all(trie.nodes.len()).rev() {
+            if let Node { parent: Some(parent), min_size, max_size, .. } = trie.nodes[id] {
+                let parent = &mut trie.nodes[parent];
+                parent.min_size = parent.min_size.min(min_size);
+                parent.max_size = parent.max_size.max(max_size);
+            }
         }
         trie
     }
 
-    fn add_node(&mut self, parent: u32, from: usize, members: Range<usize>) {
-        let [first, last] = [members.start, members.end - 1].map(|at| &self.sets[self.sorted[at]]);
+    /// Adds the node of these positions in `sorted`, whose sets agree on their first `from` elements.
+    fn add_node(&mut self, parent: Option<TrieNodeId>, from: usize, members: Range<usize>) {
+        let first = &self.sets[self.sorted[members.start]];
+        let last = &self.sets[self.sorted[members.end - 1]];
         let size = first.len() - 1;
-        let parting = (from..first.len()).find(|&at| first[at] != last[at]);
-        let (start, depth) = (self.labels.len() as u32, parting.unwrap_or(size));
+        let first_difference = (from..first.len()).find(|&at| first[at] != last[at]);
+        let depth = first_difference.unwrap_or(size);
+        let label_start = self.labels.len();
         self.labels.extend_from_slice(&first[from..depth]);
         self.nodes.push(Node {
             parent,
-            label: start..self.labels.len() as u32,
-            depth: depth as u32,
-            is_leaf: parting.is_none(),
-            left: members.len() as u32,
-            below: members.start as u32..members.end as u32,
-            sizes: (size as u32, size as u32),
+            label: label_start..self.labels.len(),
+            depth,
+            is_leaf: first_difference.is_none(),
+            present: members.len() as u32,
+            below: members,
+            min_size: size,
+            max_size: size,
         });
+    }
+
+    /// Splits a new node's scenarios by their next element. Its `below` then holds its children.
+    fn add_children(&mut self, id: TrieNodeId) {
+        let depth = self.nodes[id].depth;
+        let mut members = self.nodes[id].below.clone();
+        let first_child = self.nodes.len();
+        while !members.is_empty() {
+            let element = self.sets[self.sorted[members.start]][depth];
+            let same =
+                self.sorted[members.clone()].partition_point(|&index| self.sets[index][depth] == element);
+            self.add_node(Some(id), depth, members.start..members.start + same);
+            members.start += same;
+        }
+        self.nodes[id].below = first_child..self.nodes.len();
     }
 
     /// All scenarios, with like ones side by side.
@@ -116,15 +158,16 @@ impl Trie {
     }
 
     pub fn has(&self, index: usize) -> bool {
-        self.is_there[index]
+        self.is_present[index]
     }
 
     pub fn remove(&mut self, index: usize) {
-        self.is_there[index] = false;
-        let mut id = self.leaf[index];
-        while let Some(node) = self.nodes.get_mut(id as usize) {
-            node.left -= 1;
-            id = node.parent;
+        self.is_present[index] = false;
+        let mut above = Some(self.leaf_of[index]);
+        while let Some(id) = above {
+            let node = &mut self.nodes[id];
+            node.present -= 1;
+            above = node.parent;
         }
     }
 
@@ -132,105 +175,176 @@ impl Trie {
     pub fn nearest(
         &mut self,
         index: usize,
-        as_long: bool,
+        at_least_as_long: bool,
         ceiling: f64,
-    ) -> Result<Option<(usize, f64)>, Error> {
-        let (nodes, labels, stack, query) =
-            (&self.nodes[..], &self.labels[..], &mut self.stack, &self.sets[index][..]);
-        let size = query.len() as u32 - 1;
-        let least = if as_long { size } else { 0 };
-        let (mut partner, mut best, mut work) = (None, -1.0, 0);
-        let (mut children, mut from) = (0..1, Visit { bound: 1.0, node: END, passed: 0, matched: 0 });
-        stack.clear();
-        'search: loop {
-            let first = stack.len();
-            while children.start < children.end {
-                let (id, node) = (children.start, &nodes[children.start as usize]);
-                children.start += 1;
-                work += 1;
-                if node.left == 0 || node.sizes.1 < least {
-                    continue;
-                }
-                let (mut passed, mut matched, mut at) =
-                    (from.passed, from.matched, node.label.start as usize);
-                while at < node.label.end as usize {
-                    let (mine, theirs) = (query[passed as usize], labels[at]);
-                    passed += (mine <= theirs) as u32;
-                    matched += (mine == theirs) as u32;
-                    at += (mine >= theirs) as usize;
-                }
-                // At best, the set below goes on with just the query's own remaining elements.
-                let rest = size - passed;
-                let length = (node.depth + rest).clamp(node.sizes.0.max(least), node.sizes.1);
-                let common = self.shared + matched + rest.min(length - node.depth);
-                let bound = (2 * common) as f64 / (2 * self.shared + size + length) as f64;
-                if bound > best {
-                    stack.push(Visit { bound, node: id, passed, matched });
-                    let last = stack.len() - 1;
-                    if last > first && stack[last - 1].bound > bound {
-                        stack.swap(last - 1, last);
-                    }
-                }
+    ) -> Result<Option<Nearest>, Error> {
+        let elements = &self.sets[index][..];
+        let size = elements.len() - 1;
+        let min_size = if at_least_as_long { size } else { 0 };
+        let mut query = Query {
+            nodes: &self.nodes,
+            labels: &self.labels,
+            shared: self.shared,
+            elements,
+            size,
+            min_size,
+            best: -1.0,
+            work: 0,
+        };
+        let mut partner = None;
+        self.stack.clear();
+        query.push_promising(0..1, Progress { passed: 0, matched: 0 }, &mut self.stack);
+        while query.best < ceiling
+            && let Some(visit) = self.stack.pop()
+        {
+            if visit.bound <= query.best {
+                continue;
             }
-            loop {
-                let Some(visit) = stack.pop().filter(|_| best < ceiling) else { break 'search };
-                let node = &nodes[visit.node as usize];
-                if visit.bound > best && !node.is_leaf {
-                    (children, from) = (node.below.clone(), visit);
+            let node = &self.nodes[visit.node];
+            let below = node.below.start..node.below.end;
+            if !node.is_leaf {
+                query.push_promising(below, visit.progress, &mut self.stack);
+                continue;
+            }
+            // At a leaf, the bound is the similarity.
+            for &other in &self.sorted[below] {
+                if other != index && self.is_present[other] {
+                    partner = Some(Nearest { index: other, similarity: visit.bound });
+                    query.best = visit.bound;
                     break;
-                }
-                if visit.bound > best {
-                    let mut members = self.sorted[node.below.start as usize..node.below.end as usize].iter();
-                    if let Some(&other) = members.find(|&&other| other != index && self.is_there[other]) {
-                        (partner, best) = (Some(other), visit.bound);
-                    }
                 }
             }
         }
-        self.meter.spend(
-            work,
-            "comparing scenarios",
-            "narrow the space with `repeats` or `avoid`, or select with `random`",
-        )?;
-        Ok(partner.map(|partner| (partner, best)))
+        let help = "narrow the space with `repeats` or `avoid`, or select with `random`";
+        self.meter.spend(query.work, "comparing scenarios", help)?;
+        Ok(partner)
     }
+}
+
+/// One search for the set that is most similar to `elements`.
+struct Query<'t> {
+    nodes: &'t [Node],
+    labels: &'t [Element],
+    shared: usize,
+    elements: &'t [Element],
+    size: usize,
+    /// Smaller sets are passed over.
+    min_size: usize,
+    /// The highest similarity so far.
+    best: f64,
+    work: usize,
+}
+
+impl Query<'_> {
+    /// Pushes the `children` that could beat the best so far, with the most promising on top.
+    #[inline(always)]
+    fn push_promising(&mut self, mut children: Range<usize>, from: Progress, stack: &mut Vec<Visit>) {
+        let first = stack.len();
+        // Not `for`, which makes calls for each item in an unoptimised build.
+        while children.start < children.end {
+            let id = TrieNodeId::new(children.start);
+            let node = &self.nodes[id.index()];
+            children.start += 1;
+            self.work += 1;
+            if node.present == 0 || node.max_size < self.min_size {
+                continue;
+            }
+            let progress = self.merge_label(node, from);
+            let bound = self.bound(node, progress);
+            if bound > self.best {
+                stack.push(Visit { bound, node: id, progress });
+                let last = stack.len() - 1;
+                if last > first && stack[last - 1].bound > bound {
+                    stack.swap(last - 1, last);
+                }
+            }
+        }
+    }
+
+    /// Walks along the node's label and the query's elements, both of which are sorted.
+    #[inline(always)]
+    fn merge_label(&self, node: &Node, mut progress: Progress) -> Progress {
+        let mut at = node.label.start;
+        while at < node.label.end {
+            let mine = self.elements[progress.passed];
+            let theirs = self.labels[at];
+            if mine <= theirs {
+                progress.passed += 1;
+            }
+            if mine == theirs {
+                progress.matched += 1;
+            }
+            if mine >= theirs {
+                at += 1;
+            }
+        }
+        progress
+    }
+
+    /// At best, a set below the node goes on with just the query's own remaining elements.
+    #[inline(always)]
+    fn bound(&self, node: &Node, progress: Progress) -> f64 {
+        let rest = self.size - progress.passed;
+        let their_size = (node.depth + rest).clamp(node.min_size.max(self.min_size), node.max_size);
+        let common = self.shared + progress.matched + rest.min(their_size - node.depth);
+        (2 * common) as f64 / (2 * self.shared + self.size + their_size) as f64
+    }
+}
+
+/// Where one element occurs.
+#[derive(Default)]
+struct Occurrences {
+    scenarios: u64,
+    sum_of_positions: u64,
 }
 
 /// Each scenario's set, and the number of elements that were left out because all have them.
 /// Elements sort by their mean position, so that the branches of one decision lie side by side.
-fn sets(model: &Model, list: &[Scenario<'_>]) -> (Vec<Box<[u32]>>, u32) {
-    let (mut elements, mut times) =
-        (vec![Vec::new(); model.transitions.len()], vec![0; model.transitions.len()]);
-    // For each element, its number of scenarios and the sum of its positions in them.
-    let mut seen = Vec::<(usize, u64)>::new();
+fn sets(model: &Model, list: &[Scenario<'_>]) -> (Vec<Box<[Element]>>, usize) {
+    // Elements are first numbered as they are found. For each transition, the number of each time it is taken.
+    let mut numbers: Vec<Vec<Element>> = vec![Vec::new(); model.transitions.len()];
+    let mut times_taken = vec![0; model.transitions.len()];
+    let mut occurrences = Vec::<Occurrences>::new();
     let mut sets = Vec::with_capacity(list.len());
     for scenario in list {
         let mut set = Vec::with_capacity(scenario.len() + 1);
         for (position, id) in scenario.transitions().enumerate() {
-            let (known, time) = (&mut elements[id.index()], &mut times[id.index()]);
+            let known = &mut numbers[id];
+            let time = &mut times_taken[id];
             if known.len() == *time {
-                known.push(seen.len() as u32);
-                seen.push((0, 0));
+                known.push(occurrences.len() as Element);
+                occurrences.push(Occurrences::default());
             }
-            set.push(known[*time]);
-            let (count, positions) = &mut seen[known[*time] as usize];
-            (*count, *positions, *time) = (*count + 1, *positions + position as u64, *time + 1);
+            let number = known[*time];
+            *time += 1;
+            set.push(number);
+            let seen = &mut occurrences[number as usize];
+            seen.scenarios += 1;
+            seen.sum_of_positions += position as u64;
         }
-        scenario.transitions().for_each(|id| times[id.index()] = 0);
+        for id in scenario.transitions() {
+            times_taken[id] = 0;
+        }
         sets.push(set);
     }
-    let mut telling = Vec::from_iter((0..seen.len()).filter(|&element| seen[element].0 < list.len()));
-    telling.sort_by_key(|&element| seen[element].1 * 16 / seen[element].0 as u64);
-    let mut ranks = vec![END; seen.len()];
-    telling.iter().enumerate().for_each(|(rank, &element)| ranks[element] = rank as u32);
-    let sets = sets.into_iter().map(|mut set| {
+
+    let mut unshared = Vec::from_iter(0..occurrences.len());
+    unshared.retain(|&number| occurrences[number].scenarios < list.len() as u64);
+    unshared.sort_by_key(|&number| occurrences[number].sum_of_positions * 16 / occurrences[number].scenarios);
+    let mut ranks = vec![None; occurrences.len()];
+    for (rank, &number) in (0..).zip(&unshared) {
+        ranks[number] = Some(rank);
+    }
+    let mut ranked = Vec::with_capacity(sets.len());
+    for mut set in sets {
         set.retain_mut(|element| {
-            *element = ranks[*element as usize];
-            *element != END
+            let Some(rank) = ranks[*element as usize] else { return false };
+            *element = rank;
+            true
         });
         set.sort_unstable();
         set.push(END);
-        set.into_boxed_slice()
-    });
-    (sets.collect(), (seen.len() - telling.len()) as u32)
+        ranked.push(set.into_boxed_slice());
+    }
+    (ranked, occurrences.len() - unshared.len())
 }

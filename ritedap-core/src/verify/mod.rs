@@ -7,7 +7,7 @@ use ritedap_machine::{Role, Site, StepError};
 use crate::check::{Checked, check};
 use crate::draft::{Draft, Kind};
 use crate::explore::{Exploration, StateGraph, explore};
-use crate::graph::ROOT;
+use crate::graph::{ROOT, VertexId};
 use crate::limits::MAX_ERRORS;
 use crate::model::{Guard, NodeId, NodeKind, TransitionId, VariableId};
 use crate::pins::check_pins;
@@ -54,7 +54,7 @@ enum Problem {
 
 /// Where an error shows.
 struct Witness {
-    node: usize,
+    node: VertexId,
     /// A transition out of that node, if it is the last of the path.
     last: Option<TransitionId>,
 }
@@ -66,7 +66,7 @@ struct Verifier<'v> {
     /// One for each span and problem. Nodes are numbered nearest first, so the first has the shortest path.
     errors: Map<(Span, Problem, usize), Diagnostic>,
     /// What is already blamed, and so explains later errors.
-    blamed_nodes: Set<usize>,
+    blamed_nodes: Set<VertexId>,
     blamed_transitions: Set<TransitionId>,
     blamed_variables: Set<VariableId>,
 }
@@ -125,7 +125,7 @@ impl<'v> Verifier<'v> {
         let mut transitions = Vec::from_iter(last);
         while let Some(transition) = self.entry(node) {
             transitions.push(transition);
-            node = self.states.graph.edges[self.exploration.via[node] as usize].from as usize;
+            node = self.states.graph.edges[self.exploration.via[node]].from;
         }
         let words = Vec::from_iter(transitions.iter().rev().filter_map(|&id| self.model.word(id)));
         let steps = match words.len() {
@@ -145,12 +145,12 @@ impl<'v> Verifier<'v> {
     }
 
     /// The transition by which a node was first reached, unless scenarios start there.
-    fn entry(&self, node: usize) -> Option<TransitionId> {
-        self.states.graph.edges[self.exploration.via[node] as usize].transition
+    fn entry(&self, node: VertexId) -> Option<TransitionId> {
+        self.states.graph.edges[self.exploration.via[node]].transition
     }
 
     /// ` when n = 3`, for a model that has variables.
-    fn when(&self, node: usize) -> String {
+    fn when(&self, node: VertexId) -> String {
         let values = self.model.variables.iter().zip(self.states.state(node).values());
         match some_of(values.map(|(variable, &value)| variable.setting(value)), 8).as_str() {
             "" => String::new(),
@@ -158,7 +158,7 @@ impl<'v> Verifier<'v> {
         }
     }
 
-    fn out_of_range(&mut self, id: TransitionId, effect: usize, value: i64, node: usize) {
+    fn out_of_range(&mut self, id: TransitionId, effect: usize, value: i64, node: VertexId) {
         let effect = &self.model[id].effects[effect];
         let variable = &self.model[effect.variable];
         let (name, low, high) = (&variable.name, variable.low, variable.high);
@@ -177,7 +177,7 @@ impl<'v> Verifier<'v> {
         self.report(Problem::OutOfRange, id.index(), witness, Diagnostic::new(effect.span, message, help));
     }
 
-    fn undefined(&mut self, id: TransitionId, node: usize) {
+    fn undefined(&mut self, id: TransitionId, node: VertexId) {
         self.blamed_transitions.insert(id);
         let message = format!("`{}` overflows or divides by zero{}", self.model.arrow(id), self.when(node));
         let error = Diagnostic::new(self.model[id].span, message, "add a guard that rules these values out");
@@ -187,7 +187,7 @@ impl<'v> Verifier<'v> {
     /// States in which no token can move, though the activity has not ended.
     fn stuck_states(&mut self) {
         let (graph, program) = (&self.states.graph, &self.states.program);
-        for node in 1..graph.len() {
+        for node in self.states.expanded_nodes() {
             if graph.nodes[node].can_stop
                 || !graph.exits(node).is_empty()
                 || self.blamed_nodes.contains(&node)
@@ -201,7 +201,7 @@ impl<'v> Verifier<'v> {
         }
     }
 
-    fn stuck(&mut self, node: usize, site: &Site) {
+    fn stuck(&mut self, node: VertexId, site: &Site) {
         let guilty = &self.model[site.node];
         let (name, when) = (&guilty.name, self.when(node));
         let (message, help) = match (site.role, guilty.kind) {
@@ -223,7 +223,7 @@ impl<'v> Verifier<'v> {
     }
 
     /// The model's nodes that tokens could leave in a node of the graph.
-    fn places(&self, node: usize) -> impl Iterator<Item = NodeId> + use<'v> {
+    fn places(&self, node: VertexId) -> impl Iterator<Item = NodeId> + use<'v> {
         let states = self.states;
         let sites = states.state(node).tokens().map(|token| &states.program.sites[token]);
         sites.filter(|site| !site.exits.is_empty()).map(|site| site.node)
@@ -252,7 +252,7 @@ impl<'v> Verifier<'v> {
         if !untaken.is_empty() {
             self.never_taken(&untaken, &is_taken);
         }
-        if let Some(node) = (1..graph.len()).find(|&node| !can_end[node]) {
+        if let Some(node) = self.states.expanded_nodes().find(|&node| !can_end[node]) {
             let span = match (self.entry(node), self.model.inputs().next()) {
                 (Some(transition), _) => self.model[transition].span,
                 (None, Some(input)) => input.span,
@@ -267,7 +267,7 @@ impl<'v> Verifier<'v> {
     fn never_taken(&mut self, untaken: &[TransitionId], is_taken: &[bool]) {
         let (model, graph) = (self.model, &self.states.graph);
         let mut first_reached = vec![None; model.nodes.len()];
-        for node in 1..graph.len() {
+        for node in self.states.expanded_nodes() {
             for place in self.places(node) {
                 first_reached[place].get_or_insert(node);
             }

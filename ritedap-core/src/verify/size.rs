@@ -10,7 +10,7 @@ use crate::{Error, Model, Set};
 /// Names what makes the states so many: the variables with the most values, or the branches of forks.
 pub(super) fn too_large(model: &Model, states: &StateGraph, limit: &str) -> Error {
     let stride = (states.len() + 1) / 1000 + 1;
-    let sample = Vec::from_iter((1..=states.len()).step_by(stride).map(|node| states.state(node)));
+    let sample = Vec::from_iter(states.found_nodes().step_by(stride).map(|node| states.state(node)));
 
     let mut spreads = Vec::new();
     for (index, variable) in model.variables.iter().enumerate() {

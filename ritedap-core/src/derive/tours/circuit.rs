@@ -1,6 +1,7 @@
 //! Turns balanced arcs into walks, by Hierholzer's algorithm.
 
-use super::{HELP, arc_ends, arcs};
+use super::HELP;
+use super::arcs::arcs_from;
 use crate::Error;
 use crate::graph::{Graph, Path};
 use crate::limits::Meter;
@@ -10,33 +11,40 @@ use crate::machine::hash::Rng;
 pub(super) fn walks(graph: &Graph, times: &[u32], rng: &mut Rng, meter: &Meter) -> Result<Vec<Path>, Error> {
     let length = times.iter().fold(0, |length: usize, &times| length.saturating_add(times as usize));
     meter.spend(length.saturating_mul(16), "finding tours", HELP)?;
-    let mut unused = Vec::from_iter((0..graph.len()).map(|node| {
-        let mut out =
-            Vec::from_iter(arcs(graph, node).flat_map(|arc| std::iter::repeat_n(arc, times[arc] as usize)));
-        out.sort_by_cached_key(|_| rng.next_u64());
-        out
-    }));
+
+    // For each node, the arcs out of it that are still to be taken, in random order.
+    let mut unused = Vec::with_capacity(graph.len());
+    for node in graph.node_ids() {
+        let mut arcs = Vec::new();
+        for arc in arcs_from(graph, node) {
+            arcs.extend(std::iter::repeat_n(arc, times[arc.index()] as usize));
+        }
+        arcs.sort_by_cached_key(|_| rng.next_u64());
+        unused.push(arcs);
+    }
+
     let mut walks = Vec::new();
-    for first in 0..graph.len() {
-        let (mut trail, mut circuit, mut node) = (Vec::new(), Vec::new(), first);
+    for mut node in graph.node_ids() {
+        let mut trail = Vec::new();
+        let mut circuit = Vec::new();
         loop {
             if let Some(arc) = unused[node].pop() {
                 trail.push(arc);
-                node = arc_ends(graph, arc).1;
+                node = arc.target(graph);
             } else if let Some(arc) = trail.pop() {
-                circuit.push(arc as u32);
-                node = arc_ends(graph, arc).0;
+                circuit.push(arc.edge(graph));
+                node = arc.source(graph);
             } else {
                 break;
             }
         }
         circuit.reverse();
-        walks.extend(
-            circuit
-                .split(|&arc| arc as usize >= graph.edges.len())
-                .filter(|walk| !walk.is_empty())
-                .map(Path::from),
-        );
+        // A restart is no edge, and ends a walk.
+        for walk in circuit.split(Option::is_none) {
+            if !walk.is_empty() {
+                walks.push(walk.iter().flatten().copied().collect());
+            }
+        }
     }
     Ok(walks)
 }

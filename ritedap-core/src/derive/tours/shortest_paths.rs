@@ -1,135 +1,171 @@
-//! The ways to each edge and on from it, which say how long tours must be allowed to get.
+//! The best paths to each edge and on from it, which say how long tours must be allowed to get.
 
-use crate::graph::{Direction, Edge, Graph, Path, Paths, ROOT, Search};
+use crate::graph::{Direction, Edge, EdgeId, GoalId, Graph, Path, Paths, ROOT, VertexId, Weight};
 
 pub(super) struct ShortestPaths<'g> {
     pub graph: &'g Graph,
-    pub goals: usize,
+    pub goal_count: usize,
     /// The most edges on a tour, the one out of the root included.
     pub max_edges: usize,
     /// For each edge, whether it fits on a tour.
-    pub usable: Vec<bool>,
-    /// The shortest ways, and the cheapest too where costs differ.
-    ways: Vec<Way<'g>>,
+    usable: Vec<bool>,
+    /// The metrics that can give different paths in this graph.
+    pub metrics: &'static [Metric],
+    /// For each of `metrics`.
+    trees: Vec<Trees<'g>>,
 }
 
-struct Way<'g> {
+/// What a path has least of. The other breaks ties.
+#[derive(Clone, Copy)]
+pub(super) enum Metric {
+    Edges,
+    Cost,
+}
+
+struct Trees<'g> {
     from_root: Paths<'g>,
     to_stop: Paths<'g>,
-    cheapest: bool,
 }
 
-/// The start or the end of a tour.
+/// The prefix of a tour, from the root to a node, or its suffix, from a node to where it may stop.
 #[derive(Clone, Copy)]
-pub(super) struct Leg {
+pub(super) struct Connection {
     pub cost: i128,
     pub edges: usize,
-    way: usize,
-    /// A step to take first, because the tour would have none.
-    step: Option<u32>,
-    node: usize,
+    metric: Metric,
+    /// A step that a suffix takes to `node`, because the tour would have none.
+    step: Option<EdgeId>,
+    node: VertexId,
 }
 
-const SHORTEST: u32 = 96;
-
-fn weight(edge: &Edge, cheapest: bool) -> u128 {
-    if cheapest { edge.weight() } else { (1 << SHORTEST) + u128::from(edge.cost.0) }
+impl Metric {
+    #[inline(always)]
+    fn weight(self, edge: &Edge) -> Weight {
+        match self {
+            Self::Edges => Weight { penalty: 1, ..edge.weight() },
+            Self::Cost => edge.weight(),
+        }
+    }
 }
 
-impl Way<'_> {
-    fn leg(&self, way: usize, distance: u128, step: Option<u32>, node: usize) -> Leg {
-        let (cost, edges) = match self.cheapest {
-            true => (distance >> 32, distance as u32),
-            false => (distance & ((1 << SHORTEST) - 1), (distance >> SHORTEST) as u32),
-        };
-        Leg { cost: cost as i128, edges: edges as usize, way, step, node }
+impl Connection {
+    fn new(metric: Metric, weight: Weight, step: Option<EdgeId>, node: VertexId) -> Self {
+        Self { cost: weight.cost as i128, edges: weight.edges as usize, metric, step, node }
     }
 }
 
 impl<'g> ShortestPaths<'g> {
-    pub fn new(graph: &'g Graph, goals: usize, max_steps: usize) -> Self {
-        let steps = &graph.edges[graph.exits(ROOT).end..];
-        let kinds =
-            if steps.iter().all(|step| step.cost == steps[0].cost) { &[false][..] } else { &[false, true] };
-        let ways = kinds.iter().map(|&cheapest| {
-            let paths = |direction| Paths::new(graph, direction, |edge| weight(edge, cheapest));
-            Way { from_root: paths(Direction::FromRoot), to_stop: paths(Direction::ToStop), cheapest }
-        });
-        let mut shortest_paths =
-            Self { graph, goals, max_edges: 0, usable: Vec::new(), ways: ways.collect() };
-
-        let needs = Vec::from_iter((0..graph.edges.len() as u32).map(|edge| {
-            shortest_paths
-                .tail(edge, 0)
-                .map_or(usize::MAX, |tail| shortest_paths.head(edge, 0).edges + 1 + tail.edges)
-        }));
-        let mut least = vec![usize::MAX; goals];
-        for (edge, &need) in graph.edges.iter().zip(&needs) {
-            for goal in graph.goals(edge) {
-                least[goal.index()] = least[goal.index()].min(need);
-            }
+    pub fn new(graph: &'g Graph, goal_count: usize, max_steps: usize) -> Self {
+        let steps = &graph.edges[graph.edges_from(ROOT).len()..];
+        let all_cost_the_same = steps.iter().all(|step| step.cost == steps[0].cost);
+        let metrics: &[Metric] =
+            if all_cost_the_same { &[Metric::Edges] } else { &[Metric::Edges, Metric::Cost] };
+        let mut trees = Vec::new();
+        for metric in metrics {
+            let paths = |direction| Paths::new(graph, direction, |edge| metric.weight(edge));
+            trees.push(Trees { from_root: paths(Direction::FromRoot), to_stop: paths(Direction::ToStop) });
         }
-        shortest_paths.max_edges = least
-            .into_iter()
-            .filter(|&need| need != usize::MAX)
-            .fold(max_steps.saturating_add(1), usize::max);
-        shortest_paths.usable =
-            needs.into_iter().map(|need| need != usize::MAX && need <= shortest_paths.max_edges).collect();
-        shortest_paths
+        let max_edges = max_steps.saturating_add(1);
+        let mut paths = Self { graph, goal_count, max_edges, usable: Vec::new(), metrics, trees };
+        paths.fit_every_goal();
+        paths
     }
 
-    pub fn ways(&self) -> std::ops::Range<usize> {
-        0..self.ways.len()
+    /// Raises `max_edges` until each goal fits on some tour, and finds the edges that then do.
+    fn fit_every_goal(&mut self) {
+        let lengths = Vec::from_iter(self.graph.edge_ids().map(|edge| self.shortest_tour_through(edge)));
+        let mut least = vec![None; self.goal_count];
+        for (edge, &length) in self.graph.edges.iter().zip(&lengths) {
+            let Some(length) = length else { continue };
+            for &goal in self.graph.goals(edge) {
+                match least[goal] {
+                    Some(known) if known <= length => {}
+                    _ => least[goal] = Some(length),
+                }
+            }
+        }
+        for length in least.into_iter().flatten() {
+            self.max_edges = self.max_edges.max(length);
+        }
+        let fits = |length: Option<usize>| length.is_some_and(|length| length <= self.max_edges);
+        self.usable = lengths.into_iter().map(fits).collect();
+    }
+
+    /// In edges. `None` if no tour takes this one.
+    fn shortest_tour_through(&self, edge: EdgeId) -> Option<usize> {
+        let suffix = self.suffix(edge, Metric::Edges)?;
+        Some(self.prefix(edge, Metric::Edges).edges + 1 + suffix.edges)
+    }
+
+    #[inline(always)]
+    fn trees(&self, metric: Metric) -> &Trees<'g> {
+        &self.trees[metric as usize]
+    }
+
+    /// The goals that a tour can meet on an edge: none, if it fits on no tour.
+    #[inline(always)]
+    pub fn goals(&self, edge: EdgeId) -> &'g [GoalId] {
+        if self.usable[edge] { self.graph.goals(&self.graph.edges[edge]) } else { &[] }
     }
 
     /// From the root up to `edge`.
-    pub fn head(&self, edge: u32, way: usize) -> Leg {
-        let node = self.graph.edges[edge as usize].from as usize;
-        self.ways[way].leg(way, self.ways[way].from_root.distance[node], None, node)
+    pub fn prefix(&self, edge: EdgeId, metric: Metric) -> Connection {
+        let node = self.graph.edges[edge].from;
+        let weight = self.trees(metric).from_root.distance(node).expect("the root reaches every node");
+        Connection::new(metric, weight, None, node)
     }
 
     /// From after `edge` to where a tour may stop.
-    pub fn tail(&self, edge: u32, index: usize) -> Option<Leg> {
-        let (edge, way) = (&self.graph.edges[edge as usize], &self.ways[index]);
-        let distance =
-            |node: u32| Some(way.to_stop.distance[node as usize]).filter(|&distance| distance != Search::FAR);
-        if edge.from as usize != ROOT {
-            return Some(way.leg(index, distance(edge.to)?, None, edge.to as usize));
+    pub fn suffix(&self, edge: EdgeId, metric: Metric) -> Option<Connection> {
+        let edge = &self.graph.edges[edge];
+        let to_stop = &self.trees(metric).to_stop;
+        if edge.from != ROOT {
+            return Some(Connection::new(metric, to_stop.distance(edge.to)?, None, edge.to));
         }
-        let steps = self.graph.exits(edge.to as usize).map(|id| (id as u32, &self.graph.edges[id]));
-        let (distance, id, to) = steps
-            .filter_map(|(id, step)| Some((weight(step, way.cheapest) + distance(step.to)?, id, step.to)))
-            .min()?;
-        Some(way.leg(index, distance, Some(id), to as usize))
+        // An edge out of the root is no step, and a tour needs one.
+        let through = |id: EdgeId| {
+            let step = &self.graph.edges[id];
+            Some((metric.weight(step).plus(to_stop.distance(step.to)?), id))
+        };
+        let (weight, step) = self.graph.exits(edge.to).filter_map(through).min()?;
+        Some(Connection::new(metric, weight, Some(step), self.graph.edges[step].to))
     }
 
-    pub fn tour(&self, head: Leg, body: &[u32], tail: Leg) -> Path {
-        let mut tour = self.ways[head.way].from_root.path(head.node);
-        tour.extend(body.iter().copied().chain(tail.step).chain(self.ways[tail.way].to_stop.path(tail.node)));
+    pub fn tour(&self, prefix: Connection, body: &[EdgeId], suffix: Connection) -> Path {
+        let mut tour = self.trees(prefix.metric).from_root.path(prefix.node);
+        tour.extend_from_slice(body);
+        tour.extend(suffix.step);
+        tour.extend(self.trees(suffix.metric).to_stop.path(suffix.node));
         tour
     }
 
     /// For each goal, how many usable edges meet it.
-    pub fn places(&self) -> Vec<u32> {
-        let mut places = vec![0; self.goals];
-        for (edge, _) in self.graph.edges.iter().zip(&self.usable).filter(|(_, usable)| **usable) {
-            for goal in self.graph.goals(edge) {
-                places[goal.index()] += 1;
+    pub fn edges_per_goal(&self) -> Vec<u32> {
+        let mut counts = vec![0; self.goal_count];
+        for edge in self.graph.edge_ids() {
+            for &goal in self.goals(edge) {
+                counts[goal] += 1;
             }
         }
-        places
+        counts
     }
 
-    /// The edges that are the only place of some goal, if together they meet all.
-    pub fn forced(&self) -> Option<Vec<u32>> {
-        let (graph, mut places) = (self.graph, self.places());
-        let goals = |edge: u32| graph.goals(&graph.edges[edge as usize]).iter().map(|goal| goal.index());
-        let is_forced = |&edge: &u32| {
-            self.usable[edge as usize]
-                && (graph.exits(ROOT) == (edge as usize..1) || goals(edge).any(|goal| places[goal] == 1))
-        };
-        let forced = Vec::from_iter((0..graph.edges.len() as u32).filter(is_forced));
-        forced.iter().flat_map(|&edge| goals(edge)).for_each(|goal| places[goal] = 0);
-        places.iter().all(|&left| left == 0).then_some(forced)
+    /// The edges that are the only place of some goal, or the only way out of the root, if together they meet all.
+    pub fn forced_edges(&self) -> Option<Vec<EdgeId>> {
+        let mut counts = self.edges_per_goal();
+        let has_one_start = self.graph.edges_from(ROOT).len() == 1;
+        let mut forced = Vec::new();
+        for edge in self.graph.edge_ids() {
+            let is_only_start = has_one_start && self.graph.edges[edge].from == ROOT && self.usable[edge];
+            if is_only_start || self.goals(edge).iter().any(|&goal| counts[goal] == 1) {
+                forced.push(edge);
+            }
+        }
+        for &edge in &forced {
+            for &goal in self.goals(edge) {
+                counts[goal] = 0;
+            }
+        }
+        if counts.iter().all(|&count| count == 0) { Some(forced) } else { None }
     }
 }

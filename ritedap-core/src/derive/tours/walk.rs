@@ -4,99 +4,156 @@
 
 use std::cmp::Reverse;
 
-use super::{HELP, ShortestPaths, arc_ends, arcs};
+use super::arcs::{ArcId, restart_from};
+use super::{HELP, ShortestPaths};
 use crate::Error;
-use crate::graph::{Graph, Path, ROOT, Search};
+use crate::graph::{EdgeId, Graph, Path, ROOT, Search, VertexId, Weight};
 use crate::limits::Meter;
 use crate::machine::hash::Rng;
 
-/// Further than any path.
-const LAST_RESORT: u128 = 1 << 120;
-
-/// For each node, the most points of no return that a path from it can pass.
-pub(super) fn heights(graph: &Graph) -> Vec<u32> {
-    let mut heights = vec![0; graph.len()];
-    // Components come after all that they lead to, and a component's own nodes are still at 0.
-    for part in petgraph::algo::kosaraju_scc(&graph.digraph()) {
-        let below = part
-            .iter()
-            .flat_map(|node| &graph.edges[graph.exits(node.index())])
-            .map(|edge| heights[edge.to as usize])
-            .max();
-        part.iter().for_each(|node| heights[node.index()] = below.unwrap_or(0) + 1);
-    }
-    heights
+pub(super) struct Greedy {
+    /// One for each restart, of any length.
+    pub walks: Vec<Path>,
+    /// The edges on them that met new goals.
+    pub required: Vec<EdgeId>,
 }
 
-/// Given `heights`, the walk is careful. Returns the walks, one for each restart and of any length, and the
-/// edges on them that met new goals.
+/// Given [`heights`], the walk is careful.
 pub(super) fn greedy(
     shortest_paths: &ShortestPaths<'_>,
     heights: Option<&[u32]>,
     rng: &mut Rng,
     meter: &Meter,
-) -> Result<(Vec<Path>, Vec<u32>), Error> {
+) -> Result<Greedy, Error> {
     let graph = shortest_paths.graph;
-    let mut is_open = Vec::from_iter(shortest_paths.places().into_iter().map(|places| places > 0));
-    let mut left = is_open.iter().filter(|&&open| open).count();
-    let (mut search, mut here) = (Search::new(graph.len()), ROOT);
-    let (mut walks, mut required) = (vec![Path::new()], Vec::new());
-    while left > 0 {
-        search.clear();
-        search.offer(here, 0, Search::SOURCE);
-        let height = |node: usize| heights.map_or(0, |heights| heights[node]);
-        let (mut target, mut looked) = (None::<(u32, _, _, _, usize)>, 0);
-        while let Some((node, distance)) = search.settle() {
-            match target {
-                Some((best, ..)) if best >= height(here) || (node == ROOT && here != ROOT) => break,
-                Some((best, ..)) if best >= height(node) => continue,
-                _ => {}
+    let is_open = Vec::from_iter(shortest_paths.edges_per_goal().into_iter().map(|count| count > 0));
+    let mut open_goals = is_open.iter().filter(|&&open| open).count();
+    let mut walker = Walker { shortest_paths, heights, is_open, search: Search::new(graph.len()), rng };
+    let mut here = ROOT;
+    let mut walks = Vec::new();
+    let mut walk = Path::new();
+    let mut required = Vec::new();
+    while open_goals > 0 {
+        let target = walker.next_target(here, meter)?;
+        for arc in walker.route_through(target) {
+            match arc.edge(graph) {
+                Some(edge) => walk.push(edge),
+                None => walks.push(std::mem::take(&mut walk)),
             }
-            for arc in arcs(graph, node) {
-                looked += 1;
-                let Some(edge) = graph.edges.get(arc) else {
-                    if target.is_none() {
-                        search.offer(
-                            ROOT,
-                            distance + if heights.is_some() { LAST_RESORT } else { 0 },
-                            arc as u32,
-                        );
-                    }
+        }
+        for &goal in shortest_paths.goals(target) {
+            if walker.is_open[goal] {
+                walker.is_open[goal] = false;
+                open_goals -= 1;
+            }
+        }
+        required.push(target);
+        here = graph.edges[target].to;
+    }
+    walks.push(walk);
+    Ok(Greedy { walks, required })
+}
+
+/// For each node, the most points of no return that a path from it can pass.
+pub(super) fn heights(graph: &Graph) -> Vec<u32> {
+    let mut heights = vec![0; graph.len()];
+    // Components come after all that they lead to, and a component's own nodes are still at 0.
+    for component in petgraph::algo::kosaraju_scc(&graph.digraph()) {
+        let mut below = 0;
+        for node in &component {
+            for edge in graph.edges_from(VertexId::new(node.index())) {
+                below = below.max(heights[edge.to]);
+            }
+        }
+        for node in &component {
+            heights[node.index()] = below + 1;
+        }
+    }
+    heights
+}
+
+struct Walker<'w> {
+    shortest_paths: &'w ShortestPaths<'w>,
+    heights: Option<&'w [u32]>,
+    /// For each goal, whether it is still to be met.
+    is_open: Vec<bool>,
+    search: Search<ArcId>,
+    rng: &'w mut Rng,
+}
+
+/// An edge that meets an open goal. The greatest is taken.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Candidate {
+    height: u32,
+    distance: Reverse<Weight>,
+    /// What stays in its node goes first, which saves coming back for it.
+    is_self_loop: bool,
+    tie_break: u64,
+    edge: EdgeId,
+}
+
+impl Walker<'_> {
+    #[inline(always)]
+    fn height(&self, node: VertexId) -> u32 {
+        match self.heights {
+            Some(heights) => heights[node.index()],
+            None => 0,
+        }
+    }
+
+    /// Searches from `here` for the best [`Candidate`].
+    fn next_target(&mut self, here: VertexId, meter: &Meter) -> Result<EdgeId, Error> {
+        let graph = self.shortest_paths.graph;
+        let restart_weight =
+            if self.heights.is_some() { Weight { penalty: 1, ..Weight::ZERO } } else { Weight::ZERO };
+        let mut best: Option<Candidate> = None;
+        let mut arcs_seen = 0;
+        self.search.clear();
+        self.search.offer(here, Weight::ZERO, None);
+        while let Some((node, distance)) = self.search.settle() {
+            if let Some(best) = &best {
+                let has_restarted = node == ROOT && here != ROOT;
+                if best.height >= self.height(here) || has_restarted {
+                    break;
+                }
+                if best.height >= self.height(node) {
                     continue;
-                };
-                search.offer(edge.to as usize, distance + edge.weight(), arc as u32);
-                if shortest_paths.usable[arc] && graph.goals(edge).iter().any(|goal| is_open[goal.index()]) {
-                    // What stays here goes first, which saves coming back for it.
-                    let rank = (
-                        height(edge.to as usize),
-                        Reverse(distance),
-                        edge.to == edge.from,
-                        rng.next_u64(),
-                        arc,
-                    );
-                    target = target.max(Some(rank));
+                }
+            }
+            for id in graph.exits(node) {
+                arcs_seen += 1;
+                let edge = &graph.edges[id];
+                self.search.offer(edge.to, distance.plus(edge.weight()), Some(ArcId::of_edge(id)));
+                if self.shortest_paths.goals(id).iter().any(|&goal| self.is_open[goal]) {
+                    best = best.max(Some(Candidate {
+                        height: self.height(edge.to),
+                        distance: Reverse(distance),
+                        is_self_loop: edge.to == edge.from,
+                        tie_break: self.rng.next_u64(),
+                        edge: id,
+                    }));
+                }
+            }
+            if let Some(restart) = restart_from(graph, node) {
+                arcs_seen += 1;
+                if best.is_none() {
+                    self.search.offer(ROOT, distance.plus(restart_weight), Some(restart));
                 }
             }
         }
-        meter.spend(2 * looked, "finding tours", HELP)?;
-
-        let mut route = Vec::from_iter(target.map(|(.., arc)| arc));
-        required.push(route[0] as u32);
-        here = arc_ends(graph, route[0]).1;
-        for goal in graph.goals(&graph.edges[route[0]]) {
-            left -= usize::from(std::mem::take(&mut is_open[goal.index()]));
-        }
-        while let via = search.via[arc_ends(graph, route[route.len() - 1]).0]
-            && via != Search::SOURCE
-        {
-            route.push(via as usize);
-        }
-        for arc in route.into_iter().rev() {
-            match walks.last_mut().filter(|_| arc < graph.edges.len()) {
-                Some(walk) => walk.push(arc as u32),
-                None => walks.push(Path::new()),
-            }
-        }
+        meter.spend(2 * arcs_seen, "finding tours", HELP)?;
+        Ok(best.expect("restarts connect all nodes").edge)
     }
-    Ok((walks, required))
+
+    /// The arcs by which the last search came to `target`, and then that edge.
+    fn route_through(&self, target: EdgeId) -> Vec<ArcId> {
+        let mut route = Vec::new();
+        let mut previous = Some(ArcId::of_edge(target));
+        while let Some(arc) = previous {
+            route.push(arc);
+            previous = self.search.via[arc.source(self.shortest_paths.graph)];
+        }
+        route.reverse();
+        route
+    }
 }
