@@ -9,10 +9,10 @@ use crate::options::{Budget, OptionName, Order};
 use crate::{Cost, Error, Limits, Options, Space};
 
 /// Up to so many scenarios, their mean length says too little of their sum.
-const FEW: usize = 4096;
+const FEW_SCENARIOS: usize = 4096;
 
 /// A budget in absolute terms.
-pub(super) struct Fit<'o> {
+pub(super) struct Allowance<'o> {
     options: &'o Options,
     limits: Limits,
     count: Option<usize>,
@@ -20,23 +20,37 @@ pub(super) struct Fit<'o> {
     pub until_goals: bool,
 }
 
-impl<'o> Fit<'o> {
+impl<'o> Allowance<'o> {
     /// Refuses at once a plan that is known to be too large.
     pub fn new(space: &Space<'_>, options: &'o Options) -> Result<Self, Error> {
-        let dag = if let Scenarios::Paths(dag) = &space.scenarios { Some(dag) } else { None };
+        let dag = match &space.scenarios {
+            Scenarios::Paths(dag) => Some(dag),
+            Scenarios::Listed(_) => None,
+        };
         let until_goals = options.budget.is_none() && options.order == Order::RiskPerCost && dag.is_some();
-        let (size, clamped) = (space.size(), |count: &BigUint| usize::try_from(count).unwrap_or(usize::MAX));
-        let count =
-            if let Some(Budget::Scenarios(amount)) = options.budget { Some(amount.of(&size)) } else { None };
-        let fit =
-            Self { options, limits: space.model.limits, count: count.as_ref().map(clamped), until_goals };
-        if !until_goals && !matches!(options.budget, Some(Budget::Cost(_))) {
+        let size = space.size();
+        let count = match options.budget {
+            Some(Budget::Scenarios(amount)) => Some(amount.of(&size)),
+            _ => None,
+        };
+        let allowance = Self {
+            options,
+            limits: space.model.limits,
+            count: count.as_ref().map(saturating_usize),
+            until_goals,
+        };
+
+        let is_count_known = !until_goals && !matches!(options.budget, Some(Budget::Cost(_)));
+        if is_count_known {
             let exact = count.as_ref().map_or(&size, |count| count.min(&size));
-            let scenarios = clamped(exact);
-            let length = dag.filter(|_| scenarios > FEW).map_or(0, |dag| dag.mean_length());
-            fit.limit(scenarios, scenarios.saturating_mul(length), exact)?;
+            let scenarios = saturating_usize(exact);
+            let mean_length = match dag {
+                Some(dag) if scenarios > FEW_SCENARIOS => dag.mean_length(),
+                _ => 0,
+            };
+            allowance.check_limits(scenarios, scenarios.saturating_mul(mean_length), exact)?;
         }
-        Ok(fit)
+        Ok(allowance)
     }
 
     pub fn is_full(&self, scenarios: usize) -> bool {
@@ -52,7 +66,12 @@ impl<'o> Fit<'o> {
     }
 
     /// Refuses a plan that is past a limit. `shown` is its number of scenarios, as far as that is known.
-    pub fn limit(&self, scenarios: usize, edges: usize, shown: impl fmt::Display) -> Result<(), Error> {
+    pub fn check_limits(
+        &self,
+        scenarios: usize,
+        edges: usize,
+        shown: impl fmt::Display,
+    ) -> Result<(), Error> {
         let limit = if scenarios > self.limits.planned {
             self.limits.planned.to_string()
         } else if edges > self.limits.listed_edges() {
@@ -60,8 +79,10 @@ impl<'o> Fit<'o> {
         } else {
             return Ok(());
         };
-        let help =
-            self.options.budget.map_or("set a `budget`, such as `budget = 100`", |_| "lower the `budget`");
+        let help = match self.options.budget {
+            Some(_) => "lower the `budget`",
+            None => "set a `budget`, such as `budget = 100`",
+        };
         let error = Error::limit(format!("a plan of {shown} scenarios is past the limit of {limit}"), help);
         Err(error.or_at(self.options.span(OptionName::Budget)).or_at(self.options.span(OptionName::Order)))
     }
@@ -82,4 +103,8 @@ impl<'o> Fit<'o> {
         };
         Error::options(self.options.span(OptionName::Budget), message, help)
     }
+}
+
+fn saturating_usize(count: &BigUint) -> usize {
+    usize::try_from(count).unwrap_or(usize::MAX)
 }

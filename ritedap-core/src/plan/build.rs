@@ -2,7 +2,7 @@
 
 use fixedbitset::FixedBitSet;
 
-use super::budget::Fit;
+use super::budget::Allowance;
 use super::{Plan, Planned, names};
 use crate::graph::{EdgeId, Path};
 use crate::options::{OptionName, Require};
@@ -64,14 +64,15 @@ impl<'m> Space<'m> {
         }
         builder.add_ordered(&pins)?;
         builder.refuse_empty()?;
-        builder.require()?;
+        builder.check_required()?;
 
         let Builder { mut scenarios, unmet, .. } = builder;
         names::name(self.model, &mut scenarios, options.rank);
         let goals =
             self.goals.wanted.ones().map(|goal| (self.goals.table[goal], !unmet.contains(goal))).collect();
+        let pinned = &scenarios[..pins.len()];
         let mut dropped = self.dropped;
-        dropped.retain(|dropped| scenarios[..pins.len()].iter().all(|pin| pin.scenario != dropped.scenario));
+        dropped.retain(|dropped| pinned.iter().all(|pin| pin.scenario != dropped.scenario));
         Ok(Plan {
             explored: self.explored,
             is_derived: self.options.is_some(),
@@ -90,10 +91,12 @@ impl<'m> Space<'m> {
         let mut paths = Vec::new();
         for pin in &self.model.pins {
             let Some(path) = follower.pin(self.allowed(), pin)? else {
-                let (name, what) = match (options.avoid.is_empty(), options.through.is_empty()) {
-                    (true, _) => (OptionName::Through, "`through`"),
-                    (_, true) => (OptionName::Avoid, "`avoid`"),
-                    _ => (OptionName::Avoid, "`avoid` or `through`"),
+                let (name, what) = if options.avoid.is_empty() {
+                    (OptionName::Through, "`through`")
+                } else if options.through.is_empty() {
+                    (OptionName::Avoid, "`avoid`")
+                } else {
+                    (OptionName::Avoid, "`avoid` or `through`")
                 };
                 let help = "a pin is never dropped: rule out less, or change the pin";
                 return Err(Error::options(
@@ -111,10 +114,11 @@ impl<'m> Space<'m> {
 struct Builder<'b, 'm> {
     space: &'b Space<'m>,
     options: &'b Options,
-    budget: Fit<'b>,
+    budget: Allowance<'b>,
     scenarios: Vec<Planned<'m>>,
     cost: Cost,
     transitions: usize,
+    /// The wanted goals that no scenario has met yet.
     unmet: FixedBitSet,
     /// How many of those some scenario of the space would meet.
     within_reach: usize,
@@ -125,7 +129,7 @@ impl<'b, 'm> Builder<'b, 'm> {
         Ok(Self {
             space,
             options,
-            budget: Fit::new(space, options)?,
+            budget: Allowance::new(space, options)?,
             scenarios: Vec::new(),
             cost: Cost::ZERO,
             transitions: 0,
@@ -154,14 +158,15 @@ impl<'b, 'm> Builder<'b, 'm> {
     }
 
     fn add(&mut self, path: &[EdgeId], pin: Option<&'m str>) -> Result<(), Error> {
-        let (states, goals) = (self.space.explored.states(), &self.space.goals);
+        let states = self.space.explored.states();
+        let goals = &self.space.goals;
         let count = self.scenarios.len();
         self.cost += states.graph.cost(path);
         self.transitions += path.len() - 1;
         if !self.budget.admits(count, self.cost) {
             return Err(self.budget.too_small(pin, self.cost));
         }
-        self.budget.limit(count + 1, self.transitions, format_args!("more than {count}"))?;
+        self.budget.check_limits(count + 1, self.transitions, format_args!("more than {count}"))?;
 
         let mut adds = Vec::new();
         if self.within_reach > 0 || pin.is_some() {
@@ -197,7 +202,7 @@ impl<'b, 'm> Builder<'b, 'm> {
         Ok(())
     }
 
-    fn require(&self) -> Result<(), Error> {
+    fn check_required(&self) -> Result<(), Error> {
         if self.options.require.is_empty() {
             return Ok(());
         }

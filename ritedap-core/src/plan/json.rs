@@ -73,9 +73,13 @@ struct Dropped {
 
 fn edge(model: &Model, id: TransitionId) -> Edge<'_> {
     let transition = &model[id];
-    let [label, rule, output] =
-        [&transition.label, &transition.rule, &transition.output].map(Option::as_deref);
-    Edge { from: &model[transition.from].name, label, to: &model[transition.to].name, rule, output }
+    Edge {
+        from: &model[transition.from].name,
+        label: transition.label.as_deref(),
+        to: &model[transition.to].name,
+        rule: transition.rule.as_deref(),
+        output: transition.output.as_deref(),
+    }
 }
 
 /// One at a time, because a plan can hold a million.

@@ -92,15 +92,19 @@ impl<'m> Plan<'m> {
 
     /// How much is covered of each kind of goal that the model has.
     pub fn coverage(&self) -> Vec<Coverage> {
-        let goals = Vec::from_iter(self.goals.iter().map(|(goal, covered)| (goal.kind(), *covered)));
-        let kinds = goals.chunk_by(|a, b| a.0 == b.0);
+        let mut kinds = Vec::<Coverage>::new();
+        // Goals sort by their kind.
+        for (goal, &is_covered) in &self.goals {
+            if kinds.last().is_none_or(|last| last.kind != goal.kind()) {
+                kinds.push(Coverage { kind: goal.kind(), covered: 0, total: 0 });
+            }
+            let last = kinds.len() - 1;
+            kinds[last].total += 1;
+            if is_covered {
+                kinds[last].covered += 1;
+            }
+        }
         kinds
-            .map(|goals| Coverage {
-                kind: goals[0].0,
-                covered: goals.iter().filter(|goal| goal.1).count(),
-                total: goals.len(),
-            })
-            .collect()
     }
 
     /// The risk that it covers, out of [`Model::total_risk`].
@@ -120,11 +124,13 @@ impl<'m> Plan<'m> {
 
     /// How to show the id of any scenario that is planned or dropped.
     pub fn short_ids(&self) -> BTreeMap<ScenarioId, String> {
-        let dropped = self
-            .dropped
-            .iter()
-            .flat_map(|dropped| [dropped.scenario.id()].into_iter().chain(dropped.like.map(|like| like.0)));
-        let ids = Vec::from_iter(self.scenarios.iter().map(|planned| planned.scenario.id()).chain(dropped));
+        let mut ids = Vec::from_iter(self.scenarios.iter().map(Planned::id));
+        for dropped in &self.dropped {
+            ids.push(dropped.scenario.id());
+            if let Some((partner, _)) = dropped.like {
+                ids.push(partner);
+            }
+        }
         let mut short = BTreeMap::from_iter(ids.iter().copied().zip(names::short_ids(&ids)));
         short.extend(self.scenarios.iter().map(|planned| (planned.scenario.id(), planned.short_id.clone())));
         short

@@ -5,8 +5,8 @@ use std::fmt;
 use heck::ToSnakeCase;
 
 use super::Planned;
-use crate::model::{Model, NodeKind};
-use crate::{Goal, ScenarioId};
+use crate::model::{Model, NodeKind, TransitionId};
+use crate::{Goal, Risk, ScenarioId};
 
 /// The name of a scenario's test, in its parts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -75,31 +75,29 @@ pub(super) fn short_ids(ids: &[ScenarioId]) -> Vec<String> {
     sorted.dedup();
     let short = |id: &ScenarioId| {
         let at = sorted.partition_point(|other| other < id);
-        let neighbours = [at.wrapping_sub(1), at + 1].into_iter().filter_map(|at| sorted.get(at));
-        let digits =
-            neighbours.map(|other| (id.0 ^ other.0).leading_zeros() as usize / 4 + 1).fold(6, usize::max);
+        let before = sorted[..at].last();
+        let after = sorted.get(at + 1);
+        let mut digits = 6;
+        for other in [before, after].into_iter().flatten() {
+            let same_digits = (id.0 ^ other.0).leading_zeros() as usize / 4;
+            digits = digits.max(same_digits + 1);
+        }
         format!("{:0digits$x}", id.0 >> (64 - 4 * digits))
     };
     ids.iter().map(short).collect()
 }
 
+/// Gives each scenario its short id and the name of its test.
 pub(super) fn name(model: &Model, plan: &mut [Planned<'_>], with_rank: bool) {
     let ids = short_ids(&Vec::from_iter(plan.iter().map(|planned| planned.scenario.id())));
-    // An action that every scenario runs tells none from another.
-    let mut runs = vec![0; model.actions.len()];
-    for (index, planned) in plan.iter().enumerate() {
-        for action in planned.transitions().filter_map(|id| model[id].action) {
-            runs[action.index()] += usize::from(runs[action.index()] == index);
-        }
-    }
-    let is_telling = Vec::from_iter(runs.into_iter().map(|runs| runs < plan.len()));
+    let is_distinctive = distinctive_actions(model, plan);
     let width = (plan.len() - model.pins.len()).to_string().len().max(2);
     for (index, (planned, id)) in plan.iter_mut().zip(ids).enumerate() {
         let name = match planned.pin {
             Some(pin) => TestName::Pin(pin),
             None if with_rank => TestName::Ranked {
                 rank: &format!("{:0width$}", index + 1 - model.pins.len()),
-                words: &slug(&adds(model, planned, &is_telling)),
+                words: &slug(&describe_adds(model, planned, &is_distinctive)),
                 id: &id,
             },
             None => TestName::Unranked { words: &slug(planned.steps().last().unwrap_or("idle")), id: &id },
@@ -109,29 +107,34 @@ pub(super) fn name(model: &Model, plan: &mut [Planned<'_>], with_rank: bool) {
     }
 }
 
-/// The most telling of a scenario's new goals, in a few words.
-fn adds(model: &Model, planned: &Planned<'_>, is_telling: &[bool]) -> String {
-    let rank = |goal: &&Goal| match **goal {
-        Goal::Action(id) if is_telling[id.index()] => (5, model[id].risk),
-        Goal::Transition(id) if model[id].label.is_some() => (4, model[id].risk),
-        Goal::Input(..) => (3, crate::Risk::ZERO),
-        Goal::Action(id) => (2, model[id].risk),
-        Goal::Transition(_) | Goal::Requirement(_) => (0, crate::Risk::ZERO),
-        _ => (1, crate::Risk::ZERO),
-    };
-    let way = |id| {
-        let transition: &crate::model::Transition = &model[id];
-        let (from, label) = (&model[transition.from], transition.label.as_deref().unwrap_or(""));
-        if let NodeKind::State { .. } = from.kind {
-            format!("{label} from {}", from.name)
-        } else {
-            format!("{} {label}", from.name)
+/// For each action, whether some scenario does not run it. One that all run tells none from another.
+fn distinctive_actions(model: &Model, plan: &[Planned<'_>]) -> Vec<bool> {
+    // For each action, the length of the longest prefix of the plan in which every scenario runs it.
+    let mut streaks = vec![0; model.actions.len()];
+    for (index, planned) in plan.iter().enumerate() {
+        for action in planned.transitions().filter_map(|id| model[id].action) {
+            if streaks[action] == index {
+                streaks[action] += 1;
+            }
         }
+    }
+    streaks.into_iter().map(|streak| streak < plan.len()).collect()
+}
+
+/// The most distinctive of a scenario's new goals, in a few words.
+fn describe_adds(model: &Model, planned: &Planned<'_>, is_distinctive: &[bool]) -> String {
+    let rank = |goal: &Goal| match *goal {
+        Goal::Action(id) if is_distinctive[id.index()] => (5, model[id].risk),
+        Goal::Transition(id) if model[id].label.is_some() => (4, model[id].risk),
+        Goal::Input(..) => (3, Risk::ZERO),
+        Goal::Action(id) => (2, model[id].risk),
+        Goal::Transition(_) | Goal::Requirement(_) => (0, Risk::ZERO),
+        _ => (1, Risk::ZERO),
     };
-    match planned.adds.iter().max_by_key(rank).copied() {
+    match planned.adds.iter().copied().max_by_key(rank) {
         None => "more".to_owned(),
         Some(Goal::Action(id)) => model[id].name.clone(),
-        Some(Goal::Transition(id)) => way(id),
+        Some(Goal::Transition(id)) => describe_transition(model, id),
         Some(Goal::Requirement(id)) => model[id].replace(|c: char| !c.is_ascii_alphanumeric(), " "),
         Some(Goal::Input(id, value)) => {
             format!("{} {}", model[id].name, model[id].show(value).replace('-', "minus "))
@@ -140,21 +143,37 @@ fn adds(model: &Model, planned: &Planned<'_>, is_telling: &[bool]) -> String {
             format!("changes {}", model[model[id].effects[effect].variable].name)
         }
         Some(Goal::Guard(id, limit)) => {
-            format!("{} {}", way(id), if limit.is_open { "at limit" } else { "shut" })
+            format!("{} {}", describe_transition(model, id), if limit.is_open { "at limit" } else { "shut" })
         }
         Some(Goal::Loop(head, repeats)) => {
             format!("{} {}", model[head].name, ["once", "twice", "thrice"][repeats as usize])
         }
         Some(Goal::Before(first, second)) => format!("{} before {}", model[first].name, model[second].name),
         Some(Goal::Pair(first, second)) => {
-            format!("{} then {}", model[first].label.as_deref().unwrap_or(""), way(second))
+            format!(
+                "{} then {}",
+                model[first].label.as_deref().unwrap_or(""),
+                describe_transition(model, second)
+            )
         }
     }
 }
 
+fn describe_transition(model: &Model, id: TransitionId) -> String {
+    let from = &model[model[id].from];
+    let label = model[id].label.as_deref().unwrap_or("");
+    match from.kind {
+        NodeKind::State { .. } => format!("{label} from {}", from.name),
+        _ => format!("{} {label}", from.name),
+    }
+}
+
+/// At most 40 characters that may stand in an identifier.
 fn slug(words: &str) -> String {
-    let short = String::from_iter(
-        words.to_snake_case().chars().filter(|&c| unicode_ident::is_xid_continue(c)).take(40),
-    );
-    Some(short.trim_matches('_')).filter(|short| !short.is_empty()).unwrap_or("more").to_owned()
+    let snake_case = words.to_snake_case();
+    let short = String::from_iter(snake_case.chars().filter(|&c| unicode_ident::is_xid_continue(c)).take(40));
+    match short.trim_matches('_') {
+        "" => "more".to_owned(),
+        slug => slug.to_owned(),
+    }
 }

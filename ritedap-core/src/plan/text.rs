@@ -3,7 +3,8 @@
 
 use std::fmt;
 
-use super::Plan;
+use super::{Plan, Planned};
+use crate::Model;
 use crate::draft::Kind;
 use crate::options::{Derive, MAX_STEPS, OptionName, REPEATS};
 
@@ -43,33 +44,47 @@ impl fmt::Display for Plan<'_> {
             writeln!(f, "  {}: {} of {}", coverage.kind, coverage.covered, coverage.total)?;
         }
         for (index, goal) in self.uncovered().enumerate() {
-            writeln!(f, "{}  {}", if index == 0 { "\nuncovered\n" } else { "" }, goal.describe(model))?;
+            if index == 0 {
+                writeln!(f, "\nuncovered")?;
+            }
+            writeln!(f, "  {}", goal.describe(model))?;
         }
 
         let mut by_id = Vec::from_iter(&self.scenarios);
         by_id.sort_by_key(|planned| &planned.short_id);
         for planned in by_id {
-            writeln!(f, "\nscenario {}", planned.short_id)?;
-            if let Some(pin) = planned.pin {
-                writeln!(f, "  pin: {pin}")?;
-            }
-            writeln!(f, "  risk: {}\n  cost: {}", planned.risk(), planned.cost())?;
-            for (input, value) in planned.inputs() {
-                writeln!(f, "  input: {}", input.setting(value))?;
-            }
-            let mut outputs = planned
-                .transitions()
-                .map(|id| model[id].output.as_deref().filter(|_| model.kind == Kind::Lts));
-            for line in planned.story() {
-                match outputs.next().flatten() {
-                    Some(output) => writeln!(f, "  - {line}, output \"{}\"", escaped(output))?,
-                    None => writeln!(f, "  - {line}")?,
-                }
-            }
+            write_scenario(f, model, planned)?;
         }
         writeln!(f, "\norder")?;
-        self.scenarios.iter().try_for_each(|planned| writeln!(f, "  {}", planned.short_id))
+        for planned in &self.scenarios {
+            writeln!(f, "  {}", planned.short_id)?;
+        }
+        Ok(())
     }
+}
+
+fn write_scenario(f: &mut fmt::Formatter<'_>, model: &Model, planned: &Planned<'_>) -> fmt::Result {
+    writeln!(f, "\nscenario {}", planned.short_id)?;
+    if let Some(pin) = planned.pin {
+        writeln!(f, "  pin: {pin}")?;
+    }
+    writeln!(f, "  risk: {}\n  cost: {}", planned.risk(), planned.cost())?;
+    for (input, value) in planned.inputs() {
+        writeln!(f, "  input: {}", input.setting(value))?;
+    }
+    let mut transitions = planned.transitions();
+    for line in planned.story() {
+        write!(f, "  - {line}")?;
+        // The story of an LTS has one line for each transition.
+        if model.kind == Kind::Lts
+            && let Some(id) = transitions.next()
+            && let Some(output) = &model[id].output
+        {
+            write!(f, ", output \"{}\"", escaped(output))?;
+        }
+        writeln!(f)?;
+    }
+    Ok(())
 }
 
 /// Not `{:?}`, whose escapes change with the compiler's version of Unicode.
