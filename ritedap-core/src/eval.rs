@@ -1,12 +1,16 @@
 //! How soon an order would have found given faults: RiteDAP's APDP, and its optimal order.
 
 use crate::limits::Meter;
+use crate::model::ActionId;
 use crate::options::Order;
 use crate::text::suggest;
 use crate::{Error, Map, Model, Risk, Scenario, Set, Space, Span};
 
 /// The optimal order and the random one's expectation look at every subset of the faults.
 const MAX_FAULTS: usize = 16;
+
+/// One bit for each fault. It indexes tables that have an entry for each subset.
+type FaultSet = usize;
 
 /// Actions that are supposed to be faulty. A scenario that runs one reveals it, and prevents its damage.
 ///
@@ -32,7 +36,7 @@ pub struct Faults<'m> {
     names: Vec<&'m str>,
     damages: Vec<f64>,
     /// For each action, its bit in a set of faults, or 0.
-    bits: Vec<usize>,
+    bits: Vec<FaultSet>,
 }
 
 /// How well one order finds the [`Faults`]. For the random order, each figure is the exact expectation.
@@ -48,6 +52,24 @@ pub struct Evaluation {
     pub cost: f64,
 }
 
+/// The best way to go on once some faults are found.
+#[derive(Clone, Copy, Default)]
+struct Continuation {
+    /// The damage that still waits, summed over the scenarios to come.
+    waited: f64,
+    /// How many those are.
+    scenarios: usize,
+    /// What the first of them reveals.
+    next: FaultSet,
+}
+
+/// The number of some scenarios, and their cost in seconds.
+#[derive(Clone, Copy, Default)]
+struct Total {
+    count: f64,
+    cost: f64,
+}
+
 impl<'m> Faults<'m> {
     /// Supposes these actions faulty. An action with no damage of its own has the greatest of its transitions'.
     ///
@@ -57,12 +79,12 @@ impl<'m> Faults<'m> {
         let wrong = |message: String, help: &str| Error::options(Span::default(), message, help);
         let mut ids = Set::default();
         for name in actions {
-            let (name, known) = (name.as_ref(), model.actions.iter().map(|action| action.name.as_str()));
-            ids.insert(
-                model
-                    .action(name)
-                    .ok_or_else(|| wrong(format!("unknown action `{name}`"), &suggest(name, known)))?,
-            );
+            let name = name.as_ref();
+            let Some(id) = model.action(name) else {
+                let known = model.actions.iter().map(|action| action.name.as_str());
+                return Err(wrong(format!("unknown action `{name}`"), &suggest(name, known)));
+            };
+            ids.insert(id);
         }
         if !(1..=MAX_FAULTS).contains(&ids.len()) {
             return Err(wrong(
@@ -73,19 +95,16 @@ impl<'m> Faults<'m> {
         let mut faults =
             Self { model, names: Vec::new(), damages: Vec::new(), bits: vec![0; model.actions.len()] };
         for (index, id) in ids.into_iter().enumerate() {
-            let (action, runs) =
-                (&model[id], model.transitions.iter().filter(|transition| transition.action == Some(id)));
-            let damage = [Some(action.damage), runs.map(|run| run.damage).max()]
-                .into_iter()
-                .flatten()
-                .find(|&damage| damage > Risk::ZERO);
-            let help =
-                "give it one with `#[risk(p = .., damage = ..)]`: APDP weighs each fault by its damage";
-            faults.damages.push(
-                damage.ok_or_else(|| wrong(format!("`{}` has no damage", action.name), help))?.to_f64(),
-            );
-            faults.names.push(&action.name);
-            faults.bits[id.index()] = 1 << index;
+            let name = &model[id].name;
+            let damage = damage_of(model, id);
+            if damage == Risk::ZERO {
+                let help =
+                    "give it one with `#[risk(p = .., damage = ..)]`: APDP weighs each fault by its damage";
+                return Err(wrong(format!("`{name}` has no damage"), help));
+            }
+            faults.damages.push(damage.to_f64());
+            faults.names.push(name);
+            faults.bits[id] = 1 << index;
         }
         Ok(faults)
     }
@@ -99,20 +118,23 @@ impl<'m> Faults<'m> {
         if let Order::Random { .. } = order {
             return Ok(self.expectation(&list));
         }
-        let (mut start, mut found) = (Vec::new(), 0);
+        let mut prefix = Vec::new();
+        let mut found = 0;
         for scenario in space.order(order) {
-            start.push(scenario?);
-            found |= self.revealed(&start[start.len() - 1]);
+            let scenario = scenario?;
+            found |= self.revealed(&scenario);
+            prefix.push(scenario);
             if found == self.all() {
                 break;
             }
         }
-        Ok(self.score(&start, list.len()))
+        Ok(self.score(&prefix, list.len()))
     }
 
-    /// How the scenarios do in the order given, as the start of a suite of `size`.
+    /// How the scenarios do in the order given, as a prefix of a suite of `size`.
     pub fn score(&self, order: &[Scenario<'_>], size: usize) -> Evaluation {
-        let (mut found, mut waited) = (0, 0.0);
+        let mut found = 0;
+        let mut waited = 0.0;
         let mut evaluation = Evaluation { apdp: 0.0, scenarios: 0.0, cost: 0.0 };
         for scenario in order {
             if found != self.all() {
@@ -127,7 +149,7 @@ impl<'m> Faults<'m> {
         Evaluation { apdp: self.apdp(waited, size), ..evaluation }
     }
 
-    /// The start of the paper's optimal order: the scenarios that give the highest APDP, up to the last fault.
+    /// A prefix of the paper's optimal order: the scenarios that give the highest APDP, up to the last fault.
     ///
     /// # Errors
     /// If the space is too large to list, or none of its scenarios reveals one of the faults.
@@ -135,55 +157,86 @@ impl<'m> Faults<'m> {
         let mut list = self.list(space)?;
         list.sort_by_cached_key(Scenario::cost);
         let mut cheapest = Map::default();
-        list.iter().for_each(|scenario| _ = cheapest.entry(self.revealed(scenario)).or_insert(scenario));
+        for scenario in &list {
+            cheapest.entry(self.revealed(scenario)).or_insert(scenario);
+        }
         Meter::new(&self.model.limits).spend(
             cheapest.len() * (self.all() / 4),
             "finding the optimal order",
             "name fewer faults",
         )?;
 
-        // For each set of faults found, the least damage that still waits, summed over the scenarios to come.
-        let mut best = vec![((0.0, 0.0), 0); self.all() + 1];
+        // For each set of faults found.
+        let mut best = vec![Continuation::default(); self.all() + 1];
         for found in (0..self.all()).rev() {
-            let next = cheapest
-                .iter()
-                .filter(|(revealed, _)| *revealed & !found != 0)
-                .map(|(&revealed, _)| (best[found | revealed].0, revealed));
-            let ((waited, count), revealed) =
-                next.reduce(|a, b| if b.0 < a.0 { b } else { a }).expect("each fault is revealed");
-            best[found] = ((waited + self.damage(self.all() & !found), count + 1.0), revealed);
+            let mut choice: Option<Continuation> = None;
+            for &next in cheapest.keys() {
+                if next & !found == 0 {
+                    continue;
+                }
+                let after = best[found | next];
+                if choice
+                    .is_none_or(|choice| (after.waited, after.scenarios) < (choice.waited, choice.scenarios))
+                {
+                    choice = Some(Continuation { next, ..after });
+                }
+            }
+            best[found] = choice.expect("each fault is revealed");
+            best[found].waited += self.damage(self.all() & !found);
+            best[found].scenarios += 1;
         }
-        let steps = std::iter::successors(Some(0), |&found| {
-            Some(found | best[found].1).filter(|&found| found != self.all())
-        });
-        Ok(steps.map(|found| cheapest[&best[found].1].clone()).collect())
+
+        let mut prefix = Vec::new();
+        let mut found = 0;
+        while found != self.all() {
+            let next = best[found].next;
+            prefix.push(cheapest[&next].clone());
+            found |= next;
+        }
+        Ok(prefix)
     }
 
     /// With k of n scenarios revealing any of some faults, the first of them is expected at (n + 1) / (k + 1).
     /// The last of all faults follows from the first of each subset, by inclusion and exclusion.
     fn expectation(&self, list: &[Scenario<'_>]) -> Evaluation {
-        // The count and the cost of the scenarios that reveal nothing outside each set.
-        let mut within = vec![(0.0, 0.0); self.all() + 1];
-        for scenario in list {
-            let (count, cost) = &mut within[self.revealed(scenario)];
-            (*count, *cost) = (*count + 1.0, *cost + scenario.cost().seconds());
-        }
-        for bit in (0..self.damages.len()).map(|index| 1 << index) {
-            for set in (0..=self.all()).filter(|set| set & bit != 0) {
-                within[set] = (within[set].0 + within[set ^ bit].0, within[set].1 + within[set ^ bit].1);
-            }
-        }
-        let (size, total) = within[self.all()];
-        let (mut waited, mut scenarios, mut cost) = (0.0, 0.0, 0.0);
+        let within = self.totals_within(list);
+        let all = within[self.all()];
+        let mut waited = 0.0;
+        let mut scenarios = 0.0;
+        let mut cost = 0.0;
         for set in 1..=self.all() {
-            let (misses, wasted) = within[self.all() ^ set];
-            let (hits, sign) = (size - misses, if set.count_ones() % 2 == 1 { 1.0 } else { -1.0 });
-            let first = (size + 1.0) / (hits + 1.0);
-            waited += if set.is_power_of_two() { self.damage(set) * first } else { 0.0 };
-            scenarios += sign * first;
-            cost += sign * (wasted / (hits + 1.0) + (total - wasted) / hits);
+            let misses = within[self.all() ^ set];
+            let hits = all.count - misses.count;
+            let first_hit = (all.count + 1.0) / (hits + 1.0);
+            if set.count_ones() == 1 {
+                waited += self.damage(set) * first_hit;
+            }
+            let sign = if set.count_ones() % 2 == 1 { 1.0 } else { -1.0 };
+            scenarios += sign * first_hit;
+            cost += sign * (misses.cost / (hits + 1.0) + (all.cost - misses.cost) / hits);
         }
         Evaluation { apdp: self.apdp(waited, list.len()), scenarios, cost }
+    }
+
+    /// For each set of faults, the total of the scenarios that reveal nothing outside it: a sum over subsets.
+    fn totals_within(&self, list: &[Scenario<'_>]) -> Vec<Total> {
+        let mut within = vec![Total::default(); self.all() + 1];
+        for scenario in list {
+            let total = &mut within[self.revealed(scenario)];
+            total.count += 1.0;
+            total.cost += scenario.cost().seconds();
+        }
+        for index in 0..self.damages.len() {
+            let bit = 1 << index;
+            for set in 0..=self.all() {
+                if set & bit != 0 {
+                    let without = within[set ^ bit];
+                    within[set].count += without.count;
+                    within[set].cost += without.cost;
+                }
+            }
+        }
+        within
     }
 
     /// `waited` is the sum of each fault's damage times the position of the scenario that reveals it.
@@ -193,35 +246,48 @@ impl<'m> Faults<'m> {
 
     fn list<'s>(&self, space: &Space<'s>) -> Result<Vec<Scenario<'s>>, Error> {
         let list = space.scenarios()?;
-        match self.all() & !list.iter().fold(0, |found, scenario| found | self.revealed(scenario)) {
-            0 => Ok(list),
-            missed => {
-                let message = format!(
-                    "no scenario of this space runs `{}`",
-                    self.names[missed.trailing_zeros() as usize]
-                );
-                Err(Error::options(Span::default(), message, "rule out less, or leave that fault out"))
+        let mut missed = self.all();
+        for scenario in &list {
+            missed &= !self.revealed(scenario);
+        }
+        if missed != 0 {
+            let name = self.names[missed.trailing_zeros() as usize];
+            let message = format!("no scenario of this space runs `{name}`");
+            return Err(Error::options(Span::default(), message, "rule out less, or leave that fault out"));
+        }
+        Ok(list)
+    }
+
+    fn revealed(&self, scenario: &Scenario<'_>) -> FaultSet {
+        let mut set = 0;
+        for id in scenario.transitions() {
+            if let Some(action) = self.model[id].action {
+                set |= self.bits[action];
             }
         }
+        set
     }
 
-    fn revealed(&self, scenario: &Scenario<'_>) -> usize {
-        scenario
-            .transitions()
-            .filter_map(|id| self.model[id].action)
-            .fold(0, |set, action| set | self.bits[action.index()])
-    }
-
-    fn all(&self) -> usize {
+    fn all(&self) -> FaultSet {
         (1 << self.damages.len()) - 1
     }
 
-    fn damage(&self, set: usize) -> f64 {
-        self.damages
-            .iter()
-            .enumerate()
-            .filter(|(index, _)| set >> index & 1 == 1)
-            .map(|(_, damage)| damage)
-            .sum()
+    fn damage(&self, set: FaultSet) -> f64 {
+        let mut sum = 0.0;
+        for (index, damage) in self.damages.iter().enumerate() {
+            if set & (1 << index) != 0 {
+                sum += damage;
+            }
+        }
+        sum
     }
+}
+
+/// An action's own damage, or else the greatest of its transitions'.
+fn damage_of(model: &Model, action: ActionId) -> Risk {
+    if model[action].damage > Risk::ZERO {
+        return model[action].damage;
+    }
+    let transitions = model.transitions.iter().filter(|transition| transition.action == Some(action));
+    transitions.map(|transition| transition.damage).max().unwrap_or(Risk::ZERO)
 }
