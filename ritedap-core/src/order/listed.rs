@@ -73,9 +73,9 @@ pub(super) fn risk_per_cost<'s>(
 
 /// Takes the scenario that adds most until none adds anything. What a scenario adds can only fall, so an
 /// old figure is an upper bound, and few need to be looked at again (Minoux's lazy greedy).
-fn greedy<'s, S, K: Ord>(
+fn greedy<S, K: Ord>(
     meter: Meter,
-    list: &'s [Path],
+    list: &[Path],
     mut state: S,
     adds: impl Fn(&S, &Path) -> Option<K>,
     cover: impl Fn(&mut S, &Path),
