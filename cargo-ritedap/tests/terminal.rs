@@ -1,8 +1,9 @@
 //! How `plan` reads on a terminal of 80 columns.
 
-mod reports;
+#[path = "report/desk.rs"]
+mod desk;
 
-use reports::{Desk, SHOP, assert_has, chain};
+use desk::{Desk, SHOP, assert_has, chain};
 use unicode_width::UnicodeWidthStr;
 
 #[track_caller]

@@ -20,7 +20,7 @@ after(async () => {
 });
 
 /** @param {string} name */
-const fixture = (name) => fileURLToPath(new URL(`../reports/${name}`, import.meta.url));
+const fixture = (name) => fileURLToPath(new URL(`../report/${name}`, import.meta.url));
 
 /** @param {string[]} args */
 const ritedap = (...args) =>

@@ -1,8 +1,6 @@
 //! Real runs of nextest on a scratch crate with planted bugs, and the reports that they give.
 
-mod reports;
-
-use reports::{Desk, SHOP, Scenario, assert_has};
+use crate::desk::{Desk, SHOP, Scenario, assert_has};
 
 const CONFIG: &str = r#"
 store.dir = "store"

@@ -1,11 +1,12 @@
 //! What `report` writes for models and JUnit files, good and bad.
 
-mod reports;
+mod desk;
+mod nextest;
 
 use cargo_ritedap::Sources;
 use cargo_ritedap::report::Results;
+use desk::{Desk, SHOP, Scenario, assert_has, chain};
 use pulldown_cmark::{Event, Parser, Tag};
-use reports::{Desk, SHOP, Scenario, assert_has, chain};
 use ritedap_core::{Model, Options};
 
 fn junit(cases: impl IntoIterator<Item = String>) -> String {
@@ -235,7 +236,7 @@ fn the_model_may_come_after_the_results() {
 
 #[test]
 fn text_stays_text() {
-    let desk = Desk::new(include_str!("reports/labels.rs"));
+    let desk = Desk::new(include_str!("labels.rs"));
     let (page, markdown) = (desk.html(""), desk.markdown(""));
     assert_eq!((page.matches("</script>").count(), page.matches("<img").count()), (1, 0));
     assert_has(
