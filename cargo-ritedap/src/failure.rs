@@ -1,11 +1,8 @@
-//! Why a command stopped, and how that is shown.
+//! Why a command failed, and its exit status.
 
-use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 use ritedap_core::{Diagnostic, Error, ErrorKind, Span};
 
-use crate::Sources;
-
-/// Why a command stopped. [`ErrorKind::Options`] stands for every wrong call.
+/// Why a command failed. [`ErrorKind::Options`] stands for every wrong call.
 #[derive(Debug)]
 pub struct Failure(pub Error);
 
@@ -36,30 +33,4 @@ impl Failure {
     pub fn status(&self) -> u8 {
         if self.0.kind() == ErrorKind::Options { 2 } else { 1 }
     }
-
-    /// Every diagnostic with its line of source, in the order of the files.
-    pub fn render(&self, sources: &Sources) -> String {
-        let mut diagnostics = Vec::from_iter(self.0.diagnostics());
-        diagnostics.sort_by_key(|diagnostic| {
-            sources.locate(diagnostic.span).map(|(file, range)| (file, range.start))
-        });
-        let rendered = diagnostics
-            .into_iter()
-            .map(|diagnostic| Renderer::styled().render(&[group(diagnostic, sources)]));
-        Vec::from_iter(rendered).join("\n\n")
-    }
-}
-
-fn group<'a>(diagnostic: &'a Diagnostic, sources: &'a Sources) -> Group<'a> {
-    let snippet = sources.locate(diagnostic.span).map(|(file, range)| {
-        Snippet::source(sources.text(file))
-            .path(sources.name(file))
-            .annotation(AnnotationKind::Primary.span(range))
-    });
-    let path = diagnostic.path.as_ref().map(|path| Level::NOTE.with_name("path").message(path));
-    let help = Level::HELP.message(&diagnostic.help);
-    Group::with_title(Level::ERROR.primary_title(&diagnostic.message))
-        .elements(snippet)
-        .elements(path)
-        .element(help)
 }

@@ -1,29 +1,15 @@
 //! From the files and flags of a call to one model and its options.
 
-use std::path::{Path, PathBuf};
-
 use ritedap_core::draft::Draft;
 use ritedap_core::options::OptionName;
 use ritedap_core::syntax::SuiteAttribute;
 use ritedap_core::text::{join, nearest, some_of};
 use ritedap_core::{Error, Explored, Limits, Model, Options, Plan};
 
+use crate::files::{Choice, Files, has_extension};
 use crate::flags::{Flags, flag};
 use crate::rust::{Found, Tests};
 use crate::{Failure, Sources, import, output};
-
-/// The files, and which model in them is meant.
-#[derive(clap::Args)]
-pub(crate) struct Files {
-    /// Rust source, or GraphWalker JSON, DOT, Aldebaran, Mermaid (also in Markdown) or PlantUML
-    #[arg(required = true, value_name = "FILE")]
-    pub files: Vec<PathBuf>,
-    /// The model, where the files hold several
-    #[arg(long, value_name = "NAME")]
-    pub model: Option<String>,
-    #[command(flatten)]
-    pub choice: import::Choice,
-}
 
 /// A model and how to plan it.
 #[derive(clap::Args)]
@@ -84,7 +70,7 @@ impl Input {
                 false => foreign.push(file),
             }
         }
-        if foreign.is_empty() && self.files.choice != import::Choice::default() {
+        if foreign.is_empty() && self.files.choice != Choice::default() {
             let message = "`--diagram`, `--start` and `--bound` apply only to imported files";
             return Err(Failure::call(message, "remove the flag: a `model!` says all of that itself"));
         }
@@ -198,8 +184,4 @@ fn strays(found: &Found, model: &str, sources: &Sources) -> Result<(), Failure> 
 
 fn module(tests: &Tests) -> Option<String> {
     tests.attribute.as_ref().ok().map(SuiteAttribute::module)
-}
-
-pub(crate) fn has_extension(path: &Path, extensions: &[&str]) -> bool {
-    path.extension().is_some_and(|own| extensions.iter().any(|known| own.eq_ignore_ascii_case(known)))
 }

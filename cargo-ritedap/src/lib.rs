@@ -1,20 +1,40 @@
 //! The `cargo ritedap` command. The library is there for its own tests, fuzzers and benchmarks, and may change
 //! in any release.
 
-mod cli;
-mod eval;
-pub mod export;
+// None of these modules imports one that comes later.
 mod failure;
-mod figures;
-mod flags;
-pub mod import;
-mod input;
-mod output;
-mod plan;
-pub mod report;
-pub mod rust;
-mod skeleton;
+
 mod sources;
+
+mod render;
+
+mod output;
+
+mod figures;
+
+mod flags;
+
+mod files;
+
+mod mark;
+
+pub mod rust;
+
+pub mod import;
+
+mod input;
+
+pub mod export;
+
+mod plan;
+
+mod skeleton;
+
+mod eval;
+
+pub mod report;
+
+mod cli;
 
 pub use cli::main;
 pub use failure::Failure;

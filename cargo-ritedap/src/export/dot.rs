@@ -4,7 +4,8 @@ use ritedap_core::Model;
 use ritedap_core::draft::Kind;
 use ritedap_core::model::{ActivityId, Node, NodeKind};
 
-use super::label::{HEAT, Labels, MARK};
+use super::label::{HEAT, Labels};
+use crate::mark::MARK;
 
 /// Graphviz refuses a string with a longer line.
 const PIECE: usize = 2000;

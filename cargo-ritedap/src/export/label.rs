@@ -7,9 +7,6 @@ use ritedap_core::model::{Node, NodeKind, Transition};
 use ritedap_core::text::one_line;
 use ritedap_core::{Model, Risk};
 
-/// The comment that tells `import` how to read a picture's labels.
-pub(crate) const MARK: &str = "ritedap: each label starts with a name";
-
 /// The fill and the line colour of a low, a middle and a high risk.
 pub(super) const HEAT: [(&str, &str); 3] =
     [("#fef0d9", "#d99a2b"), ("#fdcc8a", "#e8641b"), ("#fc8d59", "#b30000")];

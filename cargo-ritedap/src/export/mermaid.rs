@@ -4,7 +4,8 @@ use ritedap_core::Model;
 use ritedap_core::draft::Kind;
 use ritedap_core::model::{ActivityId, NodeId, NodeKind};
 
-use super::label::{HEAT, Label, Labels, MARK};
+use super::label::{HEAT, Label, Labels};
+use crate::mark::MARK;
 
 /// The model as a Mermaid diagram, with its risks. It holds no backtick, so any Markdown fence can hold it.
 pub fn mermaid(model: &Model) -> String {

@@ -6,7 +6,6 @@ mod mermaid;
 mod sheet;
 
 pub use dot::dot;
-pub(crate) use label::MARK;
 pub use mermaid::mermaid;
 
 use crate::input::Input;

@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use ritedap_core::draft::Kind;
 use ritedap_core::{Diagnostic, Span};
 
-use super::format::Diagram;
-use super::graph::{Graph, Label, Role};
+use super::graph::{Diagram, Graph, Role};
+use super::label::Label;
 use super::source::Source;
 use crate::Failure;
 

@@ -5,23 +5,17 @@ use std::path::Path;
 
 use heck::ToSnakeCase;
 use pulldown_cmark::{CodeBlockKind, Event, Parser, Tag, TagEnd};
-use ritedap_core::draft::Name;
 use ritedap_core::text::some_of;
 
-use super::graph::Graph;
+use super::graph::Diagram;
 use super::limits::limit_diagrams;
 use super::source::{Excerpt, Source};
-use super::{Choice, aut, dot, graphwalker, mermaid, plantuml};
+use super::{aut, dot, graphwalker, mermaid, plantuml};
+use crate::files::Choice;
 use crate::{Failure, FileId, Sources};
 
 const FORMATS: &str = "name GraphWalker JSON (.json), DOT (.dot), Aldebaran (.aut), Mermaid (.mmd), \
     PlantUML (.puml), or Markdown (.md) that holds a flowchart, a state diagram or an activity diagram";
-
-/// One of the diagrams in the files. Its faults matter only if it is the one that is meant.
-pub(super) struct Diagram {
-    pub title: Name,
-    pub graph: Result<Graph, Failure>,
-}
 
 #[derive(Clone, Copy, PartialEq)]
 enum Format {
@@ -33,12 +27,12 @@ enum Format {
     PlantUml,
 }
 
-/// The title and the graph of the diagram that is meant.
-pub(super) fn graph(
+/// The diagram that is meant.
+pub(super) fn chosen_diagram(
     sources: &mut Sources,
     files: &[FileId],
     choice: &Choice,
-) -> Result<(Name, Graph), Failure> {
+) -> Result<Diagram, Failure> {
     let (mut diagrams, mut models) = (Vec::new(), Vec::new());
     for &file in files {
         let excerpts = match Format::of(sources, file)? {
@@ -67,8 +61,8 @@ pub(super) fn graph(
         let names = some_of(files.iter().map(|&file| sources.name(file)), 4);
         return Err(Failure::call(format!("there is no diagram to import in {names}"), FORMATS));
     }
-    let Diagram { title, graph } = diagrams.swap_remove(choose(&diagrams, sources, choice)?);
-    Ok((title, graph?))
+    let index = choose(&diagrams, sources, choice)?;
+    Ok(diagrams.swap_remove(index))
 }
 
 fn choose(diagrams: &[Diagram], sources: &Sources, choice: &Choice) -> Result<usize, Failure> {

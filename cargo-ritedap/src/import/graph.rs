@@ -2,11 +2,12 @@
 
 use indexmap::IndexSet;
 use petgraph::graph::{DiGraph, NodeIndex};
+use ritedap_core::Diagnostic;
 use ritedap_core::draft::{Declaration, Effect, Guard, Kind, Name};
-use ritedap_core::{Diagnostic, Span};
 
+use super::label::Label;
 use super::limits::limit_parts;
-use super::lower::Names;
+use super::names::Names;
 use crate::Failure;
 
 /// A diagram of any format.
@@ -22,6 +23,12 @@ pub(super) struct Graph {
     pub names: Names,
     pub remarks: IndexSet<String>,
     pub faults: Vec<Diagnostic>,
+}
+
+/// One of the diagrams in the files. Its faults matter only if it is the one that is meant.
+pub(super) struct Diagram {
+    pub title: Name,
+    pub graph: Result<Graph, Failure>,
 }
 
 #[derive(Clone)]
@@ -56,16 +63,6 @@ pub(super) struct Edge {
     pub covers: Vec<Name>,
     pub guard: Guard,
     pub effects: Vec<Effect>,
-}
-
-#[derive(Clone, Default)]
-pub(super) struct Label {
-    /// What a name is made from. Empty if the file says nothing.
-    pub words: String,
-    /// The original wording.
-    pub doc: Option<String>,
-    pub risk: Option<Name>,
-    pub span: Span,
 }
 
 impl Graph {
@@ -126,32 +123,6 @@ impl Graph {
         if let [start] = starts[..] {
             self.start.get_or_insert(start);
         }
-    }
-}
-
-impl Label {
-    /// The file's own text, without the blanks around its lines.
-    pub fn new(text: &str, span: Span) -> Self {
-        let words = Vec::from_iter(text.lines().map(str::trim).filter(|line| !line.is_empty())).join("\n");
-        Self { doc: Some(words.clone()).filter(|words| !words.is_empty()), words, risk: None, span }
-    }
-
-    /// For something that has no wording in the file.
-    pub fn made_up(words: impl Into<String>, span: Span) -> Self {
-        Self { words: words.into(), doc: None, risk: None, span }
-    }
-
-    pub fn none(span: Span) -> Self {
-        Self::made_up("", span)
-    }
-
-    pub fn is_empty(&self) -> bool {
-        self.words.is_empty()
-    }
-
-    #[must_use]
-    pub fn explained(self, doc: impl Into<String>) -> Self {
-        Self { doc: Some(doc.into()), ..self }
     }
 }
 

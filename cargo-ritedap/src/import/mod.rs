@@ -3,22 +3,42 @@
 //! Each format's reader makes a `Graph` in the file's own words, and `lower` makes a draft of
 //! that. Judging the draft is left to the core's checker.
 
-mod aut;
-mod dot;
-mod format;
-mod graph;
-mod graphwalker;
+// None of these modules imports one that comes later.
 mod limits;
-mod lower;
+
 mod markup;
-mod mermaid;
-mod plantuml;
+
 mod source;
+
+mod label;
+
+mod names;
+
+mod graph;
+
+mod start;
+
+mod aut;
+
+mod dot;
+
+mod graphwalker;
+
+mod mermaid;
+
+mod plantuml;
+
+mod format;
+
+mod lower;
 
 use ritedap_core::draft::Draft;
 use ritedap_core::{Diagnostic, Error, ErrorKind, Limits};
 
-use crate::input::Files;
+use self::graph::Diagram;
+use self::lower::Imported;
+pub use crate::files::Choice;
+use crate::files::Files;
 use crate::{Failure, FileId, Sources, output};
 
 const HINT: &str = "\
@@ -34,29 +54,6 @@ const HINT: &str = "\
 pub(crate) struct Args {
     #[command(flatten)]
     files: Files,
-}
-
-/// What a file of another format may leave open.
-#[derive(clap::Args, Clone, Debug, Default, PartialEq, Eq)]
-pub struct Choice {
-    /// The diagram to import, by number or title, where the files hold several
-    #[arg(long, value_name = "WHICH")]
-    pub diagram: Option<String>,
-    /// The node at which an imported diagram starts, by id or label
-    #[arg(long, value_name = "NODE")]
-    pub start: Option<String>,
-    /// How far an unbounded GraphWalker counter goes [default: just past the numbers that it is used with]
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
-    pub bound: Option<u32>,
-}
-
-/// A draft, and what its reader has to say about it.
-struct Imported {
-    draft: Draft,
-    /// Where the draft says more or less than the original. Its doc comment holds them too.
-    remarks: Vec<String>,
-    /// Faults of the original that the draft does not show, such as a block that is never closed.
-    faults: Vec<Diagnostic>,
 }
 
 pub(crate) fn run(args: &Args, sources: &mut Sources) -> Result<(), Failure> {
@@ -92,7 +89,8 @@ pub fn source(draft: &Draft) -> String {
 }
 
 fn import(sources: &mut Sources, files: &[FileId], choice: &Choice) -> Result<Imported, Failure> {
-    lower::lower(format::graph(sources, files, choice)?, choice)
+    let Diagram { title, graph } = format::chosen_diagram(sources, files, choice)?;
+    lower::lower(&title, graph?, choice)
 }
 
 /// Imports, and tells the user the remarks.

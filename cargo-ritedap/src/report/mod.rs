@@ -18,7 +18,8 @@ use std::path::PathBuf;
 use ritedap_core::Plan;
 use ritedap_core::syntax::SuiteAttribute;
 
-use crate::input::{Input, has_extension};
+use crate::files::has_extension;
+use crate::input::Input;
 use crate::{Failure, Sources, output};
 use curves::Curves;
 use standing::Standings;

@@ -10,12 +10,12 @@ use ritedap_core::draft::Kind;
 
 use self::lex::Token;
 use self::parse::{Arrow, Attributes, Digraph};
-use super::format::Diagram;
-use super::graph::{Edge, Graph, Label, Node, Role};
+use super::graph::{Diagram, Edge, Graph, Node, Role};
+use super::label::Label;
 use super::markup;
 use super::source::Source;
 use crate::Failure;
-use crate::export::MARK;
+use crate::mark::MARK;
 
 pub(super) fn read(source: &mut Source<'_>) -> Result<Vec<Diagram>, Failure> {
     let diagrams = parse::digraphs(source)?.into_iter().map(|dot| {

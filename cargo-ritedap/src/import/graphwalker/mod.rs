@@ -19,10 +19,11 @@ use ritedap_core::text::some_of;
 use self::json::{Element, Model};
 use self::ranges::{Program, Rule};
 use self::script::{Assignment, Scripts};
-use super::Choice;
-use super::format::Diagram;
-use super::graph::{Edge, Graph, Label, Role};
+use super::graph::{Diagram, Edge, Graph, Role};
+use super::label::Label;
+use super::start::find_start;
 use crate::Failure;
+use crate::files::Choice;
 
 /// By its name, the models that have each shared state.
 type Sharers<'m> = IndexMap<&'m str, BTreeSet<usize>>;
@@ -99,7 +100,7 @@ fn graph<'m>(
     if variables.is_empty() && rules.iter().all(|rule| rule.guard.is_none()) {
         return Ok(graph);
     }
-    let start = super::lower::find_start(&graph, choice)?;
+    let start = find_start(&graph, choice)?;
     setup.extend(arrivals.get(&start).into_iter().flatten().cloned());
     let mut program = Program { variables, setup, rules };
     hoist_first_values(&graph, start, &mut program);

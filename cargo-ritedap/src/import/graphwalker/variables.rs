@@ -10,7 +10,8 @@ use ritedap_core::draft::{
 use super::ranges::{Program, Range};
 use super::script::{Assignment, Script, Value};
 use crate::Failure;
-use crate::import::graph::{Graph, Label};
+use crate::import::graph::Graph;
+use crate::import::label::Label;
 
 /// The model's name for each variable and each string.
 #[derive(Default)]

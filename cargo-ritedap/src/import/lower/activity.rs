@@ -10,9 +10,10 @@ use petgraph::visit::{Dfs, DfsPostOrder, EdgeRef, Walker};
 use ritedap_core::draft::{Declared, Draft, Name};
 use ritedap_core::text::some_of;
 
-use super::names::shorten;
-use super::{Names, attributes};
-use crate::import::graph::{Edge, Graph, Label, Node, Role};
+use super::attributes;
+use crate::import::graph::{Edge, Graph, Node, Role};
+use crate::import::label::Label;
+use crate::import::names::{Names, shorten};
 
 pub(super) fn lower(graph: &mut Graph, first: NodeIndex, draft: &mut Draft) {
     let span = graph.flow[first].label.span;

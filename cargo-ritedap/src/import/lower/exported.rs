@@ -7,7 +7,8 @@ use winnow::prelude::*;
 use winnow::token::{rest, take_till};
 
 use crate::Failure;
-use crate::import::graph::{Graph, Label};
+use crate::import::graph::Graph;
+use crate::import::label::Label;
 
 pub(super) fn read_labels(graph: &mut Graph) -> Result<(), Failure> {
     for node in graph.flow.node_weights_mut() {

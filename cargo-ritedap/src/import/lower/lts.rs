@@ -8,8 +8,9 @@ use petgraph::visit::EdgeRef;
 use ritedap_core::draft::{Attributes, Draft, Edge, Name};
 
 use super::attributes;
-use super::names::shorten;
-use crate::import::graph::{Graph, Label, Role};
+use crate::import::graph::{Graph, Role};
+use crate::import::label::Label;
+use crate::import::names::shorten;
 
 pub(super) fn lower(graph: &mut Graph, start: NodeIndex, draft: &mut Draft) {
     let start = take_marks(graph, start);

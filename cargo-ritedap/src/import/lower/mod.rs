@@ -3,20 +3,29 @@
 mod activity;
 mod exported;
 mod lts;
-mod names;
-mod start;
 
-pub(super) use names::Names;
+use ritedap_core::Diagnostic;
 use ritedap_core::draft::{Attributes, Draft, Kind, Name};
-pub(super) use start::find as find_start;
 
-use super::graph::{Graph, Label};
-use super::{Choice, Imported};
+use super::graph::Graph;
+use super::label::Label;
+use super::names::Names;
+use super::start::find_start;
 use crate::Failure;
+use crate::files::Choice;
 
 const DOC_WIDTH: usize = 96;
 
-pub(super) fn lower((title, mut graph): (Name, Graph), choice: &Choice) -> Result<Imported, Failure> {
+/// A draft, and what its reader has to say about it.
+pub(super) struct Imported {
+    pub draft: Draft,
+    /// Where the draft says more or less than the original. Its doc comment holds them too.
+    pub remarks: Vec<String>,
+    /// Faults of the original that the draft does not show, such as a block that is never closed.
+    pub faults: Vec<Diagnostic>,
+}
+
+pub(super) fn lower(title: &Name, mut graph: Graph, choice: &Choice) -> Result<Imported, Failure> {
     if graph.flow.edge_count() == 0 {
         return Err(Failure::model(title.span, "the diagram has no edge", "draw the steps to test"));
     }

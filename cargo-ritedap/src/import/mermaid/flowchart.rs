@@ -11,7 +11,8 @@ use ritedap_core::draft::Kind;
 
 use super::Places;
 use crate::Failure;
-use crate::import::graph::{Graph, Label, Role};
+use crate::import::graph::{Graph, Role};
+use crate::import::label::Label;
 use crate::import::limits::limit_depth;
 use crate::import::markup;
 

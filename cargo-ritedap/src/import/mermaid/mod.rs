@@ -11,11 +11,11 @@ use merman_model::{MermaidConfig, SemanticDiagramModel};
 use ritedap_core::Span;
 use ritedap_core::limits::too_many_parts;
 
-use super::format::Diagram;
+use super::graph::Diagram;
 use super::limits::MAX_PARTS;
 use super::source::Source;
 use crate::Failure;
-use crate::export::MARK;
+use crate::mark::MARK;
 use crate::sources::limit_size;
 
 /// Forty times what Mermaid draws by default. Its parser takes several hundred bytes for each of the text.

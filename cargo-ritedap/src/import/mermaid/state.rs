@@ -14,7 +14,8 @@ use ritedap_core::text::some_of;
 
 use super::Places;
 use crate::Failure;
-use crate::import::graph::{Graph, Label, Role};
+use crate::import::graph::{Graph, Role};
+use crate::import::label::Label;
 use crate::import::limits::limit_depth;
 use crate::import::markup;
 

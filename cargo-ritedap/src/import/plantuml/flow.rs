@@ -10,7 +10,8 @@ use ritedap_core::{Diagnostic, Span};
 use super::label;
 use super::statement::{Clauses, Keyword, Statement};
 use crate::Failure;
-use crate::import::graph::{Graph, Label, Role};
+use crate::import::graph::{Graph, Role};
+use crate::import::label::Label;
 use crate::import::limits::{limit_depth, limit_parts};
 
 /// Builds the graph, one statement at a time.

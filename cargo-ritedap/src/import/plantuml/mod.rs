@@ -9,8 +9,8 @@ use winnow::stream::Offset;
 
 use self::flow::Flow;
 use self::statement::{MAX_CONDITION, Statement, gap, statement};
-use super::format::Diagram;
-use super::graph::{Graph, Label};
+use super::graph::{Diagram, Graph};
+use super::label::Label;
 use super::limits::limit_diagrams;
 use super::markup;
 use super::source::Source;

@@ -8,12 +8,12 @@ use ritedap_core::draft::Kind;
 use ritedap_core::text::{one_line, some_of, suggest};
 use ritedap_core::{Diagnostic, Error, ErrorKind};
 
+use super::graph::{Graph, Node, Role};
 use super::names::shorten;
 use crate::Failure;
-use crate::import::Choice;
-use crate::import::graph::{Graph, Node, Role};
+use crate::files::Choice;
 
-pub(in crate::import) fn find(graph: &Graph, choice: &Choice) -> Result<NodeIndex, Failure> {
+pub(super) fn find_start(graph: &Graph, choice: &Choice) -> Result<NodeIndex, Failure> {
     let (candidates, message) = match (&choice.start, graph.start) {
         (Some(wanted), _) => (named(graph, wanted)?, format!("several nodes go by `{wanted}`")),
         (None, Some(dot)) if has_rivals(graph, dot) => (

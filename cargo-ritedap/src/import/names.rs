@@ -8,7 +8,7 @@ use ritedap_core::machine::Hook;
 use ritedap_core::spelling::{is_name, type_name};
 use unicode_normalization::UnicodeNormalization;
 
-use crate::import::graph::Label;
+use super::label::Label;
 
 const MAX_WORDS: usize = 5;
 const MAX_CHARS: usize = 48;
@@ -39,7 +39,7 @@ const PARAMETERS: [&str; 6] = ["step", "state", "next_state", "true", "false", "
 
 /// One namespace.
 #[derive(Default)]
-pub(in crate::import) struct Names {
+pub(super) struct Names {
     /// By its spelling as a type, what kind of thing has each name, and the last number that was put after it.
     taken: HashMap<String, (&'static str, usize)>,
 }
