@@ -31,8 +31,8 @@ impl Serialize for Table {
 
 pub(crate) fn run(args: &Args, sources: &mut Sources) -> Result<(), Failure> {
     let loaded = args.input.load(sources)?;
-    let is_idle = |name: OptionName| !name.shapes_the_space();
-    loaded.refuse_flags(is_idle, "`eval` compares every order over the whole space")?;
+    let has_no_effect = |name: OptionName| !name.shapes_the_space();
+    loaded.refuse_flags(has_no_effect, "`eval` compares every order over the whole space")?;
     let (size, table) = output::progress("evaluating", || evaluate(&loaded, &args.faults))?;
     if args.json {
         return output::print_json(&table);

@@ -13,8 +13,8 @@ impl From<Error> for Failure {
 }
 
 impl From<Diagnostic> for Failure {
-    fn from(fault: Diagnostic) -> Self {
-        Self(Error::new(ErrorKind::Model, [fault]))
+    fn from(error: Diagnostic) -> Self {
+        Self(Error::new(ErrorKind::Model, [error]))
     }
 }
 
@@ -24,7 +24,7 @@ impl Failure {
         Self(Error::new(ErrorKind::Options, [Diagnostic::new(Span::default(), message, help)]))
     }
 
-    /// A faulty model or file: exit status 1.
+    /// An error in a model or a file: exit status 1.
     pub fn model(span: Span, message: impl Into<String>, help: impl Into<String>) -> Self {
         Diagnostic::new(span, message, help).into()
     }

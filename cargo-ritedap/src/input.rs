@@ -41,8 +41,8 @@ pub(crate) struct Loaded {
 
 impl Loaded {
     /// Refuses the planning flags that would change nothing. `why` says what the command does instead.
-    pub fn refuse_flags(&self, is_idle: impl Fn(OptionName) -> bool, why: &str) -> Result<(), Failure> {
-        match self.flags.iter().find(|&&name| is_idle(name)) {
+    pub fn refuse_flags(&self, has_no_effect: impl Fn(OptionName) -> bool, why: &str) -> Result<(), Failure> {
+        match self.flags.iter().find(|&&name| has_no_effect(name)) {
             Some(&name) => {
                 Err(Failure::call(format!("`{}` does not apply: {why}", flag(name)), "remove the flag"))
             }
@@ -87,7 +87,7 @@ impl Input {
         let candidates =
             Vec::from_iter(found.attributes.iter().filter(|tests| found.tests(tests, &model.name)));
         if candidates.is_empty() {
-            strays(&found, &model.name, sources)?;
+            check_stray_attributes(&found, &model.name, sources)?;
         }
         let tests = self.choose_tests(&candidates, &model.name)?;
         let attribute = tests.map(|tests| tests.attribute.clone()).transpose()?;
@@ -168,7 +168,7 @@ impl Input {
 
 /// Attributes that test none of the models in the files. One that was meant for `model` must not be passed over,
 /// or the plan shown would not be the one that runs.
-fn strays(found: &Found, model: &str, sources: &Sources) -> Result<(), Failure> {
+fn check_stray_attributes(found: &Found, model: &str, sources: &Sources) -> Result<(), Failure> {
     let is_stray =
         |tests: &&Tests| !found.models.iter().flatten().any(|draft| found.tests(tests, &draft.name.text));
     for tests in found.attributes.iter().filter(is_stray).take(20) {

@@ -29,7 +29,7 @@ pub struct Tests {
     pub span: Span,
     /// Its arguments.
     pub attribute: Result<SuiteAttribute, Error>,
-    /// The last name in its model's path, which is known even if the options are faulty.
+    /// The last name in its model's path, which is known even if the options have errors.
     model: String,
 }
 

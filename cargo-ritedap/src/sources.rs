@@ -1,4 +1,4 @@
-//! The files that a command has read, and the places in them.
+//! The files that a command has read, and the spans in them.
 
 use std::fmt;
 use std::io::Read;
@@ -70,7 +70,7 @@ impl Sources {
         &self.files[file.0].1
     }
 
-    /// A place for these bytes of a file.
+    /// A span for these bytes of a file.
     pub fn span(&mut self, file: FileId, bytes: Range<usize>) -> Span {
         let text = self.text(file);
         let bytes =
@@ -79,7 +79,7 @@ impl Sources {
         Span(Some(self.spans.len() - 1))
     }
 
-    /// The file and the bytes that a place stands for.
+    /// The file and the bytes that a span stands for.
     pub fn locate(&self, span: Span) -> Option<(FileId, Range<usize>)> {
         self.spans.get(span.0?).cloned()
     }
@@ -97,7 +97,7 @@ impl Sources {
         })
     }
 
-    /// Runs a parser over tokens of `file`, and takes over the places that it hands out.
+    /// Runs a parser over tokens of `file`, and takes over the spans that it hands out.
     pub(crate) fn parse<T>(&mut self, file: FileId, parse: impl FnOnce(&Parser) -> T) -> T {
         let parser = Parser::starting_at(self.spans.len());
         let parsed = parse(&parser);

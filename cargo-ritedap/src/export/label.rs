@@ -17,7 +17,7 @@ const DOC_WIDTH: usize = 160;
 /// The text of a node or an edge.
 pub(super) struct Label {
     pub lines: Vec<String>,
-    /// Its place in [`HEAT`], if it has a risk.
+    /// Its index in [`HEAT`], if it has a risk.
     pub heat: Option<usize>,
 }
 

@@ -27,7 +27,7 @@ pub(super) fn write(plan: &Plan<'_>, out: &mut dyn Write) -> io::Result<()> {
     let mut sheet = csv::WriterBuilder::new().quote_style(csv::QuoteStyle::Always).from_writer(out);
     let mut put = |cells: [&str; 9]| {
         // The kind of error tells a closed pipe from a full disk.
-        sheet.write_record(cells.map(inert)).map_err(|error| match error.kind() {
+        sheet.write_record(cells.map(without_formula)).map_err(|error| match error.kind() {
             csv::ErrorKind::Io(cause) => io::Error::new(cause.kind(), error),
             _ => error.into(),
         })
@@ -95,7 +95,7 @@ fn title<'m>(name: &'m str, doc: &'m Option<String>) -> &'m str {
 }
 
 /// A cell that no spreadsheet runs as a formula: one that could be gets a leading apostrophe.
-fn inert(cell: &str) -> String {
+fn without_formula(cell: &str) -> String {
     let cell = one_line(cell);
     let is_formula = cell.trim_start().starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠']);
     if is_formula { format!("'{cell}") } else { cell }

@@ -31,7 +31,7 @@ fn graph(source: &mut Source<'_>, span: Span) -> Result<Graph, Failure> {
             let span = source.span(text);
             if number >= counts.1 {
                 let message = format!("there is no state {number}: the header declares {}, from 0", counts.1);
-                graph.faults.push(Diagnostic::new(span, message, "correct the state, or the header"));
+                graph.errors.push(Diagnostic::new(span, message, "correct the state, or the header"));
             }
             graph.node(text, Label::made_up(format!("s{number}"), span), Role::Plain)
         }))
@@ -39,7 +39,7 @@ fn graph(source: &mut Source<'_>, span: Span) -> Result<Graph, Failure> {
     graph.start = Some(state(&mut graph, source, initial)?);
     for line in lines {
         let [from, label, to] = triple(line)
-            .ok_or_else(|| source.fault(line, "this is no transition", r#"write it as `(0, "label", 1)`"#))?;
+            .ok_or_else(|| source.error(line, "this is no transition", r#"write it as `(0, "label", 1)`"#))?;
         let (from, to) = (state(&mut graph, source, from)?, state(&mut graph, source, to)?);
         let text = label.strip_prefix('"').and_then(|text| text.strip_suffix('"')).unwrap_or(label);
         if matches!(text, "i" | "tau") {
@@ -52,7 +52,7 @@ fn graph(source: &mut Source<'_>, span: Span) -> Result<Graph, Failure> {
     if found.0 != counts.0 {
         let message = format!("the header declares {} transitions, but the file has {}", counts.0, found.0);
         let help = "correct the header, or see whether the file was cut short";
-        graph.faults.push(Diagnostic::new(source.span(transitions), message, help));
+        graph.errors.push(Diagnostic::new(source.span(transitions), message, help));
     }
     if found.1 < counts.1 {
         graph.remark(format!(
@@ -72,11 +72,11 @@ fn triple(line: &str) -> Option<[&str; 3]> {
 
 fn number(source: &mut Source<'_>, text: &str) -> Result<usize, Failure> {
     text.parse().map_err(|_| match text.contains('/') {
-        true => source.fault(
+        true => source.error(
             text,
             "this is a probability distribution over states, and a model has no probabilities",
             "write one transition for each target, and one initial state",
         ),
-        false => source.fault(text, "expected a number", "states are numbered from 0"),
+        false => source.error(text, "expected a number", "states are numbered from 0"),
     })
 }

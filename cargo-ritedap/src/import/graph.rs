@@ -22,10 +22,10 @@ pub(super) struct Graph {
     pub variables: Vec<Declaration>,
     pub names: Names,
     pub remarks: IndexSet<String>,
-    pub faults: Vec<Diagnostic>,
+    pub errors: Vec<Diagnostic>,
 }
 
-/// One of the diagrams in the files. Its faults matter only if it is the one that is meant.
+/// One of the diagrams in the files. Its errors matter only if it is the one that is meant.
 pub(super) struct Diagram {
     pub title: Name,
     pub graph: Result<Graph, Failure>,
@@ -75,7 +75,7 @@ impl Graph {
             variables: Vec::new(),
             names: Names::default(),
             remarks: IndexSet::new(),
-            faults: Vec::new(),
+            errors: Vec::new(),
         }
     }
 

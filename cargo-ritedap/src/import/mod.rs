@@ -58,14 +58,14 @@ pub(crate) struct Args {
 
 pub(crate) fn run(args: &Args, sources: &mut Sources) -> Result<(), Failure> {
     let files = args.files.files.iter().map(|path| sources.read(path)).collect::<Result<Vec<_>, _>>()?;
-    let Imported { draft, mut faults, .. } = announced(sources, &files, &args.files)?;
+    let Imported { draft, mut errors, .. } = import_with_remarks(sources, &files, &args.files)?;
     output::print(|out| out.write_all(source(&draft).as_bytes()))?;
     if let Err(error) =
         output::progress("checking", || draft.check_with_all_errors(Limits::DEFAULT)?.explore().map(drop))
     {
-        faults.extend_from_slice(error.diagnostics());
+        errors.extend_from_slice(error.diagnostics());
     }
-    faultless(faults)
+    fail_on_errors(errors)
 }
 
 /// The model in files of another format. It is not yet checked.
@@ -74,13 +74,13 @@ pub(crate) fn run(args: &Args, sources: &mut Sources) -> Result<(), Failure> {
 /// If the files are malformed, hold something that no model can say, or leave open what `choice` does not settle.
 pub fn read(sources: &mut Sources, files: &[FileId], choice: &Choice) -> Result<Draft, Failure> {
     let imported = import(sources, files, choice)?;
-    faultless(imported.faults).map(|()| imported.draft)
+    fail_on_errors(imported.errors).map(|()| imported.draft)
 }
 
 /// [`read`] for a command.
 pub(crate) fn draft(sources: &mut Sources, files: &[FileId], call: &Files) -> Result<Draft, Failure> {
-    let imported = announced(sources, files, call)?;
-    faultless(imported.faults).map(|()| imported.draft)
+    let imported = import_with_remarks(sources, files, call)?;
+    fail_on_errors(imported.errors).map(|()| imported.draft)
 }
 
 /// A draft as a `model!`.
@@ -94,7 +94,7 @@ fn import(sources: &mut Sources, files: &[FileId], choice: &Choice) -> Result<Im
 }
 
 /// Imports, and tells the user the remarks.
-fn announced(sources: &mut Sources, files: &[FileId], call: &Files) -> Result<Imported, Failure> {
+fn import_with_remarks(sources: &mut Sources, files: &[FileId], call: &Files) -> Result<Imported, Failure> {
     let diagram = call.choice.diagram.clone().or_else(|| call.model.clone());
     let imported = import(sources, files, &Choice { diagram, ..call.choice.clone() })?;
     for remark in &imported.remarks {
@@ -103,6 +103,6 @@ fn announced(sources: &mut Sources, files: &[FileId], call: &Files) -> Result<Im
     Ok(imported)
 }
 
-fn faultless(faults: Vec<Diagnostic>) -> Result<(), Failure> {
-    if faults.is_empty() { Ok(()) } else { Err(Error::new(ErrorKind::Model, faults).into()) }
+fn fail_on_errors(errors: Vec<Diagnostic>) -> Result<(), Failure> {
+    if errors.is_empty() { Ok(()) } else { Err(Error::new(ErrorKind::Model, errors).into()) }
 }

@@ -1,4 +1,4 @@
-//! The text that a reader works on, and the way from any slice of it back to a place in its file.
+//! The text that a reader works on, and the way from any slice of it back to a span in its file.
 
 use std::ops::Range;
 use std::path::Path;
@@ -41,13 +41,13 @@ impl<'a> Source<'a> {
         Self { text: &excerpt.text, excerpt, sources }
     }
 
-    /// The place of these bytes of the text.
+    /// The span of these bytes of the text.
     pub fn at(&mut self, bytes: Range<usize>) -> Span {
         let start = self.excerpt.in_file(bytes.start);
         self.sources.span(self.excerpt.file, start..start + bytes.len())
     }
 
-    /// The place of a slice of the text, up to its first line break.
+    /// The span of a slice of the text, up to its first line break.
     pub fn span(&mut self, slice: &str) -> Span {
         let start = slice.offset_from(&self.text);
         self.at(start..start + slice.find('\n').unwrap_or(slice.len()))
@@ -59,7 +59,7 @@ impl<'a> Source<'a> {
         Name::at(title.filter(|title| !title.trim().is_empty()).or(stem).unwrap_or_default(), span)
     }
 
-    pub fn fault(&mut self, slice: &str, message: impl Into<String>, help: impl Into<String>) -> Failure {
+    pub fn error(&mut self, slice: &str, message: impl Into<String>, help: impl Into<String>) -> Failure {
         Failure::model(self.span(slice), message, help)
     }
 }

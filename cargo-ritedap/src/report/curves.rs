@@ -49,7 +49,7 @@ impl Curves {
 }
 
 /// The cost of the plan without its budget. Where that is too large to plan, the default order's stands in:
-/// it stops when its goals are met.
+/// it ends when its goals are met.
 fn unbudgeted(plan: &Plan<'_>) -> Option<Cost> {
     [plan.options().order, Order::default()].into_iter().find_map(|order| {
         let mut options = plan.options().clone();

@@ -3,7 +3,7 @@
 use ritedap_core::text::{one_line, some_of};
 
 use super::Report;
-use super::standing::Stake;
+use super::standing::RiskItem;
 use crate::export::mermaid;
 use crate::figures::{count, shorten, time};
 
@@ -29,7 +29,7 @@ pub(super) fn render(report: &Report<'_>) -> String {
 
     findings(&mut page, report);
     page.block("## Risk against cost");
-    page.text(&report.bargain());
+    page.text(&report.cost_summary());
     let orders = report.curves.all.iter().map(|curve| {
         let (name, meaning) = report.order_name(curve.order);
         [format!("{name} ({meaning})")].into_iter().chain(report.order_cells(curve))
@@ -57,9 +57,9 @@ fn findings(page: &mut Page, report: &Report<'_>) {
     if !failures.is_empty() {
         page.block("## Failures");
         let rows = failures.iter().flat_map(|(planned, run)| {
-            run.stops.iter().map(|stop| {
-                let message = shorten(&stop.message, 200);
-                [planned.name.clone(), format!("{} {stop}", run.verdict.word()), message]
+            run.failed_attempts.iter().map(|attempt| {
+                let message = shorten(&attempt.message, 200);
+                [planned.name.clone(), format!("{} {attempt}", run.verdict.word()), message]
             })
         });
         page.table(["Scenario", "Stopped", "Message"], rows);
@@ -68,7 +68,7 @@ fn findings(page: &mut Page, report: &Report<'_>) {
     if !left.is_empty() {
         page.block("## Risk that is left");
         let row =
-            |stake: &&Stake| [stake.name.clone(), stake.risk.to_string(), stake.standing.word().to_owned()];
+            |item: &&RiskItem| [item.name.clone(), item.risk.to_string(), item.standing.word().to_owned()];
         page.table(["Action", "Risk", "Standing"], left.iter().map(row));
     }
 }

@@ -3,12 +3,12 @@
 //! JUnit files give [`Results`], results give each part of the model its standing, and the page and the
 //! Markdown show the same findings in the same words.
 
+mod attempt;
 mod curves;
 mod html;
 mod markdown;
 mod results;
 mod standing;
-mod stop;
 mod summary;
 
 pub use results::Results;
@@ -53,7 +53,7 @@ struct Report<'r> {
 pub(crate) fn run(mut args: Args, sources: &mut Sources) -> Result<(), Failure> {
     // The shell makes several words of `--junit *.xml`, and the model may come after them.
     args.junit.extend(args.input.files.files.extract_if(.., |path| has_extension(path, &["xml"])));
-    args.spare_the_inputs()?;
+    args.refuse_to_overwrite_inputs()?;
     let loaded = args.input.load(sources)?;
     let plan = loaded.plan()?;
     let module = loaded
@@ -78,8 +78,8 @@ pub(crate) fn run(mut args: Args, sources: &mut Sources) -> Result<(), Failure> 
 }
 
 impl Args {
-    /// A model may be in a Markdown file, which one slip would replace with its report.
-    fn spare_the_inputs(&self) -> Result<(), Failure> {
+    /// A model may be in a Markdown file, which one typo would replace with its report.
+    fn refuse_to_overwrite_inputs(&self) -> Result<(), Failure> {
         if has_extension(&self.output, &["rs"]) {
             let message =
                 format!("the report would be written to {}, which names Rust source", self.output.display());

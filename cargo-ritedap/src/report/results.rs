@@ -6,7 +6,7 @@ use quick_junit::{FlakyOrRerun, TestCase, TestCaseStatus, TestRerun, XmlString};
 use ritedap_core::text::some_of;
 use ritedap_core::{Cost, Plan, Planned, Span, TestName};
 
-use super::stop::{Stop, printed_id};
+use super::attempt::{FailedAttempt, printed_id};
 use crate::{Failure, FileId, Sources};
 
 /// What became of each scenario of a plan.
@@ -27,8 +27,8 @@ pub struct Results {
 #[derive(Clone, Debug, Default)]
 pub(super) struct Run {
     pub verdict: Verdict,
-    /// Each place where it failed.
-    pub stops: Vec<Stop>,
+    /// One for each step at which it failed.
+    pub failed_attempts: Vec<FailedAttempt>,
     /// The longest that it took.
     pub time: Option<Cost>,
 }
@@ -50,7 +50,7 @@ pub(super) enum Verdict {
 pub(super) struct Stale {
     pub file: String,
     /// The scenario tests in it that the plan does not have.
-    pub strangers: Vec<String>,
+    pub unknown_tests: Vec<String>,
     /// How many of all its scenario tests failed.
     pub failures: usize,
 }
@@ -85,7 +85,7 @@ impl Results {
 
     fn add(&mut self, file: &str, cases: &[TestCase], scenarios: &[Planned<'_>]) {
         let positions: HashMap<&str, usize> = scenarios.iter().map(|each| &*each.name).zip(0..).collect();
-        let (mut known, mut strangers, mut failures) = (Vec::new(), Vec::new(), 0);
+        let (mut known, mut unknown_tests, mut failures) = (Vec::new(), Vec::new(), 0);
         for case in cases {
             let has_failed = verdict(case) == Verdict::Failed;
             let Some(name) = name_in(&self.module, case).filter(|name| TestName::parse(name).is_some())
@@ -98,11 +98,11 @@ impl Results {
             let id = printed_id(text(&case.system_out));
             match positions.get(name).filter(|&&at| id.is_none_or(|id| id == scenarios[at].short_id)) {
                 Some(&at) => known.push((at, case)),
-                None => strangers.push(name.to_owned()),
+                None => unknown_tests.push(name.to_owned()),
             }
         }
-        if !strangers.is_empty() {
-            self.stale.push(Stale { file: file.to_owned(), strangers, failures });
+        if !unknown_tests.is_empty() {
+            self.stale.push(Stale { file: file.to_owned(), unknown_tests, failures });
         } else if cases.iter().all(|case| name_in(&self.module, case).is_none()) {
             self.unrelated.push(file.to_owned());
         } else {
@@ -118,18 +118,21 @@ impl Results {
 impl Run {
     fn add(&mut self, planned: &Planned<'_>, case: &TestCase) {
         let mut verdict = verdict(case);
-        let stop = |output: &_, kind: &_, message: &_| {
+        let attempt = |output: &_, kind: &_, message: &_| {
             let cause =
                 Vec::from_iter([text(kind), text(message)].into_iter().filter(|part| !part.is_empty()));
-            Stop::read(planned, text(output), &cause.join(": "))
+            FailedAttempt::read(planned, text(output), &cause.join(": "))
         };
-        let retried = |run: &TestRerun| stop(&run.system_out, &run.ty, &run.message);
-        let stops = match &case.status {
+        let retried = |run: &TestRerun| attempt(&run.system_out, &run.ty, &run.message);
+        let failed_attempts = match &case.status {
             TestCaseStatus::Skipped { .. } => Vec::new(),
             TestCaseStatus::Success { flaky_runs } => {
                 // nextest can be told to pass a timeout, and a step can exit with 0. Only stored output shows it.
-                let own =
-                    Stop::read(planned, text(&case.system_out), "it passed without reaching its last step");
+                let own = FailedAttempt::read(
+                    planned,
+                    text(&case.system_out),
+                    "it passed without reaching its last step",
+                );
                 let early =
                     Some(own).filter(|own| own.position.is_some_and(|at| at < planned.steps().count()));
                 verdict = if early.is_some() { Verdict::Failed } else { verdict };
@@ -137,13 +140,13 @@ impl Run {
             }
             TestCaseStatus::NonSuccess { ty, message, reruns, .. } => {
                 // Where flaky tests are set to fail the run, the case's own output is that of the pass.
-                let own = (!passed_at_last(case)).then(|| stop(&case.system_out, ty, message));
+                let own = (!passed_at_last(case)).then(|| attempt(&case.system_out, ty, message));
                 own.into_iter().chain(reruns.runs.iter().map(retried)).collect()
             }
         };
-        for stop in stops {
-            if self.stops.iter().all(|known| known.position != stop.position) {
-                self.stops.push(stop);
+        for attempt in failed_attempts {
+            if self.failed_attempts.iter().all(|known| known.position != attempt.position) {
+                self.failed_attempts.push(attempt);
             }
         }
         self.verdict = self.verdict.max(verdict);
@@ -172,15 +175,15 @@ fn cases(sources: &mut Sources, file: FileId) -> Result<Vec<TestCase>, Failure> 
     let report = quick_junit::Report::deserialize(&mut rest);
     let (read, rest) = whole.split_at(whole.floor_char_boundary(whole.len() - rest.len()));
     let last = read.trim_end().len().saturating_sub(1);
-    let (at, fault) = match report {
-        // The reader stops after one document, and the failures of a second must not go unseen.
+    let (at, reason) = match report {
+        // The reader returns after one document, and the failures of a second must not go unseen.
         Ok(_) if rest.contains("<test") => (last, "it goes on after its end".to_owned()),
         Ok(report) => return Ok(report.test_suites.into_iter().flat_map(|suite| suite.test_cases).collect()),
         Err(_) if !whole.contains("<testsuites") => (0, "it has no <testsuites>".to_owned()),
         Err(_) if !whole.contains("</testsuites>") => (last, "it is cut short".to_owned()),
         Err(error) => (last, error.to_string()),
     };
-    let message = format!("{} is not JUnit XML as nextest writes it: {fault}", sources.name(file));
+    let message = format!("{} is not JUnit XML as nextest writes it: {reason}", sources.name(file));
     let help =
         "name each file as a finished `cargo nextest run` left it, such as target/nextest/ci/junit.xml";
     Err(Failure::model(sources.span(file, at..at + 1), message, help))

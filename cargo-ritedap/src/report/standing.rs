@@ -27,13 +27,13 @@ pub(super) enum Standing {
 pub(super) struct Standings {
     pub transitions: Vec<Standing>,
     /// The riskiest first. Their risks add up to the model's.
-    pub stakes: Vec<Stake>,
+    pub risk_items: Vec<RiskItem>,
     pub requirements: Vec<Requirement>,
     whole: Weight,
 }
 
 /// What bears a risk: an action, or a transition that has its own.
-pub(super) struct Stake {
+pub(super) struct RiskItem {
     pub name: String,
     pub doc: Option<String>,
     pub risk: Risk,
@@ -84,9 +84,11 @@ impl Standings {
         let mut requirements = Vec::from_iter(model.requirements.iter().map(requirement));
         for (index, planned) in plan.scenarios().iter().enumerate() {
             let mut met = BTreeSet::new();
-            for (id, standing) in
-                planned.transitions().zip(along(model, planned, results.map(|all| &all.runs[index])))
-            {
+            for (id, standing) in planned.transitions().zip(standings_along(
+                model,
+                planned,
+                results.map(|all| &all.runs[index]),
+            )) {
                 transitions[id.index()] = standing.max(transitions[id.index()]);
                 for covered in covers(model, id).map(RequirementId::index) {
                     let requirement = &mut requirements[covered];
@@ -95,7 +97,12 @@ impl Standings {
                 }
             }
         }
-        Self { stakes: stakes(model, &transitions), transitions, requirements, whole: Weight::of(model) }
+        Self {
+            risk_items: risk_items(model, &transitions),
+            transitions,
+            requirements,
+            whole: Weight::of(model),
+        }
     }
 
     pub fn transition(&self, id: TransitionId) -> Standing {
@@ -104,25 +111,26 @@ impl Standings {
 
     /// The share of the model whose standing is one of these.
     pub fn share(&self, is_meant: impl Fn(Standing) -> bool) -> Share {
-        let risk = self.stakes.iter().filter(|stake| is_meant(stake.standing)).map(|stake| stake.risk).sum();
+        let risk = self.risk_items.iter().filter(|item| is_meant(item.standing)).map(|item| item.risk).sum();
         let transitions = self.transitions.iter().filter(|&&standing| is_meant(standing)).count();
         Weight { risk, transitions }.share_of(self.whole)
     }
 }
 
-/// What a run shows of each transition that its scenario takes. The step where it stopped is failing, those
+/// What a run shows of each transition that its scenario takes. The step where it failed is failing, those
 /// before it have passed, and those after it never ran. If that step is unknown, it may be any.
-pub(super) fn along(model: &Model, planned: &Planned<'_>, run: Option<&Run>) -> Vec<Standing> {
+pub(super) fn standings_along(model: &Model, planned: &Planned<'_>, run: Option<&Run>) -> Vec<Standing> {
     let mut position = 0;
     let standing = |id: TransitionId| {
         let Some(run) = run else { return Standing::Covered };
         let is_step = model[id].action.is_some();
         position += usize::from(is_step);
-        let mut stops = run.stops.iter().map(|stop| stop.position);
-        if is_step && stops.clone().any(|stop| stop.is_none_or(|stop| stop == position)) {
+        let mut failed_attempts = run.failed_attempts.iter().map(|attempt| attempt.position);
+        if is_step && failed_attempts.clone().any(|attempt| attempt.is_none_or(|attempt| attempt == position))
+        {
             Standing::Failing
         } else if matches!(run.verdict, Verdict::Passed | Verdict::Flaky)
-            || stops.any(|stop| stop > Some(position))
+            || failed_attempts.any(|attempt| attempt > Some(position))
         {
             Standing::Passed
         } else {
@@ -142,21 +150,21 @@ fn covers(model: &Model, id: TransitionId) -> impl Iterator<Item = RequirementId
     transition.covers.iter().chain(action).chain(nodes.flat_map(|node| &model[node].covers)).copied()
 }
 
-fn stakes(model: &Model, transitions: &[Standing]) -> Vec<Stake> {
-    let mut stakes = BTreeMap::new();
+fn risk_items(model: &Model, transitions: &[Standing]) -> Vec<RiskItem> {
+    let mut risk_items = BTreeMap::new();
     for (id, &standing) in model.transition_ids().zip(transitions) {
         let (Some(risk_id), Some(action)) = (model[id].risk_id, model[id].action) else { continue };
-        let stake = stakes.entry(risk_id).or_insert_with(|| {
+        let item = risk_items.entry(risk_id).or_insert_with(|| {
             let (name, doc) = if model.has_own_risk(id) {
                 (model.arrow(id), model[id].doc.clone())
             } else {
                 (model[action].name.clone(), model[action].doc.clone())
             };
-            Stake { name, doc, risk: model[risk_id], standing }
+            RiskItem { name, doc, risk: model[risk_id], standing }
         });
-        stake.standing = stake.standing.max(standing);
+        item.standing = item.standing.max(standing);
     }
-    let mut stakes = Vec::from_iter(stakes.into_values());
-    stakes.sort_by_key(|stake| Reverse(stake.risk));
-    stakes
+    let mut risk_items = Vec::from_iter(risk_items.into_values());
+    risk_items.sort_by_key(|item| Reverse(item.risk));
+    risk_items
 }

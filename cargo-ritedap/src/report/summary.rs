@@ -7,7 +7,7 @@ use ritedap_core::{Cost, Planned, Risk};
 use super::Report;
 use super::curves::{Curve, MILESTONES};
 use super::results::{Results, Run, Verdict};
-use super::standing::{Stake, Standing};
+use super::standing::{RiskItem, Standing};
 use crate::figures::{Share, count, settings, size, time};
 
 /// The one sentence to decide on.
@@ -77,7 +77,7 @@ impl Report<'_> {
             format!(
                 "{} is from another version of the plan, so none of its results count. This plan has no {}.",
                 stale.file,
-                some_of(&stale.strangers, 3)
+                some_of(&stale.unknown_tests, 3)
             )
         });
         let unrelated =
@@ -85,8 +85,12 @@ impl Report<'_> {
         let others = Some(&results.other_failures).filter(|tests| !tests.is_empty()).map(|tests| {
             format!("Outside the plan, {} failed: {}.", count(tests.len(), "test"), some_of(tests, 3))
         });
-        let is_blind = results.runs.iter().flat_map(|run| &run.stops).any(|stop| stop.position.is_none());
-        let blind = is_blind.then(|| {
+        let lacks_output = results
+            .runs
+            .iter()
+            .flat_map(|run| &run.failed_attempts)
+            .any(|attempt| attempt.position.is_none());
+        let blind = lacks_output.then(|| {
             "Where a failure has no output, all steps of its scenario count as failing. \
              Leave nextest's store-failure-output on to see the step."
                 .to_owned()
@@ -138,16 +142,16 @@ impl Report<'_> {
     /// The scenarios that failed at least once.
     pub fn failures(&self) -> Vec<(&Planned<'_>, &Run)> {
         self.runs()
-            .filter_map(|(planned, run)| Some((planned, run.filter(|run| !run.stops.is_empty())?)))
+            .filter_map(|(planned, run)| Some((planned, run.filter(|run| !run.failed_attempts.is_empty())?)))
             .collect()
     }
 
     /// The risks that are failing, untested or uncovered, the greatest first.
-    pub fn risks_left(&self) -> Vec<&Stake> {
+    pub fn risks_left(&self) -> Vec<&RiskItem> {
         self.standings
-            .stakes
+            .risk_items
             .iter()
-            .filter(|stake| stake.risk > Risk::ZERO && stake.standing.is_left())
+            .filter(|item| item.risk > Risk::ZERO && item.standing.is_left())
             .collect()
     }
 
@@ -163,7 +167,7 @@ impl Report<'_> {
     }
 
     /// What time buys in the plan's own order.
-    pub fn bargain(&self) -> String {
+    pub fn cost_summary(&self) -> String {
         let own = &self.curves.all[0];
         let (cost, share) = own.reaching(90).unwrap_or(own.points[own.points.len() - 1]);
         let whole = time(self.curves.horizon);
@@ -173,14 +177,14 @@ impl Report<'_> {
     /// The heads of the table that compares the orders.
     pub fn order_heads(&self) -> Vec<String> {
         let milestones = MILESTONES.map(|percent| format!("{percent}% after"));
-        let covered = self.allowance().map(|cost| format!("Covered in {}", time(cost)));
+        let covered = self.capped_budget().map(|cost| format!("Covered in {}", time(cost)));
         ["Order".to_owned()].into_iter().chain(covered).chain(milestones).collect()
     }
 
     /// One row of that table, after the order's name.
     pub fn order_cells(&self, curve: &Curve) -> Vec<String> {
         let covered = self
-            .allowance()
+            .capped_budget()
             .map(|cost| curve.at(cost).map_or_else(|| "unknown".to_owned(), |share| share.to_string()));
         let milestones = MILESTONES.map(|percent| match curve.reaching(percent) {
             Some((cost, _)) => time(cost),
@@ -190,7 +194,7 @@ impl Report<'_> {
     }
 
     /// The budget, or as much of it as the curves span.
-    fn allowance(&self) -> Option<Cost> {
+    fn capped_budget(&self) -> Option<Cost> {
         self.curves.budget.map(|budget| budget.min(self.curves.horizon))
     }
 

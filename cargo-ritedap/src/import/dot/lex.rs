@@ -21,7 +21,7 @@ pub(super) fn tokens<'a>(source: &mut Source<'a>) -> Result<Vec<Token<'a>>, Fail
     while blanks(&mut input).is_ok() && !input.is_empty() {
         let (rest, token) = token.parse_peek(input).map_err(|_| {
             let help = "close every `\"`, `<` and `/*`, and put quotes around an id that is not one word";
-            source.fault(input, "this is not DOT", help)
+            source.error(input, "this is not DOT", help)
         })?;
         tokens.push(Token(token));
         input = rest;

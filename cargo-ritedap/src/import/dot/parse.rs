@@ -102,7 +102,7 @@ impl<'a> Parser<'_, 'a> {
         let (strict, keyword) = (self.eat("strict").then(HashMap::new), self.peek(0));
         if keyword.is("graph") {
             let help = "make it a `digraph`, with `->` for each edge";
-            return Err(self.source.fault(keyword.0, "the edges of this graph have no direction", help));
+            return Err(self.source.error(keyword.0, "the edges of this graph have no direction", help));
         }
         self.expect("digraph")?;
         let mut graph = Digraph {
@@ -251,6 +251,6 @@ impl<'a> Parser<'_, 'a> {
             "" => ("the file ends inside the graph".to_owned(), "close every `[` and `{`"),
             _ => (format!("expected {wanted}"), r#"a graph reads `digraph { a -> b [label="go"]; }`"#),
         };
-        self.source.fault(self.peek(0).0, message, help)
+        self.source.error(self.peek(0).0, message, help)
     }
 }

@@ -1,4 +1,4 @@
-//! GraphWalker's JSON, with the place of every value. Comments are allowed, as they are by GraphWalker.
+//! GraphWalker's JSON, with the span of every value. Comments are allowed, as they are by GraphWalker.
 
 use jsonc_parser::ast::{Object, Value};
 use jsonc_parser::common::Ranged;
@@ -52,7 +52,7 @@ pub(in crate::import) fn parse(source: &mut Source<'_>) -> Result<Vec<Model>, Fa
     let root = root.value.as_ref().and_then(Value::as_object).filter(|root| root.get("models").is_some());
     let root = root.ok_or_else(|| {
         let help = r#"GraphWalker's JSON reads `{ "models": [{ "vertices": [..], "edges": [..] }] }`"#;
-        source.fault(source.text.trim_start(), "this JSON has no `models`", help)
+        source.error(source.text.trim_start(), "this JSON has no `models`", help)
     })?;
     objects(source, root, "models", |source, model| {
         let (name, span) = (text(source, model, "name")?, span(source, model));

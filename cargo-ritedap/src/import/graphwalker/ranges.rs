@@ -66,7 +66,7 @@ pub(super) fn find(
     let mut runner = Runner { program, ranges, chosen: bound.map(i64::from), work: 0 };
     runner.survey()?;
     while let Some((variable, sign)) = runner.run(graph, start)? {
-        let remark = runner.restrain(variable, sign)?;
+        let remark = runner.add_bound(variable, sign)?;
         graph.remark(format!("{remark} Choose another bound with `--bound`."));
     }
     Ok(runner.ranges)
@@ -77,7 +77,7 @@ impl Runner<'_> {
     fn survey(&mut self) -> Result<(), Failure> {
         let (Program { setup, rules, .. }, mut first) = (&*self.program, vec![None; self.ranges.len()]);
         for Assignment { variable, value, span } in setup {
-            first[*variable] = Some(value.evaluate(&first).map_err(|why| self.fault(why, *span))?);
+            first[*variable] = Some(value.evaluate(&first).map_err(|why| self.error(why, *span))?);
         }
         let actions = || rules.iter().flat_map(|rule| &rule.actions);
         let mut constants = first.clone();
@@ -125,7 +125,7 @@ impl Runner<'_> {
         Ok(())
     }
 
-    /// Visits every state. Stops at a variable that runs away, and returns it with the sign of its value.
+    /// Visits every state. Ends at a variable that runs away, and returns it with the sign of its value.
     fn run(&mut self, graph: &Graph, start: NodeIndex) -> Result<Option<(usize, i64)>, Failure> {
         let first = Vec::from_iter(self.ranges.iter().map(|range| range.first.clone()));
         self.ranges.iter_mut().for_each(|range| range.values = range.first.iter().cloned().collect());
@@ -144,13 +144,13 @@ impl Runner<'_> {
                     return Err(Failure::model(edge.weight().label.span, message, help));
                 }
                 if let Some((guard, span)) = guard
-                    && !guard.holds(&before).map_err(|why| self.fault(why, *span))?
+                    && !guard.holds(&before).map_err(|why| self.error(why, *span))?
                 {
                     continue;
                 }
                 let mut after = before.clone();
                 for Assignment { variable, value, span } in actions {
-                    let value = value.evaluate(&after).map_err(|why| self.fault(why, *span))?;
+                    let value = value.evaluate(&after).map_err(|why| self.error(why, *span))?;
                     let range = &mut self.ranges[*variable];
                     let reach = self.chosen.map(|chosen| chosen.max(range.first_magnitude()));
                     let reach = reach.unwrap_or(range.largest.saturating_mul(4).saturating_add(LEEWAY));
@@ -171,7 +171,7 @@ impl Runner<'_> {
     }
 
     /// Keeps a variable within a bound on the side of `sign`, and says how. No walk is added to the original's.
-    fn restrain(&mut self, variable: usize, sign: i64) -> Result<String, Failure> {
+    fn add_bound(&mut self, variable: usize, sign: i64) -> Result<String, Failure> {
         let (range, name) = (&mut self.ranges[variable], &self.program.variables[variable]);
         let least = if range.is_exact { 3 } else { 1 };
         let chosen = self.chosen.map(|chosen| chosen.max(range.first_magnitude()));
@@ -228,7 +228,7 @@ impl Runner<'_> {
         })
     }
 
-    fn fault(&self, unset: Option<usize>, span: Span) -> Failure {
+    fn error(&self, unset: Option<usize>, span: Span) -> Failure {
         match unset.map(|variable| &self.program.variables[variable]) {
             Some(name) => Failure::model(
                 span,

@@ -24,7 +24,7 @@ pub(super) fn lower(graph: &mut Graph, first: NodeIndex, draft: &mut Draft) {
     bypass_junctions(graph);
     fill_idle_loops(graph, start);
 
-    // In the order of a walk, so that edges print as chains. What the walk misses is a fault, and comes last.
+    // In the order of a walk, so that edges print as chains. What the walk misses is an error, and comes last.
     let mut walk = Dfs::new(&graph.flow, start);
     let mut order = Vec::from_iter((&mut walk).iter(&graph.flow));
     order.extend(graph.flow.node_indices().filter(|node| !walk.discovered[node.index()]));

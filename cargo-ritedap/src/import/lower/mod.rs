@@ -21,8 +21,8 @@ pub(super) struct Imported {
     pub draft: Draft,
     /// Where the draft says more or less than the original. Its doc comment holds them too.
     pub remarks: Vec<String>,
-    /// Faults of the original that the draft does not show, such as a block that is never closed.
-    pub faults: Vec<Diagnostic>,
+    /// Errors of the original that the draft does not show, such as a block that is never closed.
+    pub errors: Vec<Diagnostic>,
 }
 
 pub(super) fn lower(title: &Name, mut graph: Graph, choice: &Choice) -> Result<Imported, Failure> {
@@ -42,7 +42,7 @@ pub(super) fn lower(title: &Name, mut graph: Graph, choice: &Choice) -> Result<I
     let remarks = graph.remarks.iter().map(|remark| textwrap::fill(remark, DOC_WIDTH));
     let paragraphs = attributes(&label, &draft.name).doc.into_iter().chain(remarks);
     draft.attributes.doc = paragraphs.reduce(|doc, paragraph| doc + "\n\n" + &paragraph);
-    Ok(Imported { draft, remarks: graph.remarks.into_iter().collect(), faults: graph.faults })
+    Ok(Imported { draft, remarks: graph.remarks.into_iter().collect(), errors: graph.errors })
 }
 
 /// A label's risk, and its wording unless that is the name itself.

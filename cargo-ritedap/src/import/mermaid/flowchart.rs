@@ -9,14 +9,14 @@ use merman_model::families::flowchart::{
 use petgraph::graph::NodeIndex;
 use ritedap_core::draft::Kind;
 
-use super::Places;
+use super::Spans;
 use crate::Failure;
 use crate::import::graph::{Graph, Role};
 use crate::import::label::Label;
 use crate::import::limits::limit_depth;
 use crate::import::markup;
 
-pub(super) fn graph(chart: &FlowchartModel, places: &Places, is_exported: bool) -> Result<Graph, Failure> {
+pub(super) fn graph(chart: &FlowchartModel, spans: &Spans, is_exported: bool) -> Result<Graph, Failure> {
     let mut graph = Graph::new(Kind::Activity);
     graph.is_exported = is_exported;
     let visible = chart.edges.iter().filter(|edge| edge.visibility == FlowEdgeVisibility::Visible);
@@ -24,15 +24,15 @@ pub(super) fn graph(chart: &FlowchartModel, places: &Places, is_exported: bool) 
     let ends = || arrows.iter().flat_map(|edge| directions(edge));
     let linked = HashSet::<_>::from_iter(ends().flat_map(<[_; 2]>::from));
     let sources = HashSet::<_>::from_iter(ends().map(|(from, _)| from));
-    let attributes = attributes(&lines, &linked, places)?;
+    let notes = notes(&lines, &linked, spans)?;
     let groups = IndexMap::<_, _>::from_iter(chart.subgraphs.iter().map(|group| (group.id.as_str(), group)));
 
     let mut nodes = HashMap::new();
     for node in chart.nodes.iter().filter(|node| !groups.contains_key(node.id.as_str())) {
         let text = chart.node_label_source(node).filter(|text| !text.trim().is_empty()).unwrap_or(&node.id);
-        let label = Label::new(&shown(text, node.label_type.as_deref(), is_exported), places.node(&node.id));
+        let label = Label::new(&shown(text, node.label_type.as_deref(), is_exported), spans.node(&node.id));
         let role = role(node, is_exported);
-        if attributes.contains(node.id.as_str()) || (role.is_none() && !linked.contains(node.id.as_str())) {
+        if notes.contains(node.id.as_str()) || (role.is_none() && !linked.contains(node.id.as_str())) {
             graph.remark(format!("A note, which is no step: {}", label.words));
         } else {
             let index = graph.node(&node.id, label, role.unwrap_or(Role::Plain));
@@ -49,7 +49,7 @@ pub(super) fn graph(chart: &FlowchartModel, places: &Places, is_exported: bool) 
         next += 1;
     }
     for group in &groups_linked {
-        let title = Label::new(&group.title, places.node(&group.id));
+        let title = Label::new(&group.title, spans.node(&group.id));
         let exit = Label::made_up(format!("after {}", title.words), title.span);
         let role = if group.nodes.is_empty() { Role::Plain } else { Role::Junction };
         let entry = graph.node(&group.id, title, role);
@@ -66,7 +66,7 @@ pub(super) fn graph(chart: &FlowchartModel, places: &Places, is_exported: bool) 
         );
         for (from, to) in directions(edge) {
             if let Some((&(_, from), &(to, _))) = nodes.get(from).zip(nodes.get(to)) {
-                graph.edge(from, to, Label::new(&text, places.edge(&edge.from, &edge.to)))?;
+                graph.edge(from, to, Label::new(&text, spans.edge(&edge.from, &edge.to)))?;
             }
         }
     }
@@ -75,7 +75,7 @@ pub(super) fn graph(chart: &FlowchartModel, places: &Places, is_exported: bool) 
         // A subgraph inside it counts as a node if it has arrows of its own, and as its members if not.
         let (mut members, mut level) = (IndexSet::new(), vec![*group]);
         for depth in 0.. {
-            limit_depth(depth, places.node(&group.id))?;
+            limit_depth(depth, spans.node(&group.id))?;
             let ids = Vec::from_iter(level.drain(..).flat_map(|group| &group.nodes).map(String::as_str));
             members.extend(ids.iter().filter_map(|id| nodes.get(id)));
             level.extend(ids.iter().filter(|id| !nodes.contains_key(*id)).filter_map(|id| groups.get(id)));
@@ -108,22 +108,22 @@ fn directions(edge: &FlowEdge) -> impl Iterator<Item = (&str, &str)> {
 }
 
 /// The nodes that hang on a plain line, and have no arrow.
-fn attributes<'c>(
+fn notes<'c>(
     lines: &[&'c FlowEdge],
     linked: &HashSet<&str>,
-    places: &Places,
+    spans: &Spans,
 ) -> Result<HashSet<&'c str>, Failure> {
-    let attributes =
+    let notes =
         lines.iter().map(|line| match [&line.from, &line.to].map(|id| linked.contains(id.as_str())) {
             [true, false] => Ok(line.to.as_str()),
             [false, true] => Ok(line.from.as_str()),
             _ => Err(Failure::model(
-                places.edge(&line.from, &line.to),
+                spans.edge(&line.from, &line.to),
                 format!("the line between `{}` and `{}` has no direction", line.from, line.to),
                 "make it an arrow, `-->`, or invisible, `~~~`",
             )),
         });
-    attributes.collect()
+    notes.collect()
 }
 
 /// The role of a node's shape. A comment has none.

@@ -21,9 +21,9 @@ use crate::sources::limit_size;
 /// Forty times what Mermaid draws by default. Its parser takes several hundred bytes for each of the text.
 const MAX_MIB: usize = 2;
 
-/// Where the parser saw each id. Its models keep no places.
+/// Where the parser saw each id. Its models keep no spans.
 #[derive(Default)]
-struct Places {
+struct Spans {
     header: Span,
     /// The first mention of each id.
     nodes: HashMap<String, Span>,
@@ -53,16 +53,16 @@ fn diagram(source: &mut Source<'_>) -> Option<Diagram> {
         SemanticSnapshotCapture::Failed { error, .. } => return failed(source, header, Some(&error)),
         SemanticSnapshotCapture::Panicked { .. } => return failed(source, header, None),
     };
-    let places = Places::new(source, header, &facts);
+    let spans = Spans::new(source, header, &facts);
     let is_exported = source.text.lines().any(|line| line.trim().strip_prefix("%% ") == Some(MARK));
     let graph = match outcome {
         SemanticParseOutcome::Parsed(SemanticDiagramModel::Flowchart(chart)) => {
             nothing_is_swallowed(source, &text, &["TB", "TD", "BT", "RL", "LR"])
-                .and_then(|()| flowchart::graph(&chart, &places, is_exported))
+                .and_then(|()| flowchart::graph(&chart, &spans, is_exported))
         }
         SemanticParseOutcome::Parsed(SemanticDiagramModel::State(diagram)) => {
             nothing_is_swallowed(source, &text.to_ascii_lowercase(), &["tb", "bt", "rl", "lr"])
-                .and_then(|()| state::graph(&diagram.document, &places, is_exported))
+                .and_then(|()| state::graph(&diagram.document, &spans, is_exported))
         }
         SemanticParseOutcome::Parsed(_) => return None,
         SemanticParseOutcome::Failed(error) => return failed(source, header, Some(&error)),
@@ -89,7 +89,7 @@ fn nothing_is_swallowed(source: &mut Source<'_>, text: &str, ways: &[&str]) -> R
             let message =
                 "Mermaid reads `direction` and the word after it as a statement, and drops this line";
             let help = "reword it, or give a real `direction` a line of its own";
-            return Err(source.fault(source.text[start..].trim_start(), message, help));
+            return Err(source.error(source.text[start..].trim_start(), message, help));
         }
         start += line.len();
     }
@@ -119,10 +119,10 @@ fn failed(source: &mut Source<'_>, header: Span, error: Option<&Error>) -> Optio
     Some(Diagram { title: source.title(None, header), graph: Err(failure) })
 }
 
-impl Places {
+impl Spans {
     fn new(source: &mut Source<'_>, header: Span, facts: &ParsedEditorFacts) -> Self {
-        let mut places = Self { header, ..Self::default() };
-        let ParsedEditorFacts::Available(facts) = facts else { return places };
+        let mut spans = Self { header, ..Self::default() };
+        let ParsedEditorFacts::Available(facts) = facts else { return spans };
         let mut symbols = Vec::from_iter(facts.symbols.iter().filter(|symbol| {
             !matches!(symbol.role, EditorSemanticRole::Payload | EditorSemanticRole::ClassDefinition)
         }));
@@ -130,11 +130,11 @@ impl Places {
         let mut before = String::new();
         for symbol in symbols {
             let span = source.at(symbol.selection.start..symbol.selection.end);
-            places.nodes.entry(symbol.name.clone()).or_insert(span);
+            spans.nodes.entry(symbol.name.clone()).or_insert(span);
             let before = std::mem::replace(&mut before, symbol.name.clone());
-            places.edges.entry((before, symbol.name.clone())).or_insert(span);
+            spans.edges.entry((before, symbol.name.clone())).or_insert(span);
         }
-        places
+        spans
     }
 
     fn node(&self, id: &str) -> Span {

@@ -12,7 +12,7 @@ use ritedap_core::draft::Kind;
 use ritedap_core::limits::MAX_DEPTH;
 use ritedap_core::text::some_of;
 
-use super::Places;
+use super::Spans;
 use crate::Failure;
 use crate::import::graph::{Graph, Role};
 use crate::import::label::Label;
@@ -23,7 +23,7 @@ use crate::import::markup;
 struct State {
     span: Span,
     descriptions: Vec<String>,
-    what: What,
+    kind: StateKind,
     parent: Option<usize>,
     children: Vec<usize>,
     /// The states that its transitions lead to, and those that they come from.
@@ -34,7 +34,7 @@ struct State {
 }
 
 #[derive(Clone, Copy, Default, PartialEq)]
-enum What {
+enum StateKind {
     #[default]
     Simple,
     Initial,
@@ -45,19 +45,19 @@ enum What {
 }
 
 struct Chart<'p> {
-    places: &'p Places,
+    spans: &'p Spans,
     states: IndexMap<String, State>,
     transitions: Vec<(usize, usize, Label)>,
 }
 
-pub(super) fn graph(document: &StateDocument, places: &Places, is_exported: bool) -> Result<Graph, Failure> {
-    let mut chart = Chart { places, states: IndexMap::new(), transitions: Vec::new() };
+pub(super) fn graph(document: &StateDocument, spans: &Spans, is_exported: bool) -> Result<Graph, Failure> {
+    let mut chart = Chart { spans, states: IndexMap::new(), transitions: Vec::new() };
     if let Some(root) = document.root() {
         chart.read(document, root, None, 0)?;
     }
     chart.nest()?;
     // Only an activity has concurrency.
-    let has_fork = chart.states.values().any(|state| matches!(state.what, What::Fork | What::Join));
+    let has_fork = chart.states.values().any(|state| matches!(state.kind, StateKind::Fork | StateKind::Join));
     let mut graph = Graph::new(if has_fork { Kind::Activity } else { Kind::Lts });
     graph.is_exported = is_exported;
     if has_fork {
@@ -96,7 +96,7 @@ impl Chart<'_> {
         parent: Option<usize>,
         depth: usize,
     ) -> Result<(), Failure> {
-        let span = parent.map_or(self.places.header, |parent| self.states[parent].span);
+        let span = parent.map_or(self.spans.header, |parent| self.states[parent].span);
         limit_depth(depth, span)?;
         for statement in document.get(block).unwrap_or_default() {
             match statement {
@@ -116,7 +116,7 @@ impl Chart<'_> {
                     let (a, b) = (&relation.state1, &relation.state2);
                     let (from, to) = (self.mention(a, parent, true), self.mention(b, parent, false));
                     let text = relation.description.as_deref().unwrap_or_default();
-                    self.transitions.push((from, to, label(text, self.places.edge(&a.id, &b.id))));
+                    self.transitions.push((from, to, label(text, self.spans.edge(&a.id, &b.id))));
                     self.states[from].has_event |= !text.trim().is_empty();
                     self.states[from].next.push(to);
                     self.states[to].before.push(from);
@@ -131,19 +131,19 @@ impl Chart<'_> {
     fn mention(&mut self, written: &StateStatementState, parent: Option<usize>, is_source: bool) -> usize {
         let is_dot = written.id == "[*]" || written.start.is_some();
         let id = if is_dot { format!("[*] {parent:?} {is_source}") } else { written.id.clone() };
-        let around = parent.map_or(self.places.header, |parent| self.states[parent].span);
+        let around = parent.map_or(self.spans.header, |parent| self.states[parent].span);
         let entry = self.states.entry(id);
-        let (index, span) = (entry.index(), if is_dot { around } else { self.places.node(&written.id) });
+        let (index, span) = (entry.index(), if is_dot { around } else { self.spans.node(&written.id) });
         let state = entry.or_insert_with(|| State { span, ..State::default() });
         state.parent = parent.filter(|&parent| parent != index).or(state.parent);
         state.descriptions.extend(written.description.iter().chain(&written.descriptions).cloned());
-        state.what = match written.ty.as_str() {
-            _ if is_dot && is_source => What::Initial,
-            _ if is_dot => What::Final,
-            "choice" => What::Choice,
-            "fork" => What::Fork,
-            "join" => What::Join,
-            _ => state.what,
+        state.kind = match written.ty.as_str() {
+            _ if is_dot && is_source => StateKind::Initial,
+            _ if is_dot => StateKind::Final,
+            "choice" => StateKind::Choice,
+            "fork" => StateKind::Fork,
+            "join" => StateKind::Join,
+            _ => state.kind,
         };
         index
     }
@@ -171,31 +171,33 @@ impl Chart<'_> {
 
     /// Whether the state is left after flattening. An inner `[*]` with one plain arrow only points at a state.
     fn is_node(&self, index: usize) -> bool {
-        let State { what, parent, next, .. } = &self.states[index];
-        let only_points =
-            *what == What::Initial && parent.is_some() && next.len() == 1 && !self.states[index].has_event;
+        let State { kind, parent, next, .. } = &self.states[index];
+        let only_points = *kind == StateKind::Initial
+            && parent.is_some()
+            && next.len() == 1
+            && !self.states[index].has_event;
         !self.is_group(index) && !only_points
     }
 
     fn node(&self, index: usize, graph: &mut Graph) -> NodeIndex {
-        let State { what, parent, span, .. } = self.states[index];
+        let State { kind, parent, span, .. } = self.states[index];
         let made_up = |word: &str| {
             let around = parent.map(|parent| self.label(parent).words).unwrap_or_default();
             Label::made_up(format!("{around} {word}"), span)
         };
         let is_activity = graph.kind == Kind::Activity;
-        let (label, role) = match what {
-            What::Initial => (made_up("initial"), Role::Junction),
-            What::Final if parent.is_none() => (made_up("finished"), Role::End),
-            What::Final => (made_up("finished"), Role::Junction),
-            What::Choice if is_activity => (self.label(index), Role::Decision),
-            What::Fork => (self.label(index), Role::Fork),
-            What::Join => (self.label(index), Role::Join),
-            What::Simple | What::Choice => (self.label(index), Role::Plain),
+        let (label, role) = match kind {
+            StateKind::Initial => (made_up("initial"), Role::Junction),
+            StateKind::Final if parent.is_none() => (made_up("finished"), Role::End),
+            StateKind::Final => (made_up("finished"), Role::Junction),
+            StateKind::Choice if is_activity => (self.label(index), Role::Decision),
+            StateKind::Fork => (self.label(index), Role::Fork),
+            StateKind::Join => (self.label(index), Role::Join),
+            StateKind::Simple | StateKind::Choice => (self.label(index), Role::Plain),
         };
-        let is_dot = matches!(what, What::Initial | What::Final);
+        let is_dot = matches!(kind, StateKind::Initial | StateKind::Final);
         let node = graph.node(if is_dot { "" } else { self.id(index) }, label, role);
-        if what == What::Initial && parent.is_none() {
+        if kind == StateKind::Initial && parent.is_none() {
             graph.start = Some(node);
         }
         node
@@ -221,7 +223,8 @@ impl Chart<'_> {
                 return Ok(state);
             }
             let State { children, next, .. } = &self.states[state];
-            let initial = children.iter().copied().find(|&child| self.states[child].what == What::Initial);
+            let initial =
+                children.iter().copied().find(|&child| self.states[child].kind == StateKind::Initial);
             let is_inside = |&other: &usize| self.lineage(other).skip(1).any(|around| around == state);
             let firsts =
                 || children.iter().copied().filter(|&child| !self.states[child].before.iter().any(is_inside));
@@ -235,7 +238,7 @@ impl Chart<'_> {
             };
         }
         let inner =
-            self.states[state].children.iter().filter(|&&child| self.states[child].what != What::Final);
+            self.states[state].children.iter().filter(|&&child| self.states[child].kind != StateKind::Final);
         let arrows = some_of(inner.map(|&child| format!("`[*] --> {}`", self.id(child))), 10);
         let message = format!("the diagram does not say where `{}` is entered", self.id(target));
         Err(Failure::model(
@@ -250,7 +253,7 @@ impl Chart<'_> {
     fn sources(&self, source: usize, label: &Label) -> Vec<usize> {
         let children = &self.states[source].children;
         if let Some(&last) =
-            children.iter().find(|&&child| label.is_empty() && self.states[child].what == What::Final)
+            children.iter().find(|&&child| label.is_empty() && self.states[child].kind == StateKind::Final)
         {
             return vec![last];
         }
@@ -258,7 +261,7 @@ impl Chart<'_> {
         while let Some(state) = open.pop() {
             open.extend(self.states[state].children.iter().rev());
             let is_passing =
-                state != source && matches!(self.states[state].what, What::Initial | What::Choice);
+                state != source && matches!(self.states[state].kind, StateKind::Initial | StateKind::Choice);
             leaves.extend((self.is_node(state) && !is_passing).then_some(state));
         }
         leaves

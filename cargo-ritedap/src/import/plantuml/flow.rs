@@ -23,7 +23,7 @@ pub(super) struct Flow<'i> {
     connectors: HashMap<&'i str, NodeIndex>,
     /// Whether the last statement was a connector, after which `detach` is a jump to its twin.
     is_at_connector: bool,
-    /// The place of the statement.
+    /// The span of the statement.
     span: Span,
 }
 
@@ -35,7 +35,7 @@ struct Tail {
 
 /// An `if`, `switch`, loop or fork that is still open.
 struct Block {
-    what: What,
+    kind: BlockKind,
     span: Span,
     /// Its decision or fork, or the first node of a `repeat`.
     node: NodeIndex,
@@ -44,13 +44,13 @@ struct Block {
     /// The outcome that an `if` takes when its condition fails, until `else` has used it.
     otherwise: Option<Tail>,
     backward: Option<Label>,
-    /// The branches of a fork that end, and those that stop the whole activity.
+    /// The branches of a fork that end, and those that end the whole activity with `stop`.
     ended: Vec<Tail>,
     stopped: Vec<Tail>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
-enum What {
+enum BlockKind {
     If,
     Switch,
     While,
@@ -97,7 +97,7 @@ impl<'i> Flow<'i> {
             }
             Statement::Repeat(first) => {
                 let head = self.pass(Label::none(span), Role::Junction)?;
-                self.open(What::Repeat, head)?;
+                self.open(BlockKind::Repeat, head)?;
                 first.map(|text| self.pass(label(text, span), Role::Plain)).transpose()?;
             }
             Statement::Arrow { text, is_hidden } => {
@@ -130,11 +130,11 @@ impl<'i> Flow<'i> {
         Ok(())
     }
 
-    /// Closes what the file left open, as faults, and ends what runs off its end.
+    /// Closes what the file left open, as errors, and ends what runs off its end.
     pub fn finish(mut self) -> Result<Graph, Failure> {
         while let Some(block) = self.blocks.last() {
-            let (closer, words) = block.what.closer();
-            self.graph.faults.push(Diagnostic::new(
+            let (closer, words) = block.kind.closer();
+            self.graph.errors.push(Diagnostic::new(
                 block.span,
                 "this block is never closed",
                 format!("close it with {words}"),
@@ -173,7 +173,7 @@ impl<'i> Flow<'i> {
             Keyword::Start => self.end()?,
             Keyword::End if self.is_at_connector => self.tails.clear(),
             Keyword::Stop | Keyword::End => {
-                match self.blocks.iter_mut().rfind(|block| block.what == What::Fork) {
+                match self.blocks.iter_mut().rfind(|block| block.kind == BlockKind::Fork) {
                     Some(fork) if keyword == Keyword::End => fork.ended.append(&mut self.tails),
                     Some(fork) => fork.stopped.append(&mut self.tails),
                     None => self.end()?,
@@ -185,11 +185,11 @@ impl<'i> Flow<'i> {
             }
             Keyword::If | Keyword::While => {
                 let (decision, otherwise) = self.decide(condition, yes)?;
-                self.open(if keyword == Keyword::If { What::If } else { What::While }, decision)?.otherwise =
-                    Some(otherwise);
+                self.open(if keyword == Keyword::If { BlockKind::If } else { BlockKind::While }, decision)?
+                    .otherwise = Some(otherwise);
             }
             Keyword::Else | Keyword::ElseIf => {
-                let mut block = self.close(What::If)?;
+                let mut block = self.close(BlockKind::If)?;
                 let second =
                     || Failure::model(self.span, "this `if` has had its `else`", "remove one of them");
                 let otherwise = block.otherwise.take().ok_or_else(second)?;
@@ -202,36 +202,36 @@ impl<'i> Flow<'i> {
                 self.blocks.push(block);
             }
             Keyword::EndIf => {
-                let block = self.close(What::If)?;
+                let block = self.close(BlockKind::If)?;
                 self.tails.extend(block.done.into_iter().chain(block.otherwise));
             }
             Keyword::Switch => {
                 let decision = self.pass(condition, Role::Decision)?;
                 self.tails.clear();
-                self.open(What::Switch, decision)?;
+                self.open(BlockKind::Switch, decision)?;
             }
             Keyword::Fork => {
                 let fork = self.pass(Label::made_up("split", self.span), Role::Fork)?;
-                self.open(What::Fork, fork)?;
+                self.open(BlockKind::Fork, fork)?;
             }
             Keyword::Case | Keyword::ForkAgain => {
                 let mut block =
-                    self.close(if keyword == Keyword::Case { What::Switch } else { What::Fork })?;
+                    self.close(if keyword == Keyword::Case { BlockKind::Switch } else { BlockKind::Fork })?;
                 block.done.append(&mut self.tails);
                 self.tails.push(self.tail(block.node, first, ""));
                 self.blocks.push(block);
             }
             Keyword::EndSwitch => {
-                let block = self.close(What::Switch)?;
+                let block = self.close(BlockKind::Switch)?;
                 self.tails.extend(block.done);
             }
             Keyword::EndWhile => {
-                let mut block = self.close(What::While)?;
+                let mut block = self.close(BlockKind::While)?;
                 let leave = block.otherwise.take().map(|tail| self.relabelled(tail, first));
                 self.go_round(block, leave)?;
             }
             Keyword::RepeatWhile => {
-                let block = self.close(What::Repeat)?;
+                let block = self.close(BlockKind::Repeat)?;
                 let condition =
                     if condition.is_empty() { Label::made_up("again", self.span) } else { condition };
                 let leave = (!self.tails.is_empty()).then(|| self.decide(condition, yes)).transpose()?;
@@ -261,7 +261,7 @@ impl<'i> Flow<'i> {
 
     /// In a model all branches of a fork meet in its join, also those that the diagram ends earlier.
     fn join(&mut self, keyword: Keyword) -> Result<(), Failure> {
-        let Block { mut done, mut ended, mut stopped, .. } = self.close(What::Fork)?;
+        let Block { mut done, mut ended, mut stopped, .. } = self.close(BlockKind::Fork)?;
         done.append(&mut self.tails);
         let goes_on = !done.is_empty();
         if keyword == Keyword::EndMerge || (goes_on && !ended.is_empty()) || (!goes_on && !stopped.is_empty())
@@ -327,11 +327,11 @@ impl<'i> Flow<'i> {
         Tail { from: tail.from, label: own.unwrap_or(tail.label) }
     }
 
-    fn open(&mut self, what: What, node: NodeIndex) -> Result<&mut Block, Failure> {
+    fn open(&mut self, kind: BlockKind, node: NodeIndex) -> Result<&mut Block, Failure> {
         limit_depth(self.blocks.len() + 1, self.span)?;
         let (done, ended, stopped) = Default::default();
         Ok(self.blocks.push_mut(Block {
-            what,
+            kind,
             span: self.span,
             node,
             done,
@@ -342,10 +342,10 @@ impl<'i> Flow<'i> {
         }))
     }
 
-    fn close(&mut self, what: What) -> Result<Block, Failure> {
-        self.blocks.pop_if(|block| block.what == what).ok_or_else(|| {
+    fn close(&mut self, kind: BlockKind) -> Result<Block, Failure> {
+        self.blocks.pop_if(|block| block.kind == kind).ok_or_else(|| {
             let help = match self.blocks.last() {
-                Some(block) => format!("first close the block that is open, with {}", block.what.closer().1),
+                Some(block) => format!("first close the block that is open, with {}", block.kind.closer().1),
                 None => "remove it, or open its block before it".to_owned(),
             };
             Failure::model(self.span, "this belongs to no block that is open here", help)
@@ -353,14 +353,15 @@ impl<'i> Flow<'i> {
     }
 
     fn innermost_loop(&mut self, keyword: &str) -> Result<&mut Block, Failure> {
-        let found = self.blocks.iter_mut().rfind(|block| matches!(block.what, What::While | What::Repeat));
+        let found =
+            self.blocks.iter_mut().rfind(|block| matches!(block.kind, BlockKind::While | BlockKind::Repeat));
         found.ok_or_else(|| {
             Failure::model(self.span, format!("this `{keyword}` is in no loop"), "move it into one")
         })
     }
 }
 
-impl What {
+impl BlockKind {
     /// The keyword that closes the block, and how it is written.
     fn closer(self) -> (Keyword, &'static str) {
         match self {

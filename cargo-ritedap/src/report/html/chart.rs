@@ -29,7 +29,7 @@ pub(super) fn section(report: &Report<'_>) -> Markup {
     html! {
         section #orders {
             h2 { "What the time buys" }
-            p { (report.bargain()) }
+            p { (report.cost_summary()) }
             div.orders { (chart(report)) (super::table(&report.order_heads(), rows)) }
         }
     }
@@ -40,7 +40,7 @@ fn chart(report: &Report<'_>) -> Markup {
     let x = |cost: Cost| tenths(WIDTH * (cost.seconds() / curves.horizon.seconds().max(1e-6)).min(1.0));
     let measure = curves.all[0].points[0].1.measure();
     html! {
-        svg.chart viewBox={ "-56 -26 " (WIDTH + 84.0) " " (HEIGHT + 70.0) } role="img" aria-label=(report.bargain()) {
+        svg.chart viewBox={ "-56 -26 " (WIDTH + 84.0) " " (HEIGHT + 70.0) } role="img" aria-label=(report.cost_summary()) {
             @for percent in [0, 25, 50, 75, 100] {
                 @let y = y(f64::from(percent) / 100.0);
                 path.grid d={ "M0 " (y) "H" (WIDTH) } {}

@@ -7,7 +7,7 @@ use ritedap_core::draft::Kind;
 use ritedap_core::model::{NodeId, NodeKind, TransitionId};
 use ritedap_core::{Model, Risk};
 
-use super::label::{Label, gloss};
+use super::label::{Label, informative_doc};
 use super::layout::{Layout, Part, Point, Size};
 use crate::report::standing::{Standing, Standings};
 
@@ -18,7 +18,7 @@ pub(super) struct Painter<'r> {
     model: &'r Model,
     standings: &'r Standings,
     /// The greatest risk of any transition, which gets the darkest shade.
-    pub hottest: Risk,
+    pub highest_risk: Risk,
 }
 
 pub(super) struct Drawing {
@@ -42,8 +42,9 @@ struct Arrow {
 
 impl<'r> Painter<'r> {
     pub fn new(model: &'r Model, standings: &'r Standings) -> Self {
-        let hottest = model.transitions.iter().map(|transition| transition.risk).max().unwrap_or_default();
-        Self { model, standings, hottest }
+        let highest_risk =
+            model.transitions.iter().map(|transition| transition.risk).max().unwrap_or_default();
+        Self { model, standings, highest_risk }
     }
 
     /// These transitions, with the nodes at their ends.
@@ -130,7 +131,7 @@ impl<'r> Painter<'r> {
     fn figure(&self, id: NodeId) -> Figure {
         let (model, node) = (self.model, &self.model[id]);
         let titled = |sign: &str, doc: &Option<String>| {
-            let line = gloss(&node.name, doc).and_then(|doc| doc.lines().next());
+            let line = informative_doc(&node.name, doc).and_then(|doc| doc.lines().next());
             Label::new(&format!("{sign}{}", node.name)).note(line.unwrap_or_default())
         };
         let boxed = |label: Label, across, down| (label.size().padded(across, down), label);
@@ -163,7 +164,7 @@ impl<'r> Painter<'r> {
     /// The root keeps a few large risks from making all others look like none.
     fn shade(&self, risk: Risk) -> Option<u8> {
         (risk > Risk::ZERO)
-            .then(|| ((risk.to_f64() / self.hottest.to_f64()).sqrt() * f64::from(SHADES)).ceil() as u8)
+            .then(|| ((risk.to_f64() / self.highest_risk.to_f64()).sqrt() * f64::from(SHADES)).ceil() as u8)
     }
 
     fn node(&self, &Figure { id, ref label, size }: &Figure, centre: Point) -> Markup {

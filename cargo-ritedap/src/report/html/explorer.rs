@@ -9,12 +9,12 @@ use ritedap_core::model::TransitionId;
 use ritedap_core::{Goal, Model, Planned, Risk};
 
 use super::diagram::{Painter, SHADES};
-use super::label::gloss;
+use super::label::informative_doc;
 use super::{badge, table};
 use crate::figures::{Share, Tally, count, inputs, time, title};
 use crate::report::Report;
 use crate::report::results::{Run, Verdict};
-use crate::report::standing::{Standing, along};
+use crate::report::standing::{Standing, standings_along};
 
 /// More than one attribute can generate.
 pub(super) const MAX_SCENARIOS: usize = 5000;
@@ -62,7 +62,7 @@ pub(super) fn section(report: &Report<'_>) -> Markup {
                 div #list role="radiogroup" aria-label="Scenarios" { (table(&heads, rows)) }
                 div #detail tabindex="0" aria-live="polite" {}
                 figure {
-                    figcaption { (legend(report, painter.hottest)) (tools(whole.is_some())) }
+                    figcaption { (legend(report, painter.highest_risk)) (tools(whole.is_some())) }
                     div #canvas tabindex="0" { @if let Some(whole) = &whole { (whole.markup) } }
                 }
             }
@@ -80,7 +80,7 @@ pub(super) fn section(report: &Report<'_>) -> Markup {
 /// The surroundings of as many scenarios as there is room for, those that failed first.
 fn drawings(report: &Report<'_>, painter: &Painter<'_>) -> BTreeMap<usize, Markup> {
     let mut scenarios = Vec::from_iter(report.runs().take(MAX_SCENARIOS).enumerate());
-    scenarios.sort_by_key(|(_, (_, run))| run.is_none_or(|run| run.stops.is_empty()));
+    scenarios.sort_by_key(|(_, (_, run))| run.is_none_or(|run| run.failed_attempts.is_empty()));
     let mut room = MAX_IN_DRAWINGS;
     let parts = scenarios
         .into_iter()
@@ -112,9 +112,9 @@ fn row(
 ) -> Markup {
     let path = Vec::from_iter(planned.transitions().map(|id| id.index().to_string()));
     let standings =
-        run.map(|_| String::from_iter(along(model, planned, run).into_iter().map(Standing::sign)));
+        run.map(|_| String::from_iter(standings_along(model, planned, run).into_iter().map(Standing::sign)));
     html! {
-        tr data-failed[run.is_some_and(|run| !run.stops.is_empty())] {
+        tr data-failed[run.is_some_and(|run| !run.failed_attempts.is_empty())] {
             td {
                 label title=(planned.name) {
                     input type="radio" name="scenario" value={ "s-" (planned.short_id) } data-path=(path.join(" "))
@@ -145,8 +145,8 @@ fn detail(model: &Model, planned: &Planned<'_>, run: Option<&Run>) -> Markup {
             @if planned.risk() > Risk::ZERO { ", risk " (planned.risk()) }
             @if let Some(inputs) = inputs(&planned.scenario) { ", " (inputs) }
         }
-        @for stop in run.iter().flat_map(|run| &run.stops) {
-            div.stop { b.failing { "Failed " (stop) } div.message { (stop.message) } }
+        @for attempt in run.iter().flat_map(|run| &run.failed_attempts) {
+            div.stop { b.failing { "Failed " (attempt) } div.message { (attempt.message) } }
         }
         ol.steps {}
         h4 { "What it adds" }
@@ -168,7 +168,7 @@ fn step(model: &Model, id: TransitionId) -> Markup {
                     ", answers " @if output.is_empty() { "nothing" } @else { q { (output) } }
                 }
                 @if transition.risk > Risk::ZERO { " " small { "risk " (transition.risk) } }
-                @if let Some(doc) = gloss(&model[action].name, &model[action].doc) { " " small { "— " (doc) } }
+                @if let Some(doc) = informative_doc(&model[action].name, &model[action].doc) { " " small { "— " (doc) } }
             } @else if let Some(outcome) = &transition.label {
                 (model[from].name) ": " (outcome)
             }
@@ -185,10 +185,10 @@ fn verdict(verdict: Verdict) -> Markup {
     badge(standing, verdict.word())
 }
 
-fn legend(report: &Report<'_>, hottest: Risk) -> Markup {
+fn legend(report: &Report<'_>, highest_risk: Risk) -> Markup {
     html! {
-        @if hottest > Risk::ZERO {
-            span.shades { "risk 0" @for shade in 0..=SHADES { i data-shade=(shade) {} } (hottest) }
+        @if highest_risk > Risk::ZERO {
+            span.shades { "risk 0" @for shade in 0..=SHADES { i data-shade=(shade) {} } (highest_risk) }
         }
         @for (part, _) in report.split() {
             @if part != Standing::Covered && report.standings.transitions.contains(&part) { (badge(part, part.word())) }

@@ -57,7 +57,7 @@ impl Label {
 }
 
 /// A doc comment, unless it is the name in another spelling, as that of an imported name often is: `v_HomePage`.
-pub(super) fn gloss<'d>(name: &str, doc: &'d Option<String>) -> Option<&'d str> {
+pub(super) fn informative_doc<'d>(name: &str, doc: &'d Option<String>) -> Option<&'d str> {
     let letters = |text: &str| text.to_lowercase().replace(|c: char| !c.is_alphanumeric(), "");
     let is_new =
         |doc: &&str| !letters(name).contains(&letters(doc.trim_start_matches("v_").trim_start_matches("e_")));

@@ -76,10 +76,10 @@ fn failures(report: &Report<'_>) -> Markup {
     let failures = report.failures();
     let rows = html! {
         @for (planned, run) in &failures {
-            @for stop in &run.stops {
+            @for attempt in &run.failed_attempts {
                 tr {
                     td { (link(planned, &planned.name)) }
-                    td { b.failing { (run.verdict.word()) } " " (stop) div.message { (stop.message) } }
+                    td { b.failing { (run.verdict.word()) } " " (attempt) div.message { (attempt.message) } }
                 }
             }
         }
@@ -94,11 +94,11 @@ fn failures(report: &Report<'_>) -> Markup {
 fn risks_left(report: &Report<'_>) -> Markup {
     let left = report.risks_left();
     let rows = html! {
-        @for stake in &left {
+        @for item in &left {
             tr {
-                td { (stake.name) @if let Some(doc) = &stake.doc { " " small { (doc) } } }
-                td { (stake.risk) }
-                td { (badge(stake.standing, stake.standing.word())) }
+                td { (item.name) @if let Some(doc) = &item.doc { " " small { (doc) } } }
+                td { (item.risk) }
+                td { (badge(item.standing, item.standing.word())) }
             }
         }
     };

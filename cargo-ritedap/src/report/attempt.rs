@@ -1,4 +1,4 @@
-//! Where a scenario stopped, read from what the runner printed.
+//! Where a scenario failed, read from what the runner printed.
 
 use std::fmt;
 
@@ -9,7 +9,7 @@ const MAX_MESSAGE: usize = 2000;
 
 /// One failed run of a scenario.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(super) struct Stop {
+pub(super) struct FailedAttempt {
     /// How many steps had begun. It is unknown if the output was not stored.
     pub position: Option<usize>,
     /// The same in words: `at step 2 of 3: charge_card`.
@@ -17,7 +17,7 @@ pub(super) struct Stop {
     pub message: String,
 }
 
-impl Stop {
+impl FailedAttempt {
     /// `cause` is what the test runner says of the failure. It is all there is after a timeout or an abort.
     pub fn read(planned: &Planned<'_>, output: &str, cause: &str) -> Self {
         let steps = Vec::from_iter(planned.steps());
@@ -70,7 +70,7 @@ fn last_begun(id: &str, steps: &[&str], output: &str) -> Option<usize> {
     Some(begun.count())
 }
 
-impl fmt::Display for Stop {
+impl fmt::Display for FailedAttempt {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&self.place)
     }
