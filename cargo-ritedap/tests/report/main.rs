@@ -208,7 +208,7 @@ fn every_truncation_is_refused() {
     let plan = model.plan(&Options::default()).unwrap();
     let planned = &plan.scenarios()[0];
     let scenario =
-        Scenario { id: planned.id.clone(), name: planned.name.clone(), steps: vec!["é".to_owned()] };
+        Scenario { id: planned.short_id.clone(), name: planned.name.clone(), steps: vec!["é".to_owned()] };
     let text = junit([failed("one", &scenario, 1)]);
     for (end, _) in text.char_indices() {
         let mut sources = Sources::default();
