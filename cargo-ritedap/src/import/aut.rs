@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use petgraph::graph::NodeIndex;
 use ritedap_core::draft::Kind;
 use ritedap_core::{Diagnostic, Span};
 
@@ -22,25 +23,32 @@ fn graph(source: &mut Source<'_>, span: Span) -> Result<Graph, Failure> {
     let header = lines.next().and_then(|line| triple(line.strip_prefix("des")?));
     let [initial, transitions, states] =
         header.ok_or_else(|| Failure::model(span, "the header is missing or malformed", HEADER))?;
-    let counts = (number(source, transitions)?, number(source, states)?);
+    let declared_transitions = number(source, transitions)?;
+    let declared_states = number(source, states)?;
 
-    let (mut graph, mut nodes) = (Graph::new(Kind::Lts), BTreeMap::new());
-    let mut state = |graph: &mut Graph, source: &mut Source<'_>, text| {
+    let mut graph = Graph::new(Kind::Lts);
+    let mut nodes = BTreeMap::new();
+    let mut state = |graph: &mut Graph, source: &mut Source<'_>, text| -> Result<NodeIndex, Failure> {
         let number = number(source, text)?;
-        Ok::<_, Failure>(*nodes.entry(number).or_insert_with(|| {
-            let span = source.span(text);
-            if number >= counts.1 {
-                let message = format!("there is no state {number}: the header declares {}, from 0", counts.1);
-                graph.errors.push(Diagnostic::new(span, message, "correct the state, or the header"));
-            }
-            graph.node(text, Label::made_up(format!("s{number}"), span), Role::Plain)
-        }))
+        if let Some(&node) = nodes.get(&number) {
+            return Ok(node);
+        }
+        let span = source.span(text);
+        if number >= declared_states {
+            let message =
+                format!("there is no state {number}: the header declares {declared_states}, from 0");
+            graph.errors.push(Diagnostic::new(span, message, "correct the state, or the header"));
+        }
+        let node = graph.node(text, Label::made_up(format!("s{number}"), span), Role::Plain);
+        nodes.insert(number, node);
+        Ok(node)
     };
     graph.start = Some(state(&mut graph, source, initial)?);
     for line in lines {
         let [from, label, to] = triple(line)
             .ok_or_else(|| source.error(line, "this is no transition", r#"write it as `(0, "label", 1)`"#))?;
-        let (from, to) = (state(&mut graph, source, from)?, state(&mut graph, source, to)?);
+        let from = state(&mut graph, source, from)?;
+        let to = state(&mut graph, source, to)?;
         let text = label.strip_prefix('"').and_then(|text| text.strip_suffix('"')).unwrap_or(label);
         if matches!(text, "i" | "tau") {
             graph.remark(format!("The internal step `{text}` is an action like any other."));
@@ -48,16 +56,18 @@ fn graph(source: &mut Source<'_>, span: Span) -> Result<Graph, Failure> {
         graph.edge(from, to, Label::new(text, source.span(label)))?;
     }
 
-    let found = (graph.flow.edge_count(), graph.flow.node_count());
-    if found.0 != counts.0 {
-        let message = format!("the header declares {} transitions, but the file has {}", counts.0, found.0);
+    let found_transitions = graph.flow.edge_count();
+    if found_transitions != declared_transitions {
+        let message = format!(
+            "the header declares {declared_transitions} transitions, but the file has {found_transitions}"
+        );
         let help = "correct the header, or see whether the file was cut short";
         graph.errors.push(Diagnostic::new(source.span(transitions), message, help));
     }
-    if found.1 < counts.1 {
+    let found_states = graph.flow.node_count();
+    if found_states < declared_states {
         graph.remark(format!(
-            "Of the header's {} states, the {} with a transition are kept.",
-            counts.1, found.1
+            "Of the header's {declared_states} states, the {found_states} with a transition are kept."
         ));
     }
     Ok(graph)
@@ -71,12 +81,13 @@ fn triple(line: &str) -> Option<[&str; 3]> {
 }
 
 fn number(source: &mut Source<'_>, text: &str) -> Result<usize, Failure> {
-    text.parse().map_err(|_| match text.contains('/') {
-        true => source.error(
+    if text.contains('/') {
+        let message = "this is a probability distribution over states, and a model has no probabilities";
+        return Err(source.error(
             text,
-            "this is a probability distribution over states, and a model has no probabilities",
+            message,
             "write one transition for each target, and one initial state",
-        ),
-        false => source.error(text, "expected a number", "states are numbered from 0"),
-    })
+        ));
+    }
+    text.parse().map_err(|_| source.error(text, "expected a number", "states are numbered from 0"))
 }

@@ -9,7 +9,7 @@ use ritedap_core::text::some_of;
 
 use super::graph::Diagram;
 use super::limits::limit_diagrams;
-use super::source::{Excerpt, Source};
+use super::source::{Excerpt, Piece, Source};
 use super::{aut, dot, graphwalker, mermaid, plantuml};
 use crate::files::Choice;
 use crate::{Failure, FileId, Sources};
@@ -33,7 +33,8 @@ pub(super) fn chosen_diagram(
     files: &[FileId],
     choice: &Choice,
 ) -> Result<Diagram, Failure> {
-    let (mut diagrams, mut models) = (Vec::new(), Vec::new());
+    let mut diagrams = Vec::new();
+    let mut models = Vec::new();
     for &file in files {
         let excerpts = match Format::of(sources, file)? {
             Format::Markdown => code_blocks(sources.text(file), file),
@@ -109,22 +110,26 @@ impl Format {
     }
 
     fn of(sources: &Sources, file: FileId) -> Result<Self, Failure> {
-        let (name, text) = (sources.name(file), sources.text(file).trim_start());
+        let name = sources.name(file);
+        let text = sources.text(file).trim_start();
         let extension = Path::new(name).extension().and_then(|extension| extension.to_str());
         if extension == Some("rs") {
             return Err(Failure::call(format!("{name} is Rust source, which needs no import"), FORMATS));
         }
-        extension
-            .and_then(Self::named)
-            .or_else(|| text.starts_with('{').then_some(Self::GraphWalker))
-            .or_else(|| text.contains("```mermaid").then_some(Self::Markdown))
-            .or_else(|| text.lines().find_map(|line| Self::opened_by(first_word(line))))
-            .ok_or_else(|| {
-                Failure::call(
-                    format!("the format of {name} is unknown"),
-                    format!("{FORMATS}; or, except to `import`, Rust source (.rs)"),
-                )
-            })
+        if let Some(format) = extension.and_then(Self::named) {
+            return Ok(format);
+        }
+        if text.starts_with('{') {
+            return Ok(Self::GraphWalker);
+        }
+        if text.contains("```mermaid") {
+            return Ok(Self::Markdown);
+        }
+        if let Some(format) = text.lines().find_map(|line| Self::opened_by(first_word(line))) {
+            return Ok(format);
+        }
+        let help = format!("{FORMATS}; or, except to `import`, Rust source (.rs)");
+        Err(Failure::call(format!("the format of {name} is unknown"), help))
     }
 }
 
@@ -137,17 +142,18 @@ fn first_word(text: &str) -> &str {
 
 /// The fenced blocks of a Markdown file that are in a language of diagrams.
 fn code_blocks(markdown: &str, file: FileId) -> Vec<(Format, Excerpt)> {
-    let (mut blocks, mut open) = (Vec::new(), None);
+    let mut blocks = Vec::new();
+    let mut open = None;
     for (event, bytes) in Parser::new(markdown).into_offset_iter() {
         match (event, &mut open) {
             (Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(language))), _) => {
                 let format = Format::named(first_word(&language))
                     .filter(|format| matches!(format, Format::Mermaid | Format::PlantUml | Format::Dot));
-                let pieces = vec![(0, bytes.start)];
+                let pieces = vec![Piece { in_text: 0, in_file: bytes.start }];
                 open = format.map(|format| (format, Excerpt { file, text: String::new(), pieces }));
             }
             (Event::Text(text), Some((_, excerpt))) => {
-                excerpt.pieces.push((excerpt.text.len(), bytes.start));
+                excerpt.pieces.push(Piece { in_text: excerpt.text.len(), in_file: bytes.start });
                 excerpt.text.push_str(&text);
             }
             (Event::End(TagEnd::CodeBlock), _) => blocks.extend(open.take()),

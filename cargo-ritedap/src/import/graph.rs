@@ -107,12 +107,18 @@ impl Graph {
     pub fn mark_terminals(&mut self) {
         let mut starts = Vec::new();
         for node in self.flow.node_indices() {
-            let (has_exit, Node { label, role, .. }) = (self.has_exit(node), &mut self.flow[node]);
+            let Node { label, role, .. } = &self.flow[node];
+            if *role != Role::Plain {
+                continue;
+            }
+            // In an exported picture the labels are names, so only the exact ones count.
             let words = if self.is_exported { label.words.clone() } else { label.words.to_lowercase() };
-            match (words.as_str(), *role, has_exit, self.is_exported) {
-                ("start", Role::Plain, true, _) | ("begin", Role::Plain, true, false) => starts.push(node),
-                ("end", Role::Plain, false, _) | ("stop", Role::Plain, false, false) => *role = Role::End,
-                _ => {}
+            let says_start = words == "start" || (words == "begin" && !self.is_exported);
+            let says_end = words == "end" || (words == "stop" && !self.is_exported);
+            if says_start && self.has_exit(node) {
+                starts.push(node);
+            } else if says_end && !self.has_exit(node) {
+                self.flow[node].role = Role::End;
             }
         }
         // Further down, "Start" is something to do.

@@ -17,7 +17,8 @@ impl Label {
     /// The file's own text, without the blanks around its lines.
     pub fn new(text: &str, span: Span) -> Self {
         let words = Vec::from_iter(text.lines().map(str::trim).filter(|line| !line.is_empty())).join("\n");
-        Self { doc: Some(words.clone()).filter(|words| !words.is_empty()), words, risk: None, span }
+        let doc = if words.is_empty() { None } else { Some(words.clone()) };
+        Self { words, doc, risk: None, span }
     }
 
     /// For something that has no wording in the file.

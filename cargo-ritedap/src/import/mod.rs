@@ -60,9 +60,11 @@ pub(crate) fn run(args: &Args, sources: &mut Sources) -> Result<(), Failure> {
     let files = args.files.files.iter().map(|path| sources.read(path)).collect::<Result<Vec<_>, _>>()?;
     let Imported { draft, mut errors, .. } = import_with_remarks(sources, &files, &args.files)?;
     output::print(|out| out.write_all(source(&draft).as_bytes()))?;
-    if let Err(error) =
-        output::progress("checking", || draft.check_with_all_errors(Limits::DEFAULT)?.explore().map(drop))
-    {
+    let checked = output::progress("checking", || -> Result<(), Error> {
+        draft.check_with_all_errors(Limits::DEFAULT)?.explore()?;
+        Ok(())
+    });
+    if let Err(error) = checked {
         errors.extend_from_slice(error.diagnostics());
     }
     fail_on_errors(errors)

@@ -40,8 +40,16 @@ const PARAMETERS: [&str; 6] = ["step", "state", "next_state", "true", "false", "
 /// One namespace.
 #[derive(Default)]
 pub(super) struct Names {
-    /// By its spelling as a type, what kind of thing has each name, and the last number that was put after it.
-    taken: HashMap<String, (&'static str, usize)>,
+    /// By the name's spelling as a type.
+    taken: HashMap<String, Taken>,
+}
+
+#[derive(Default)]
+struct Taken {
+    /// What kind of thing has the name.
+    kind: &'static str,
+    /// The last number that was put after it.
+    last_number: usize,
 }
 
 impl Names {
@@ -62,16 +70,18 @@ impl Names {
             "action" | "state" => Hook::named(&stem).is_some(),
             _ => Hook::named(&stem).is_some() || PARAMETERS.contains(&stem.as_str()),
         };
-        if is_reserved || self.taken.get(&type_name(&stem)).is_some_and(|(owner, _)| *owner != kind) {
+        let is_of_other_kind = self.taken.get(&type_name(&stem)).is_some_and(|taken| taken.kind != kind);
+        if is_reserved || is_of_other_kind {
             stem = format!("{stem}_{kind}");
         }
-        let (mut name, key) = (stem.clone(), type_name(&stem));
+        let mut name = stem.clone();
+        let key = type_name(&stem);
         while self.taken.contains_key(&type_name(&name)) {
-            let (_, number) = self.taken.entry(key.clone()).or_default();
-            *number += 1;
-            name = format!("{stem}_{number}");
+            let taken = self.taken.entry(key.clone()).or_default();
+            taken.last_number += 1;
+            name = format!("{stem}_{}", taken.last_number);
         }
-        self.taken.insert(type_name(&name), (kind, 1));
+        self.taken.insert(type_name(&name), Taken { kind, last_number: 1 });
         Name::at(name, label.span)
     }
 }
@@ -105,7 +115,9 @@ pub(super) fn shorten(label: &str) -> String {
         words.truncate(MAX_WORDS);
     }
     if is_long || label.lines().nth(1).is_some() {
-        while words.len() > 1 && words.pop_if(|word| LINKS.contains(&word.as_str())).is_some() {}
+        while words.len() > 1 && words.last().is_some_and(|word| LINKS.contains(&word.as_str())) {
+            words.pop();
+        }
     }
     let mut name = words.join("_");
     if let Some((end, _)) = name.char_indices().nth(MAX_CHARS) {

@@ -14,8 +14,14 @@ use crate::{Failure, FileId, Sources};
 pub(super) struct Excerpt {
     pub file: FileId,
     pub text: String,
-    /// Where each piece starts, in the text and in the file. A block in a list or a quote has one for each line.
-    pub pieces: Vec<(usize, usize)>,
+    /// A block in a list or a quote has one piece for each line.
+    pub pieces: Vec<Piece>,
+}
+
+/// Where a contiguous part of an excerpt starts, in bytes.
+pub(super) struct Piece {
+    pub in_text: usize,
+    pub in_file: usize,
 }
 
 /// An excerpt that is being read.
@@ -27,12 +33,12 @@ pub(super) struct Source<'a> {
 
 impl Excerpt {
     pub fn whole(sources: &Sources, file: FileId) -> Self {
-        Self { file, text: sources.text(file).to_owned(), pieces: vec![(0, 0)] }
+        Self { file, text: sources.text(file).to_owned(), pieces: vec![Piece { in_text: 0, in_file: 0 }] }
     }
 
     fn in_file(&self, at: usize) -> usize {
-        let before = &self.pieces[..self.pieces.partition_point(|&(start, _)| start <= at)];
-        before.last().map_or(0, |(start, in_file)| in_file + at - start)
+        let count = self.pieces.partition_point(|piece| piece.in_text <= at);
+        self.pieces[..count].last().map_or(0, |piece| piece.in_file + at - piece.in_text)
     }
 }
 

@@ -26,10 +26,12 @@ pub(super) fn find_start(graph: &Graph, choice: &Choice) -> Result<NodeIndex, Fa
     if let [start] = candidates[..] {
         return Ok(start);
     }
-    let is_called_start = |&&node: &&NodeIndex| graph.flow[node].label.words.eq_ignore_ascii_case("start");
-    if let (&[&start], None) = (&Vec::from_iter(candidates.iter().filter(is_called_start))[..], &choice.start)
-    {
-        return Ok(start);
+    if choice.start.is_none() {
+        let is_called_start = |&node: &NodeIndex| graph.flow[node].label.words.eq_ignore_ascii_case("start");
+        let called_start = Vec::from_iter(candidates.iter().copied().filter(is_called_start));
+        if let [start] = called_start[..] {
+            return Ok(start);
+        }
     }
     let flags = candidates.iter().map(|&node| {
         let Node { id, label, .. } = &graph.flow[node];

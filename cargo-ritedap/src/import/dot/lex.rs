@@ -17,7 +17,8 @@ pub(super) struct Token<'a>(pub &'a str);
 
 /// The tokens of a file, and an empty one after them.
 pub(super) fn tokens<'a>(source: &mut Source<'a>) -> Result<Vec<Token<'a>>, Failure> {
-    let (mut input, mut tokens) = (source.text, Vec::new());
+    let mut input = source.text;
+    let mut tokens = Vec::new();
     while blanks(&mut input).is_ok() && !input.is_empty() {
         let (rest, token) = token.parse_peek(input).map_err(|_| {
             let help = "close every `\"`, `<` and `/*`, and put quotes around an id that is not one word";

@@ -9,7 +9,7 @@ use petgraph::graph::NodeIndex;
 use ritedap_core::draft::Kind;
 
 use self::lex::Token;
-use self::parse::{Arrow, Attributes, Digraph};
+use self::parse::{Arrow, Attributes, Digraph, Vertex};
 use super::graph::{Diagram, Edge, Graph, Node, Role};
 use super::label::Label;
 use super::markup;
@@ -34,76 +34,108 @@ fn is_exported(dot: &Digraph<'_>) -> bool {
 fn graph(dot: &Digraph<'_>, source: &mut Source<'_>) -> Result<Graph, Failure> {
     let mut graph = Graph::new(kind(dot));
     graph.is_exported = is_exported(dot);
-    for (id, (token, attributes)) in &dot.nodes {
+    for (id, Vertex { token, attributes }) in &dot.nodes {
         let text = attributes.get("label").map(|label| text(label, &[('N', id)]));
         let text = text.filter(|text| !text.trim().is_empty());
         graph.node(id, Label::new(text.as_ref().unwrap_or(id), source.span(token.0)), Role::Plain);
     }
     let arrows = Vec::from_iter(dot.edges.iter().filter(|arrow| !is_invisible(&arrow.attributes)));
-    let labels = Vec::from_iter(arrows.iter().map(|arrow| label(dot, arrow)));
-    let splits = Vec::from_iter(labels.iter().map(|(text, is_html)| mealy(text, *is_html)));
-    let is_marker = |node| dot.nodes.get_index(node).is_some_and(|(id, (_, own))| is_marker(id, own));
-    let is_mealy =
-        graph.kind == Kind::Lts
-            && !graph.is_exported
-            && arrows.iter().zip(&labels).zip(&splits).all(|((arrow, (text, _)), split)| {
-                split.is_some() || text.is_empty() || is_marker(arrow.from)
-            });
-    if graph.kind == Kind::Lts && !graph.is_exported && !is_mealy && splits.iter().any(Option::is_some) {
-        graph.remark("Only some labels have the form `input / output`, so each whole label is an action.");
-    }
-    for ((arrow, (text, _)), split) in arrows.iter().zip(&labels).zip(splits) {
-        let span = source.span(arrow.attributes.get("label").unwrap_or(arrow.token).0);
-        let (from, to) = (NodeIndex::new(arrow.from), NodeIndex::new(arrow.to));
-        let ends: &[_] = match arrow.attributes.text("dir").as_str() {
-            "back" => &[(to, from)],
-            "both" if from != to => &[(from, to), (to, from)],
-            "none" => return Err(Failure::model(span, "this edge has no direction", "remove `dir=none`")),
-            _ => &[(from, to)],
-        };
-        if ["ltail", "lhead"].iter().any(|key| !arrow.attributes.text(key).is_empty()) {
-            graph
-                .remark("An edge that is drawn from or to a cluster joins only the two nodes that it names.");
-        }
-        if is_mealy && text.contains('\n') && text.lines().all(|line| mealy(line, false).is_some()) {
-            graph.remark(
-                "Several lines of `input / output` on one edge are one transition, of the first input.",
-            );
-        }
-        let (inputs, output) = match split {
-            // LearnLib may leave the label of another edge on the arrow that marks the start.
-            _ if graph.flow[from].id.starts_with("__start") && !graph.is_exported => (vec![""], None),
-            Some((inputs, output)) if is_mealy => (inputs, Some(output.trim().to_owned())),
-            _ => (vec![text.as_str()], None),
-        };
-        for (&(from, to), input) in ends.iter().flat_map(|ends| inputs.iter().map(move |input| (ends, input)))
-        {
-            graph.edge(from, to, Edge { output: output.clone(), ..Label::new(input, span).into() })?;
-        }
+    let is_mealy = detect_mealy(dot, &arrows, &mut graph);
+    for arrow in arrows {
+        add_edges(dot, arrow, is_mealy, &mut graph, source)?;
     }
     assign_roles(dot, &mut graph);
     Ok(graph)
 }
 
+/// Whether every label reads `input / output`. If only some do, the graph gets a remark.
+fn detect_mealy(dot: &Digraph<'_>, arrows: &[&Arrow<'_>], graph: &mut Graph) -> bool {
+    if graph.kind != Kind::Lts || graph.is_exported {
+        return false;
+    }
+    let mut has_mealy_label = false;
+    let mut has_other_label = false;
+    for arrow in arrows {
+        let label = edge_label(dot, arrow);
+        let (id, from) = dot.nodes.get_index(arrow.from).expect("an arrow leaves a node of its graph");
+        if mealy(&label.text, label.is_html).is_some() {
+            has_mealy_label = true;
+        } else if !label.text.is_empty() && !is_marker(id, &from.attributes) {
+            has_other_label = true;
+        }
+    }
+    if has_mealy_label && has_other_label {
+        graph.remark("Only some labels have the form `input / output`, so each whole label is an action.");
+    }
+    !has_other_label
+}
+
+/// Adds one edge for each direction and each input of an arrow.
+fn add_edges(
+    dot: &Digraph<'_>,
+    arrow: &Arrow<'_>,
+    is_mealy: bool,
+    graph: &mut Graph,
+    source: &mut Source<'_>,
+) -> Result<(), Failure> {
+    let EdgeLabel { text, is_html } = edge_label(dot, arrow);
+    let span = source.span(arrow.attributes.get("label").unwrap_or(arrow.token).0);
+    let from = NodeIndex::new(arrow.from);
+    let to = NodeIndex::new(arrow.to);
+    let directions: &[_] = match arrow.attributes.text("dir").as_str() {
+        "back" => &[(to, from)],
+        "both" if from != to => &[(from, to), (to, from)],
+        "none" => return Err(Failure::model(span, "this edge has no direction", "remove `dir=none`")),
+        _ => &[(from, to)],
+    };
+    if ["ltail", "lhead"].iter().any(|key| !arrow.attributes.text(key).is_empty()) {
+        graph.remark("An edge that is drawn from or to a cluster joins only the two nodes that it names.");
+    }
+    if is_mealy && text.contains('\n') && text.lines().all(|line| mealy(line, false).is_some()) {
+        graph.remark("Several lines of `input / output` on one edge are one transition, of the first input.");
+    }
+
+    let mut inputs = vec![text.as_str()];
+    let mut output = None;
+    if graph.flow[from].id.starts_with("__start") && !graph.is_exported {
+        // LearnLib may leave the label of another edge on the arrow that marks the start.
+        inputs = vec![""];
+    } else if is_mealy && let Some(label) = mealy(&text, is_html) {
+        inputs = label.inputs;
+        output = Some(label.output.trim().to_owned());
+    }
+    for &(from, to) in directions {
+        for input in &inputs {
+            graph.edge(from, to, Edge { output: output.clone(), ..Label::new(input, span).into() })?;
+        }
+    }
+    Ok(())
+}
+
 /// A graph is a flowchart if it has diamonds, and they alone have labels on their edges.
 fn kind(dot: &Digraph<'_>) -> Kind {
-    let is_diamond = |node: usize| dot.nodes[node].1.text("shape") == "diamond";
+    let is_diamond = |node: usize| dot.nodes[node].attributes.text("shape") == "diamond";
     let is_flowchart = match dot.attributes.text("class").as_str() {
         "activity" => true,
         "lts" => false,
         _ => {
             (0..dot.nodes.len()).any(is_diamond)
-                && dot.edges.iter().all(|arrow| is_diamond(arrow.from) || label(dot, arrow).0.is_empty())
+                && dot
+                    .edges
+                    .iter()
+                    .all(|arrow| is_diamond(arrow.from) || edge_label(dot, arrow).text.is_empty())
         }
     };
     if is_flowchart { Kind::Activity } else { Kind::Lts }
 }
 
 fn assign_roles(dot: &Digraph<'_>, graph: &mut Graph) {
-    let (mut starts, mut unseen) = (Vec::new(), HashSet::new());
-    for (node, (id, (_, attributes))) in graph.flow.node_indices().zip(&dot.nodes) {
+    let mut starts = Vec::new();
+    let mut unseen = HashSet::new();
+    for (node, (id, Vertex { attributes, .. })) in graph.flow.node_indices().zip(&dot.nodes) {
         let is_marker = is_marker(id, attributes) && (!graph.is_exported || id == "start");
-        let (shape, is_lts) = (attributes.text("shape"), graph.kind == Kind::Lts);
+        let shape = attributes.text("shape");
+        let is_lts = graph.kind == Kind::Lts;
         let is_doubled = attributes.text("peripheries").parse().is_ok_and(|rings: u8| rings > 1);
         graph.flow[node].role = match (shape.as_str(), graph.has_entry(node), graph.has_exit(node)) {
             (_, false, false) if is_marker => {
@@ -130,8 +162,8 @@ fn assign_roles(dot: &Digraph<'_>, graph: &mut Graph) {
         graph.flow = graph.flow.filter_map(kept, |_, edge| Some(edge.clone()));
     }
     if let [start] = starts[..] {
-        graph.start =
-            Some(NodeIndex::new(start.index() - unseen.iter().filter(|&&node| node < start).count()));
+        let removed_before = unseen.iter().filter(|&&node| node < start).count();
+        graph.start = Some(NodeIndex::new(start.index() - removed_before));
     }
     if graph.kind == Kind::Activity {
         graph.mark_terminals();
@@ -152,13 +184,24 @@ fn is_marker(id: &str, attributes: &Attributes<'_>) -> bool {
         || (is_blank && matches!(shape.as_str(), "none" | "plain" | "plaintext"))
 }
 
-/// The text on an edge, and whether it was written as HTML.
-fn label(dot: &Digraph<'_>, arrow: &Arrow<'_>) -> (String, bool) {
+#[derive(Default)]
+struct EdgeLabel {
+    text: String,
+    is_html: bool,
+}
+
+/// The first of an arrow's labels that is not blank.
+fn edge_label(dot: &Digraph<'_>, arrow: &Arrow<'_>) -> EdgeLabel {
     let id = |node| dot.nodes.get_index(node).map_or("", |(id, _)| id);
     let tokens = ["label", "xlabel", "taillabel", "headlabel"].map(|key| arrow.attributes.get(key));
     let ids = [('T', id(arrow.from)), ('H', id(arrow.to))];
-    let mut texts = tokens.into_iter().flatten().map(|token| (text(token, &ids), token.is_html()));
-    texts.find(|(text, _)| !text.trim().is_empty()).unwrap_or_default()
+    for token in tokens.into_iter().flatten() {
+        let text = text(token, &ids);
+        if !text.trim().is_empty() {
+            return EdgeLabel { text, is_html: token.is_html() };
+        }
+    }
+    EdgeLabel::default()
 }
 
 /// What a label shows. Each of `ids` is what a backslash and its letter stand for.
@@ -167,9 +210,11 @@ fn text(label: Token<'_>, ids: &[(char, &str)]) -> String {
     if label.is_html() {
         return markup::plain(&written.replace('\n', " "));
     }
-    let (mut chars, mut text) = (written.chars(), String::new());
+    let mut chars = written.chars();
+    let mut text = String::new();
     while let Some(c) = chars.next() {
-        match (c == '\\').then(|| chars.next()).flatten() {
+        let escaped = if c == '\\' { chars.next() } else { None };
+        match escaped {
             None => text.push(c),
             Some('n' | 'l' | 'r') => text.push('\n'),
             Some(letter) => match ids.iter().find(|(own, _)| *own == letter) {
@@ -181,13 +226,21 @@ fn text(label: Token<'_>, ids: &[(char, &str)]) -> String {
     html_escape::decode_html_entities(&text).into_owned()
 }
 
+struct MealyLabel<'t> {
+    inputs: Vec<&'t str>,
+    output: &'t str,
+}
+
 /// The inputs and the output in `in / out`, in `in/out`, or in LearnLib's `<in1 | in2<br/>out>`.
-fn mealy(label: &str, is_html: bool) -> Option<(Vec<&str>, &str)> {
-    if let Some((inputs, output)) = label.split_once('\n').filter(|_| is_html) {
-        return Some((inputs.split(" | ").collect(), output));
+fn mealy(label: &str, is_html: bool) -> Option<MealyLabel<'_>> {
+    if is_html && let Some((inputs, output)) = label.split_once('\n') {
+        return Some(MealyLabel { inputs: inputs.split(" | ").collect(), output });
     }
     // In `GET /users`, the slash belongs to the second word.
     let tight = || label.split_once('/').filter(|(input, output)| !input.ends_with(' ') || output.is_empty());
     let (input, output) = label.split_once(" / ").or_else(tight)?;
-    (!input.trim().is_empty()).then(|| (vec![input], output))
+    if input.trim().is_empty() {
+        return None;
+    }
+    Some(MealyLabel { inputs: vec![input], output })
 }

@@ -30,14 +30,27 @@ pub(super) struct Digraph<'a> {
     pub keyword: Token<'a>,
     pub name: Option<Token<'a>>,
     pub attributes: Attributes<'a>,
-    /// By id, each with its first mention.
-    pub nodes: IndexMap<String, (Token<'a>, Attributes<'a>)>,
+    /// By id.
+    pub nodes: IndexMap<String, Vertex<'a>>,
     pub edges: Vec<Arrow<'a>>,
     /// In a `strict` graph, the one edge between each two nodes.
     strict: Option<HashMap<(usize, usize), usize>>,
     subgraphs: HashMap<String, BTreeSet<usize>>,
     /// The defaults that each named subgraph has set, which hold again where it is reopened.
     defaults: HashMap<String, Scope<'a>>,
+}
+
+pub(super) struct Vertex<'a> {
+    /// Its first mention.
+    pub token: Token<'a>,
+    pub attributes: Attributes<'a>,
+}
+
+/// The nodes at one end of an edge statement's arrow.
+struct End<'a> {
+    /// The arrow that leads to them, or else the start of the statement.
+    token: Token<'a>,
+    nodes: BTreeSet<usize>,
 }
 
 pub(super) struct Arrow<'a> {
@@ -66,13 +79,28 @@ struct Parser<'s, 'a> {
 
 /// The graphs of a file.
 pub(super) fn digraphs<'a>(source: &mut Source<'a>) -> Result<Vec<Digraph<'a>>, Failure> {
-    let (mut parser, mut graphs) = (Parser { tokens: tokens(source)?, source, next: 0 }, Vec::new());
+    let mut parser = Parser { tokens: tokens(source)?, source, next: 0 };
+    let mut graphs = Vec::new();
     while !parser.peek(0).is("") {
         graphs.push(parser.digraph()?);
         limit_diagrams(graphs.len())?;
         parser.eat(";");
     }
     Ok(graphs)
+}
+
+impl<'a> Digraph<'a> {
+    /// In a `strict` graph, a second arrow between two nodes only gives the first its `own` attributes.
+    fn add_arrow(&mut self, arrow: Arrow<'a>, own: Attributes<'a>) {
+        if let Some(known) = &mut self.strict {
+            if let Some(&first) = known.get(&(arrow.from, arrow.to)) {
+                self.edges[first].attributes.update(own);
+                return;
+            }
+            known.insert((arrow.from, arrow.to), self.edges.len());
+        }
+        self.edges.push(arrow);
+    }
 }
 
 impl<'a> Attributes<'a> {
@@ -99,7 +127,8 @@ impl<'a> Attributes<'a> {
 
 impl<'a> Parser<'_, 'a> {
     fn digraph(&mut self) -> Result<Digraph<'a>, Failure> {
-        let (strict, keyword) = (self.eat("strict").then(HashMap::new), self.peek(0));
+        let strict = self.eat("strict").then(HashMap::new);
+        let keyword = self.peek(0);
         if keyword.is("graph") {
             let help = "make it a `digraph`, with `->` for each edge";
             return Err(self.source.error(keyword.0, "the edges of this graph have no direction", help));
@@ -107,7 +136,7 @@ impl<'a> Parser<'_, 'a> {
         self.expect("digraph")?;
         let mut graph = Digraph {
             keyword,
-            name: self.peek(0).is_id().then(|| self.id()).transpose()?,
+            name: if self.peek(0).is_id() { Some(self.id()?) } else { None },
             attributes: Attributes::default(),
             nodes: IndexMap::new(),
             edges: Vec::new(),
@@ -128,7 +157,8 @@ impl<'a> Parser<'_, 'a> {
     ) -> Result<BTreeSet<usize>, Failure> {
         limit_depth(scope.depth, self.source.span(self.peek(0).0))?;
         self.expect("{")?;
-        let (mut members, mut own) = (BTreeSet::new(), Attributes::default());
+        let mut members = BTreeSet::new();
+        let mut own = Attributes::default();
         let mut set = name.and_then(|name| graph.defaults.remove(name)).unwrap_or_default();
         while !self.eat("}") {
             scope.node.update(set.node);
@@ -154,35 +184,40 @@ impl<'a> Parser<'_, 'a> {
     /// `a [..]`, or `a -> b -> { c d } [..]`. Returns the nodes that it mentions.
     fn chain(&mut self, graph: &mut Digraph<'a>, scope: Scope<'a>) -> Result<Vec<usize>, Failure> {
         let is_node = self.peek(0).is_id();
-        let mut ends = vec![(self.peek(0), self.end(graph, scope)?)];
-        while let (arrow, true) = (self.peek(0), self.eat("->")) {
-            ends.push((arrow, self.end(graph, scope)?));
+        let mut ends = Vec::new();
+        let mut token = self.peek(0);
+        loop {
+            ends.push(End { token, nodes: self.end(graph, scope)? });
+            token = self.peek(0);
+            if !self.eat("->") {
+                break;
+            }
         }
-        let (own, mut attributes) = (self.attributes()?, scope.edge);
+        let own = self.attributes()?;
+        let mut attributes = scope.edge;
         attributes.update(own);
-        if let ([(_, nodes)], true) = (&ends[..], is_node) {
-            nodes.iter().for_each(|&node| graph.nodes[node].1.update(own));
+        if is_node && let [only] = &ends[..] {
+            for &node in &only.nodes {
+                graph.nodes[node].attributes.update(own);
+            }
         }
-        for ((_, sources), (token, targets)) in ends.iter().zip(&ends[1..]) {
-            let count = sources.len().saturating_mul(targets.len()).saturating_add(graph.edges.len());
-            limit_parts(count, self.source.span(token.0))?;
-            for (from, to) in sources.iter().flat_map(|&from| targets.iter().map(move |&to| (from, to))) {
-                let new = graph.edges.len();
-                match graph.strict.as_mut().map_or(new, |edges| *edges.entry((from, to)).or_insert(new)) {
-                    old if old < new => graph.edges[old].attributes.update(own),
-                    _ => graph.edges.push(Arrow { from, to, token: *token, attributes }),
+        for [sources, targets] in ends.array_windows() {
+            let added = sources.nodes.len().saturating_mul(targets.nodes.len());
+            limit_parts(added.saturating_add(graph.edges.len()), self.source.span(targets.token.0))?;
+            for &from in &sources.nodes {
+                for &to in &targets.nodes {
+                    graph.add_arrow(Arrow { from, to, token: targets.token, attributes }, own);
                 }
             }
         }
-        Ok(ends.into_iter().flat_map(|(_, nodes)| nodes).collect())
+        Ok(ends.into_iter().flat_map(|end| end.nodes).collect())
     }
 
     /// One end of an edge: a subgraph, or nodes with commas between them.
     fn end(&mut self, graph: &mut Digraph<'a>, scope: Scope<'a>) -> Result<BTreeSet<usize>, Failure> {
         if self.eat("subgraph") || self.peek(0).is("{") {
-            let (is_target, name) = (self.next > 1 && self.tokens[self.next - 2].is("->"), self.peek(0));
-            self.next += usize::from(name.is_id());
-            let name = name.is_id().then(|| name.text());
+            let is_target = self.next > 1 && self.tokens[self.next - 2].is("->");
+            let name = if self.peek(0).is_id() { Some(self.id()?.text()) } else { None };
             let members = self.block(graph, Scope { depth: scope.depth + 1, ..scope }, name.as_deref())?;
             let Some(name) = name else { return Ok(members) };
             // Blocks with one name are one subgraph.
@@ -197,7 +232,7 @@ impl<'a> Parser<'_, 'a> {
             nodes.insert(entry.index());
             if let Entry::Vacant(new) = entry {
                 limit_parts(new.index() + 1, self.source.span(id.0))?;
-                new.insert((id, scope.node));
+                new.insert(Vertex { token: id, attributes: scope.node });
             }
             // A port only says where on the node an edge is drawn.
             while self.eat(":") {
@@ -212,7 +247,9 @@ impl<'a> Parser<'_, 'a> {
         while self.eat("[") {
             while !self.eat("]") {
                 self.assignment(&mut attributes)?;
-                let _ = self.eat(",") || self.eat(";");
+                if !self.eat(",") {
+                    self.eat(";");
+                }
             }
         }
         Ok(attributes)
@@ -226,8 +263,10 @@ impl<'a> Parser<'_, 'a> {
     }
 
     fn id(&mut self) -> Result<Token<'a>, Failure> {
-        let token =
-            Some(self.peek(0)).filter(|token| token.is_id()).ok_or_else(|| self.unexpected("an id"))?;
+        let token = self.peek(0);
+        if !token.is_id() {
+            return Err(self.unexpected("an id"));
+        }
         self.next += 1;
         Ok(token)
     }
@@ -238,7 +277,9 @@ impl<'a> Parser<'_, 'a> {
 
     fn eat(&mut self, word: &str) -> bool {
         let is_next = self.peek(0).is(word);
-        self.next += usize::from(is_next);
+        if is_next {
+            self.next += 1;
+        }
         is_next
     }
 

@@ -55,7 +55,8 @@ pub(in crate::import) fn parse(source: &mut Source<'_>) -> Result<Vec<Model>, Fa
         source.error(source.text.trim_start(), "this JSON has no `models`", help)
     })?;
     objects(source, root, "models", |source, model| {
-        let (name, span) = (text(source, model, "name")?, span(source, model));
+        let name = text(source, model, "name")?;
+        let span = span(source, model);
         let span = name.as_ref().map_or(span, |name| name.span);
         Ok(Model {
             title: source.title(name.as_ref().map(|name| name.text.as_str()), span),
@@ -77,7 +78,8 @@ fn element(source: &mut Source<'_>, object: &Object<'_>) -> Result<Element, Fail
         value.is_some_and(|value| value.text.parse() != Ok(0.0))
     };
     let is_weighted = ["weight", "dependency"].into_iter().any(is_set);
-    let (id, name) = (text(source, object, "id")?, text(source, object, "name")?);
+    let id = text(source, object, "id")?;
+    let name = text(source, object, "name")?;
     Ok(Element {
         span: name.as_ref().or(id.as_ref()).map_or_else(|| span(source, object), |name| name.span),
         shared: text(source, object, "sharedState")?,

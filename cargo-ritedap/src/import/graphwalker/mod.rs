@@ -17,7 +17,7 @@ use ritedap_core::draft::{Kind, Name};
 use ritedap_core::text::some_of;
 
 use self::json::{Element, Model};
-use self::ranges::{Program, Rule};
+use self::ranges::{Condition, Program, Rule};
 use self::script::{Assignment, Scripts};
 use super::graph::{Diagram, Edge, Graph, Role};
 use super::label::Label;
@@ -49,7 +49,8 @@ struct Linker<'m> {
 
 /// One diagram for each group of models that shared states connect.
 pub(super) fn link(models: &[Model], choice: &Choice) -> Vec<Diagram> {
-    let (mut sharers, mut connected) = (Sharers::new(), UnionFind::new(models.len()));
+    let mut sharers = Sharers::new();
+    let mut connected = UnionFind::new(models.len());
     for (index, model) in models.iter().enumerate() {
         for name in model.vertices.iter().filter_map(|vertex| vertex.shared.as_ref()) {
             let sharers = sharers.entry(&name.text).or_default();
@@ -61,11 +62,13 @@ pub(super) fn link(models: &[Model], choice: &Choice) -> Vec<Diagram> {
     for (index, model) in models.iter().enumerate().filter(|(_, model)| !model.vertices.is_empty()) {
         groups.entry(connected.find(index)).or_default().push((index, model));
     }
-    let diagrams = groups.into_values().map(|group| Diagram {
-        title: if group.len() == 1 { &group[0].1.title } else { &group[0].1.file }.clone(),
-        graph: graph(&group, &sharers, choice),
-    });
-    diagrams.collect()
+    let mut diagrams = Vec::new();
+    for group in groups.into_values() {
+        let (_, first) = group[0];
+        let title = if group.len() == 1 { first.title.clone() } else { first.file.clone() };
+        diagrams.push(Diagram { title, graph: graph(&group, &sharers, choice) });
+    }
+    diagrams
 }
 
 fn graph<'m>(
@@ -112,56 +115,65 @@ fn graph<'m>(
 impl<'m> Linker<'m> {
     fn model(&mut self, index: usize, model: &'m Model) -> Result<(), Failure> {
         self.setup.extend(self.scripts.actions(index, &model.actions)?);
-        let is_start = |element: &Element| {
-            element.id.as_ref().zip(model.start.as_ref()).is_some_and(|(id, start)| id.text == start.text)
-        };
         let mut vertices = HashMap::new();
         for vertex in &model.vertices {
             let node = self.vertex(index, vertex)?;
             if let Some(id) = &vertex.id
                 && vertices.insert(id.text.as_str(), node).is_some()
             {
-                return Err(Failure::model(
-                    id.span,
-                    format!("two vertices have the id `{id}`"),
-                    "change one of them",
-                ));
+                let message = format!("two vertices have the id `{id}`");
+                return Err(Failure::model(id.span, message, "change one of them"));
             }
-            self.starts.extend(is_start(vertex).then_some(Part::Vertex(node)));
+            if starts_with(model, vertex) {
+                self.starts.push(Part::Vertex(node));
+            }
         }
-        let find = |id: &Name| {
-            let unknown = || {
-                Failure::model(id.span, format!("no vertex has the id `{id}`"), "name a vertex of this model")
-            };
-            vertices.get(id.text.as_str()).copied().ok_or_else(unknown)
-        };
         for edge in &model.edges {
-            let loose = || Failure::model(edge.span, "this edge leads nowhere", "give it a `targetVertexId`");
-            let to = find(edge.target.as_ref().ok_or_else(loose)?)?;
-            let from = edge
-                .source
-                .as_ref()
-                .map(find)
-                .transpose()?
-                .unwrap_or_else(|| self.before(edge, is_start(edge)));
-            let guard = edge
-                .guard
-                .as_ref()
-                .map(|text| Ok::<_, Failure>((self.scripts.guard(index, text)?, text.span)));
-            let mut rule =
-                Rule { guard: guard.transpose()?, actions: self.scripts.actions(index, &edge.actions)? };
-            rule.actions.extend(self.arrivals.get(&to).into_iter().flatten().cloned());
-            self.starts.extend(is_start(edge).then_some(Part::Edge(EdgeIndex::new(self.rules.len()))));
-            self.rules.push(rule);
-            let description =
-                edge.description.as_ref().and_then(|text| Label::new(&text.text, text.span).doc);
-            self.graph.edge(
-                from,
-                to,
-                Edge { description, covers: edge.requirements.clone(), ..label(edge, "e_").into() },
-            )?;
+            self.edge(index, edge, starts_with(model, edge), &vertices)?;
         }
         Ok(())
+    }
+
+    /// Adds an edge and its rule. `vertices` are those of its model, by id.
+    fn edge(
+        &mut self,
+        model: usize,
+        edge: &Element,
+        is_start: bool,
+        vertices: &HashMap<&str, NodeIndex>,
+    ) -> Result<(), Failure> {
+        let find = |id: &Name| match vertices.get(id.text.as_str()) {
+            Some(&node) => Ok(node),
+            None => {
+                let message = format!("no vertex has the id `{id}`");
+                Err(Failure::model(id.span, message, "name a vertex of this model"))
+            }
+        };
+        let Some(target) = &edge.target else {
+            return Err(Failure::model(edge.span, "this edge leads nowhere", "give it a `targetVertexId`"));
+        };
+        let to = find(target)?;
+        let from = match &edge.source {
+            Some(source) => find(source)?,
+            None => self.before(edge, is_start),
+        };
+
+        let guard = match &edge.guard {
+            Some(text) => Some(Condition { script: self.scripts.guard(model, text)?, span: text.span }),
+            None => None,
+        };
+        let mut actions = self.scripts.actions(model, &edge.actions)?;
+        if let Some(on_arrival) = self.arrivals.get(&to) {
+            actions.extend_from_slice(on_arrival);
+        }
+        if is_start {
+            self.starts.push(Part::Edge(EdgeIndex::new(self.rules.len())));
+        }
+        self.rules.push(Rule { guard, actions });
+
+        let description = edge.description.as_ref().and_then(|text| Label::new(&text.text, text.span).doc);
+        let covers = edge.requirements.clone();
+        self.graph.edge(from, to, Edge { description, covers, ..label(edge, "e_").into() })
     }
 
     /// Vertices that share a state are one, because GraphWalker's jump between them is no step.
@@ -169,8 +181,11 @@ impl<'m> Linker<'m> {
         let shared = vertex.shared.as_ref().filter(|name| self.sharers[name.text.as_str()].len() > 1);
         let id = vertex.id.as_ref().map_or("", |id| &id.text);
         let mut add = || {
-            let named = Some(label(vertex, "v_")).filter(|label| !label.is_empty());
-            self.graph.node(id, named.unwrap_or_else(|| Label::new(id, vertex.span)), Role::Plain)
+            let mut label = label(vertex, "v_");
+            if label.is_empty() {
+                label = Label::new(id, vertex.span);
+            }
+            self.graph.node(id, label, Role::Plain)
         };
         let node = match shared {
             Some(name) => *self.shared.entry(&name.text).or_insert_with(add),
@@ -178,7 +193,9 @@ impl<'m> Linker<'m> {
         };
         self.graph.flow[node].covers.extend(vertex.requirements.iter().cloned());
         let actions = self.scripts.actions(model, &vertex.actions)?;
-        if let Some(action) = actions.first().filter(|_| shared.is_some()) {
+        if shared.is_some()
+            && let Some(action) = actions.first()
+        {
             let message = "the actions of a shared vertex run at each jump to it, and a model has no jumps";
             return Err(Failure::model(
                 action.span,
@@ -192,9 +209,10 @@ impl<'m> Linker<'m> {
 
     /// A state for an edge to leave that has no source.
     fn before(&mut self, edge: &Element, is_start: bool) -> NodeIndex {
-        let words = match is_start && self.starts.is_empty() {
-            true => "initial".to_owned(),
-            false => format!("before {}", label(edge, "e_").words),
+        let words = if is_start && self.starts.is_empty() {
+            "initial".to_owned()
+        } else {
+            format!("before {}", label(edge, "e_").words)
         };
         let id = edge.id.as_ref().map_or("", |id| &id.text);
         self.graph.node(id, Label::made_up(words, edge.span), Role::Plain)
@@ -233,6 +251,13 @@ impl<'m> Linker<'m> {
     }
 }
 
+fn starts_with(model: &Model, element: &Element) -> bool {
+    match (&model.start, &element.id) {
+        (Some(start), Some(id)) => start.text == id.text,
+        _ => false,
+    }
+}
+
 /// An element's name, which is read without the `e_` or `v_` that GraphWalker's users put before it.
 fn label(element: &Element, prefix: &str) -> Label {
     let mut label = Label::new(element.name.as_ref().map_or("", |name| &name.text), element.span);
@@ -244,7 +269,9 @@ fn label(element: &Element, prefix: &str) -> Label {
 
 /// Where the first edge sets variables up, and is never taken again, those are their first values.
 fn hoist_first_values(graph: &Graph, start: NodeIndex, program: &mut Program) {
-    if let ([edge], false) = (&Vec::from_iter(graph.flow.edges(start))[..], graph.has_entry(start))
+    let exits = Vec::from_iter(graph.flow.edges(start));
+    if !graph.has_entry(start)
+        && let [edge] = exits[..]
         && let Rule { guard: None, actions } = &mut program.rules[edge.id().index()]
     {
         let mut set = BTreeSet::from_iter(program.setup.iter().map(|action| action.variable));

@@ -8,7 +8,7 @@ use petgraph::visit::EdgeRef;
 use ritedap_core::Span;
 use ritedap_core::draft::{Name, Operator};
 
-use super::script::{Assignment, Script, Value};
+use super::script::{Assignment, Script, ScriptError, Value};
 use crate::Failure;
 use crate::import::graph::Graph;
 
@@ -21,8 +21,23 @@ const LEEWAY: i64 = 64;
 /// The scripts of one edge.
 #[derive(Clone, Default)]
 pub(super) struct Rule {
-    pub guard: Option<(Script, Span)>,
+    pub guard: Option<Condition>,
     pub actions: Vec<Assignment>,
+}
+
+/// A guard, and where it is written.
+#[derive(Clone)]
+pub(super) struct Condition {
+    pub script: Script,
+    pub span: Span,
+}
+
+/// A variable that has left its range.
+#[derive(Clone, Copy)]
+struct Runaway {
+    variable: usize,
+    /// 1 if it grew, and -1 if it fell.
+    sign: i64,
 }
 
 /// Everything that runs.
@@ -51,6 +66,7 @@ pub(super) struct Range {
 struct Runner<'p> {
     program: &'p mut Program,
     ranges: Vec<Range>,
+    /// The value of `--bound`.
     chosen: Option<i64>,
     work: usize,
 }
@@ -65,72 +81,49 @@ pub(super) fn find(
     let ranges = vec![Range::default(); program.variables.len()];
     let mut runner = Runner { program, ranges, chosen: bound.map(i64::from), work: 0 };
     runner.survey()?;
-    while let Some((variable, sign)) = runner.run(graph, start)? {
-        let remark = runner.add_bound(variable, sign)?;
+    while let Some(runaway) = runner.run(graph, start)? {
+        let remark = runner.add_bound(runaway)?;
         graph.remark(format!("{remark} Choose another bound with `--bound`."));
     }
     Ok(runner.ranges)
 }
 
 impl Runner<'_> {
-    /// Runs the set-up, and notes how each variable is used.
+    /// Runs the set-up, and records how each variable is used.
     fn survey(&mut self) -> Result<(), Failure> {
-        let (Program { setup, rules, .. }, mut first) = (&*self.program, vec![None; self.ranges.len()]);
-        for Assignment { variable, value, span } in setup {
+        let mut first = vec![None; self.ranges.len()];
+        for Assignment { variable, value, span } in &self.program.setup {
             first[*variable] = Some(value.evaluate(&first).map_err(|why| self.error(why, *span))?);
         }
-        let actions = || rules.iter().flat_map(|rule| &rule.actions);
         let mut constants = first.clone();
-        for action in actions() {
-            (self.ranges[action.variable].is_assigned, constants[action.variable]) = (true, None);
+        for action in self.program.rules.iter().flat_map(|rule| &rule.actions) {
+            self.ranges[action.variable].is_assigned = true;
+            constants[action.variable] = None;
         }
-        let constant = |script: &Script| match script.evaluate(&constants) {
-            Ok(Value::Integer(number)) => Some(number),
-            _ => None,
-        };
-        let guards = rules.iter().filter_map(|rule| Some((&rule.guard.as_ref()?.0, None)));
-        for (script, target) in guards.chain(actions().map(|action| (&action.value, Some(action.variable)))) {
-            let parts = script.parts();
-            let largest = parts.iter().filter_map(|part| constant(part)).map(i64::saturating_abs).max();
-            for variable in script.reads().chain(target) {
-                self.ranges[variable].largest = self.ranges[variable].largest.max(largest.unwrap_or(0));
+        for rule in &self.program.rules {
+            if let Some(guard) = &rule.guard {
+                record_uses(&guard.script, None, &constants, &mut self.ranges);
             }
-            if let Script::Binary(Operator::Add, old, step) = script
-                && matches!(**old, Script::Variable(old) if Some(old) == target)
-                && constant(step).is_some_and(|step| step >= 0)
-            {
-                continue;
+            for action in &rule.actions {
+                record_uses(&action.value, Some(action.variable), &constants, &mut self.ranges);
             }
-            let mut inexact = Vec::from_iter(target.filter(|_| constant(script).is_none()));
-            for part in parts {
-                match part {
-                    Script::Binary(operator, a, b) if operator.compares() => match (&**a, &**b) {
-                        (Script::Variable(_), other) | (other, Script::Variable(_))
-                            if constant(other).is_some() => {}
-                        _ => inexact.extend(part.reads()),
-                    },
-                    Script::Binary(Operator::And | Operator::Or, ..) | Script::Not(_) => {}
-                    Script::Variable(_) if !std::ptr::eq(part, script) => {}
-                    _ => inexact.extend(part.reads()),
-                }
-            }
-            inexact.into_iter().for_each(|variable| self.ranges[variable].is_exact = true);
         }
         for (range, first) in self.ranges.iter_mut().zip(first) {
-            if let Some(Value::Integer(number)) = first {
-                range.largest = range.largest.max(number.saturating_abs());
-            }
             range.first = first;
+            range.largest = range.largest.max(range.first_magnitude());
         }
         Ok(())
     }
 
-    /// Visits every state. Ends at a variable that runs away, and returns it with the sign of its value.
-    fn run(&mut self, graph: &Graph, start: NodeIndex) -> Result<Option<(usize, i64)>, Failure> {
+    /// Visits every state, unless a variable runs away first.
+    fn run(&mut self, graph: &Graph, start: NodeIndex) -> Result<Option<Runaway>, Failure> {
         let first = Vec::from_iter(self.ranges.iter().map(|range| range.first.clone()));
-        self.ranges.iter_mut().for_each(|range| range.values = range.first.iter().cloned().collect());
+        for range in &mut self.ranges {
+            range.values = range.first.iter().cloned().collect();
+        }
         // Depth first, so that one counter runs away before the others have multiplied the states.
-        let (mut seen, mut open) = (HashSet::new(), vec![(start, first)]);
+        let mut seen = HashSet::new();
+        let mut open = vec![(start, first)];
         let sizes = Vec::from_iter(self.program.rules.iter().map(Rule::size));
         self.work += sizes.iter().sum::<usize>();
         while let Some((node, before)) = open.pop() {
@@ -143,8 +136,8 @@ impl Runner<'_> {
                     let help = "give the counters a small bound, such as `--bound 3`";
                     return Err(Failure::model(edge.weight().label.span, message, help));
                 }
-                if let Some((guard, span)) = guard
-                    && !guard.holds(&before).map_err(|why| self.error(why, *span))?
+                if let Some(Condition { script, span }) = guard
+                    && !script.holds(&before).map_err(|why| self.error(why, *span))?
                 {
                     continue;
                 }
@@ -152,14 +145,12 @@ impl Runner<'_> {
                 for Assignment { variable, value, span } in actions {
                     let value = value.evaluate(&after).map_err(|why| self.error(why, *span))?;
                     let range = &mut self.ranges[*variable];
-                    let reach = self.chosen.map(|chosen| chosen.max(range.first_magnitude()));
-                    let reach = reach.unwrap_or(range.largest.saturating_mul(4).saturating_add(LEEWAY));
-                    match value {
-                        Value::Integer(number) if number.saturating_abs() > range.bound.unwrap_or(reach) => {
-                            return Ok(Some((*variable, number.signum())));
-                        }
-                        _ => range.values.insert(value.clone()),
-                    };
+                    if let Value::Integer(number) = value
+                        && number.saturating_abs() > range.max_magnitude(self.chosen)
+                    {
+                        return Ok(Some(Runaway { variable: *variable, sign: number.signum() }));
+                    }
+                    range.values.insert(value.clone());
                     after[*variable] = Some(value);
                 }
                 if seen.insert((edge.target(), after.clone())) {
@@ -171,14 +162,15 @@ impl Runner<'_> {
     }
 
     /// Keeps a variable within a bound on the side of `sign`, and says how. No walk is added to the original's.
-    fn add_bound(&mut self, variable: usize, sign: i64) -> Result<String, Failure> {
-        let (range, name) = (&mut self.ranges[variable], &self.program.variables[variable]);
+    fn add_bound(&mut self, runaway: Runaway) -> Result<String, Failure> {
+        let Runaway { variable, sign } = runaway;
+        let range = &mut self.ranges[variable];
+        let name = &self.program.variables[variable];
         let least = if range.is_exact { 3 } else { 1 };
         let chosen = self.chosen.map(|chosen| chosen.max(range.first_magnitude()));
         let bound = *range.bound.insert(chosen.unwrap_or(range.largest.saturating_add(1).max(least)));
         // Past every number that it is compared with, a counter that never falls may as well stand still.
         let saturates = !range.is_exact && sign > 0 && bound > range.largest;
-        let limit = |number| Script::Value(Value::Integer(number));
         for Rule { guard, actions } in &mut self.program.rules {
             let mut written = HashSet::new();
             for Assignment { variable: target, value, span } in actions {
@@ -191,7 +183,7 @@ impl Runner<'_> {
                     continue;
                 }
                 if saturates {
-                    *value = value.clone().binary(Operator::Min, limit(bound));
+                    *value = value.clone().binary(Operator::Min, Script::Value(Value::Integer(bound)));
                     continue;
                 }
                 if is_stale {
@@ -203,39 +195,30 @@ impl Runner<'_> {
                         "limit it with a guard, or assign it in one statement",
                     ));
                 }
-                let (strict, loose) = if sign > 0 {
-                    (Operator::Less, Operator::AtMost)
-                } else {
-                    (Operator::Greater, Operator::AtLeast)
-                };
-                let fits = match step == Some(sign) {
-                    true => Script::Variable(variable).binary(strict, limit(bound * sign)),
-                    false => value.clone().binary(loose, limit(bound * sign)),
-                };
+                let fits = runaway.stays_within(bound, value);
                 *guard = Some(match guard.take() {
-                    Some((guard, span)) => (guard.binary(Operator::And, fits), span),
-                    None => (fits, *span),
+                    Some(old) => Condition { script: old.script.binary(Operator::And, fits), span: old.span },
+                    None => Condition { script: fits, span: *span },
                 });
             }
         }
-        Ok(match saturates {
-            true => format!(
+        if saturates {
+            Ok(format!(
                 "`{name}` has no bound. Here it stops counting at {bound}, which no guard tells from more."
-            ),
-            false => {
-                format!("`{name}` has no bound. Here added guards keep it from going past {}.", bound * sign)
-            }
-        })
+            ))
+        } else {
+            Ok(format!("`{name}` has no bound. Here added guards keep it from going past {}.", bound * sign))
+        }
     }
 
-    fn error(&self, unset: Option<usize>, span: Span) -> Failure {
-        match unset.map(|variable| &self.program.variables[variable]) {
-            Some(name) => Failure::model(
+    fn error(&self, why: ScriptError, span: Span) -> Failure {
+        match why {
+            ScriptError::Unset(variable) => Failure::model(
                 span,
-                format!("`{name}` can be read before it has a value"),
+                format!("`{}` can be read before it has a value", self.program.variables[variable]),
                 "give it one in the `actions` of its model, or share it between models as a `global.` variable",
             ),
-            None => Failure::model(
+            ScriptError::Invalid => Failure::model(
                 span,
                 "this script mixes types, overflows or divides by zero",
                 "compare values of one type, and write `n != 0` where a number is a condition",
@@ -244,16 +227,83 @@ impl Runner<'_> {
     }
 }
 
+/// Records how one script uses its variables. `target` is the variable that it is assigned to, if any.
+fn record_uses(script: &Script, target: Option<usize>, constants: &[Option<Value>], ranges: &mut [Range]) {
+    let constant = |script: &Script| match script.evaluate(constants) {
+        Ok(Value::Integer(number)) => Some(number),
+        _ => None,
+    };
+    let parts = script.parts();
+    let largest = parts.iter().filter_map(|part| constant(part)).map(i64::saturating_abs).max().unwrap_or(0);
+    for variable in script.reads().chain(target) {
+        ranges[variable].largest = ranges[variable].largest.max(largest);
+    }
+
+    // Counting up does not make the exact value matter.
+    if let Script::Binary(Operator::Add, old, step) = script
+        && matches!(**old, Script::Variable(old) if Some(old) == target)
+        && constant(step).is_some_and(|step| step >= 0)
+    {
+        return;
+    }
+    if let Some(target) = target
+        && constant(script).is_none()
+    {
+        ranges[target].is_exact = true;
+    }
+    for part in parts {
+        let needs_exact_values = match part {
+            Script::Binary(operator, a, b) if operator.compares() => match (&**a, &**b) {
+                (Script::Variable(_), other) | (other, Script::Variable(_)) if constant(other).is_some() => {
+                    false
+                }
+                _ => true,
+            },
+            Script::Binary(Operator::And | Operator::Or, ..) | Script::Not(_) => false,
+            // A variable inside a larger script is judged with the part around it.
+            Script::Variable(_) => std::ptr::eq(part, script),
+            _ => true,
+        };
+        if needs_exact_values {
+            for variable in part.reads() {
+                ranges[variable].is_exact = true;
+            }
+        }
+    }
+}
+
+impl Runaway {
+    /// The condition under which assigning `value` keeps the variable within `bound`.
+    fn stays_within(self, bound: i64, value: &Script) -> Script {
+        let limit = Script::Value(Value::Integer(bound * self.sign));
+        if value.step_of(self.variable) == Some(self.sign) {
+            // `n < 3` reads better than `n + 1 <= 3`.
+            let operator = if self.sign > 0 { Operator::Less } else { Operator::Greater };
+            return Script::Variable(self.variable).binary(operator, limit);
+        }
+        let operator = if self.sign > 0 { Operator::AtMost } else { Operator::AtLeast };
+        value.clone().binary(operator, limit)
+    }
+}
+
 impl Rule {
     /// How many values taking its edge works out.
     fn size(&self) -> usize {
-        let scripts =
-            self.guard.iter().map(|(guard, _)| guard).chain(self.actions.iter().map(|action| &action.value));
-        1 + scripts.map(|script| script.parts().len()).sum::<usize>()
+        let guard = self.guard.as_ref().map_or(0, |guard| guard.script.parts().len());
+        let actions: usize = self.actions.iter().map(|action| action.value.parts().len()).sum();
+        1 + guard + actions
     }
 }
 
 impl Range {
+    /// How far from 0 the variable may go before it has run away.
+    fn max_magnitude(&self, chosen: Option<i64>) -> i64 {
+        match (self.bound, chosen) {
+            (Some(bound), _) => bound,
+            (None, Some(chosen)) => chosen.max(self.first_magnitude()),
+            (None, None) => self.largest.saturating_mul(4).saturating_add(LEEWAY),
+        }
+    }
     fn first_magnitude(&self) -> i64 {
         if let Some(Value::Integer(first)) = self.first { first.saturating_abs() } else { 0 }
     }

@@ -42,6 +42,15 @@ pub(super) struct Assignment {
     pub span: Span,
 }
 
+/// Why a script has no value.
+#[derive(Clone, Copy)]
+pub(super) enum ScriptError {
+    /// It reads this variable, which has no value yet.
+    Unset(usize),
+    /// It mixes types, overflows or divides by zero.
+    Invalid,
+}
+
 /// Reads scripts, and numbers their variables.
 #[derive(Default)]
 pub(super) struct Scripts {
@@ -105,7 +114,8 @@ impl Grammar<'_> {
     fn assignment(&self, input: &mut &str) -> Parsed<Assignment> {
         let step = || alt(("++".value(Operator::Add), "--".value(Operator::Subtract)));
         opt((alt(("var", "let", "const")), multispace1)).parse_next(input)?;
-        let (before, variable) = (opt(step()).parse_next(input)?, self.variable(input)?);
+        let before = opt(step()).parse_next(input)?;
+        let variable = self.variable(input)?;
         let old = Script::Variable(variable);
         blanks(input)?;
         let value = if let Some(operator) = before.or_else(|| step().parse_next(input).ok()) {
@@ -190,7 +200,8 @@ impl Script {
 
     /// The script, and every script inside it.
     pub fn parts(&self) -> Vec<&Self> {
-        let (mut parts, mut next) = (vec![self], 0);
+        let mut parts = vec![self];
+        let mut next = 0;
         while let Some(&part) = parts.get(next) {
             match part {
                 Self::Not(inner) => parts.push(inner),
@@ -208,12 +219,11 @@ impl Script {
             .filter_map(|part| if let Self::Variable(id) = part { Some(*id) } else { None })
     }
 
-    /// Its value. The error is the variable that has none yet, or `None` if types or sizes do not fit.
-    pub fn evaluate(&self, values: &[Option<Value>]) -> Result<Value, Option<usize>> {
+    pub fn evaluate(&self, values: &[Option<Value>]) -> Result<Value, ScriptError> {
         use Value::{Bool, Integer};
         let (operator, left, right) = match self {
             Self::Value(value) => return Ok(value.clone()),
-            Self::Variable(id) => return values[*id].clone().ok_or(Some(*id)),
+            Self::Variable(id) => return values[*id].clone().ok_or(ScriptError::Unset(*id)),
             Self::Not(inner) => return inner.holds(values).map(|holds| Bool(!holds)),
             Self::Binary(Operator::And, a, b) => return Ok(Bool(a.holds(values)? && b.holds(values)?)),
             Self::Binary(Operator::Or, a, b) => return Ok(Bool(a.holds(values)? || b.holds(values)?)),
@@ -235,10 +245,13 @@ impl Script {
             (Operator::Max, Integer(a), Integer(b)) => Some(Integer(*a.max(b))),
             _ => None,
         };
-        value.ok_or(None)
+        value.ok_or(ScriptError::Invalid)
     }
 
-    pub fn holds(&self, values: &[Option<Value>]) -> Result<bool, Option<usize>> {
-        if let Value::Bool(holds) = self.evaluate(values)? { Ok(holds) } else { Err(None) }
+    pub fn holds(&self, values: &[Option<Value>]) -> Result<bool, ScriptError> {
+        match self.evaluate(values)? {
+            Value::Bool(holds) => Ok(holds),
+            _ => Err(ScriptError::Invalid),
+        }
     }
 }

@@ -25,7 +25,8 @@ pub(super) fn declare(graph: &mut Graph, program: &Program, mut ranges: Vec<Rang
     add_compared_texts(program, &mut ranges);
     let mut spelling = Spelling::default();
     for (written, range) in program.variables.iter().zip(&ranges) {
-        let (span, values) = (written.span, &range.values);
+        let span = written.span;
+        let values = &range.values;
         let mut name = graph.names.name(&Label::new(&written.text, span), "var", false);
         for value in values {
             if let Value::Text(text) = value {
@@ -55,7 +56,7 @@ pub(super) fn declare(graph: &mut Graph, program: &Program, mut ranges: Vec<Rang
                 return Err(Failure::model(span, message, "use one variable for each type"));
             }
         };
-        let doc = Some(written.text.clone()).filter(|text| *text != name.text);
+        let doc = if written.text == name.text { None } else { Some(written.text.clone()) };
         spelling.variables.push(name.text.clone());
         graph.variables.push(Declaration {
             name,
@@ -64,8 +65,8 @@ pub(super) fn declare(graph: &mut Graph, program: &Program, mut ranges: Vec<Rang
         });
     }
     for (edge, rule) in graph.flow.edge_weights_mut().zip(&program.rules) {
-        if let Some((guard, span)) = &rule.guard {
-            edge.guard = Guard::If(spelling.expression(guard, *span));
+        if let Some(guard) = &rule.guard {
+            edge.guard = Guard::If(spelling.expression(&guard.script, guard.span));
         }
         edge.effects = rule.actions.iter().map(|action| spelling.effect(action)).collect();
     }
@@ -75,7 +76,7 @@ pub(super) fn declare(graph: &mut Graph, program: &Program, mut ranges: Vec<Rang
 /// A string that a variable is compared with is one of its values, even if it is never assigned.
 fn add_compared_texts(program: &Program, ranges: &mut [Range]) {
     let guards = program.rules.iter().filter_map(|rule| rule.guard.as_ref());
-    for part in guards.flat_map(|(guard, _)| guard.parts()) {
+    for part in guards.flat_map(|guard| guard.script.parts()) {
         if let Script::Binary(_, a, b) = part
             && let (Script::Variable(variable), Script::Value(text @ Value::Text(_)))
             | (Script::Value(text @ Value::Text(_)), Script::Variable(variable)) = (&**a, &**b)
@@ -87,12 +88,15 @@ fn add_compared_texts(program: &Program, ranges: &mut [Range]) {
 
 impl Spelling {
     fn effect(&self, Assignment { variable, value, span }: &Assignment) -> Effect {
-        let (operator, value) = match value {
-            Script::Binary(operator @ (Operator::Add | Operator::Subtract), old, step) if matches!(**old, Script::Variable(old) if old == *variable) => {
-                (Some(*operator), &**step)
-            }
-            _ => (None, value),
-        };
+        let mut operator = None;
+        let mut value = value;
+        // `n = n + 1` is written as `n += 1`.
+        if let Script::Binary(own @ (Operator::Add | Operator::Subtract), old, step) = value
+            && matches!(**old, Script::Variable(old) if old == *variable)
+        {
+            operator = Some(*own);
+            value = step;
+        }
         let variable = Name::at(&self.variables[*variable], *span);
         Effect { variable, operator, value: self.expression(value, *span) }
     }

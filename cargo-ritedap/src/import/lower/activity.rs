@@ -24,10 +24,18 @@ pub(super) fn lower(graph: &mut Graph, first: NodeIndex, draft: &mut Draft) {
     bypass_junctions(graph);
     fill_idle_loops(graph, start);
 
-    // In the order of a walk, so that edges print as chains. What the walk misses is an error, and comes last.
+    // In the order of a walk, so that edges print as chains. What it misses is an error, and comes last.
     let mut walk = Dfs::new(&graph.flow, start);
     let mut order = Vec::from_iter((&mut walk).iter(&graph.flow));
     order.extend(graph.flow.node_indices().filter(|node| !walk.discovered[node.index()]));
+    let names = declare_nodes(graph, &order, start, draft);
+    for from in order {
+        add_exits(graph, from, &names, draft);
+    }
+}
+
+/// Declares the nodes, kind by kind, and returns the name of each by its index.
+fn declare_nodes(graph: &mut Graph, order: &[NodeIndex], start: NodeIndex, draft: &mut Draft) -> Vec<Name> {
     let mut names = Vec::from_iter(graph.flow.node_weights().map(|node| Name::at("end", node.label.span)));
     names[start.index()].text = "start".to_owned();
     for (role, what) in [
@@ -43,21 +51,27 @@ pub(super) fn lower(graph: &mut Graph, first: NodeIndex, draft: &mut Draft) {
             names[node.index()] = name;
         }
     }
-    for from in order {
-        let mut outcomes = Names::default();
-        for exit in Vec::from_iter(graph.flow.edges(from)).into_iter().rev() {
-            let (mut label, to) = (exit.weight().label.clone(), &names[exit.target().index()]);
-            let edge = draft.edge(names[from.index()].clone(), Name::at(&to.text, label.span));
-            if graph.flow[from].role == Role::Decision {
-                if label.is_empty() {
-                    label.words = format!("to_{to}");
-                }
-                let outcome = outcomes.name(&label, "outcome", graph.is_exported);
-                label.doc.take_if(|doc| doc.eq_ignore_ascii_case(&outcome.text));
-                edge.label(outcome);
+    names
+}
+
+/// Adds the edges out of one node, in the order in which the file has them.
+fn add_exits(graph: &Graph, from: NodeIndex, names: &[Name], draft: &mut Draft) {
+    let mut outcomes = Names::default();
+    for exit in Vec::from_iter(graph.flow.edges(from)).into_iter().rev() {
+        let mut label = exit.weight().label.clone();
+        let to = &names[exit.target().index()];
+        let edge = draft.edge(names[from.index()].clone(), Name::at(&to.text, label.span));
+        if graph.flow[from].role == Role::Decision {
+            if label.is_empty() {
+                label.words = format!("to_{to}");
             }
-            edge.attributes.doc = label.doc;
+            let outcome = outcomes.name(&label, "outcome", graph.is_exported);
+            if label.doc.as_ref().is_some_and(|doc| doc.eq_ignore_ascii_case(&outcome.text)) {
+                label.doc = None;
+            }
+            edge.label(outcome);
         }
+        edge.attributes.doc = label.doc;
     }
 }
 
@@ -74,9 +88,11 @@ fn end_loose_nodes(graph: &mut Graph) {
 
 /// Several arrows out of a step are a choice.
 fn add_decisions(graph: &mut Graph) {
-    let (mut sources, mut unlabelled) = (Vec::from_iter(graph.flow.node_indices()), Vec::new());
+    let mut sources = Vec::from_iter(graph.flow.node_indices());
+    let mut unlabelled = Vec::new();
     for node in graph.flow.node_indices() {
-        let (exits, label) = (graph.flow.edges(node).count(), graph.flow[node].label.clone());
+        let exits = graph.flow.edges(node).count();
+        let label = graph.flow[node].label.clone();
         match graph.flow[node].role {
             Role::Junction if exits != 1 => graph.flow[node].role = Role::Decision,
             Role::Plain | Role::Join if exits > 1 => {
@@ -102,44 +118,62 @@ fn add_decisions(graph: &mut Graph) {
     }
 }
 
+/// Where an edge into a node ends once the junctions are gone, and the first wording on the way there.
+#[derive(Clone)]
+struct Bypass {
+    target: NodeIndex,
+    doc: Option<String>,
+}
+
 /// Leads each edge into a junction on to where the junction leads, with the wording that it meets on the way.
 fn bypass_junctions(graph: &mut Graph) {
     let flow = &mut graph.flow;
     let junctions = subgraph(flow, |role| role == Role::Junction);
-    let mut targets = Vec::from_iter(flow.node_indices().map(|node| (node, None)));
+    let mut bypasses = Vec::from_iter(flow.node_indices().map(|target| Bypass { target, doc: None }));
     // Each part comes after those that it leads to.
     for part in kosaraju_scc(&junctions) {
         let node = part[0];
         if junctions.neighbors(node).any(|next| part.contains(&next)) {
-            part.into_iter().for_each(|node| flow[node].role = Role::Decision);
-        } else if let Some(exit) = flow.edges(node).next().filter(|_| flow[node].role == Role::Junction) {
-            let (target, label) = targets[exit.target().index()].clone();
-            targets[node.index()] = (target, exit.weight().label.doc.clone().or(label));
+            for node in part {
+                flow[node].role = Role::Decision;
+            }
+        } else if flow[node].role == Role::Junction
+            && let Some(exit) = flow.edges(node).next()
+        {
+            let Bypass { target, doc } = bypasses[exit.target().index()].clone();
+            bypasses[node.index()] = Bypass { target, doc: exit.weight().label.doc.clone().or(doc) };
         }
     }
     rewire(graph, |from, to, mut edge| {
-        let (to, doc) = targets[to.index()].clone();
+        let is_bypassed = bypasses[from.index()].target != from;
+        if is_bypassed {
+            return None;
+        }
+        let Bypass { target, doc } = bypasses[to.index()].clone();
         edge.label.doc = edge.label.doc.or(doc);
-        (targets[from.index()].0 == from).then_some((from, to, edge))
+        Some((from, target, edge))
     });
 }
 
 /// A diagram may go round a loop without a step, as it skips an item or waits. A model needs one there.
 fn fill_idle_loops(graph: &mut Graph, start: NodeIndex) {
     let mut parts = vec![0; graph.flow.node_count()];
-    for (index, part) in
-        kosaraju_scc(&subgraph(&graph.flow, |role| role == Role::Decision)).iter().enumerate()
-    {
-        part.iter().for_each(|node| parts[node.index()] = index);
+    let decisions = subgraph(&graph.flow, |role| role == Role::Decision);
+    for (index, part) in kosaraju_scc(&decisions).iter().enumerate() {
+        for node in part {
+            parts[node.index()] = index;
+        }
     }
     let mut finished = vec![0; graph.flow.node_count()];
     for (time, node) in DfsPostOrder::new(&graph.flow, start).iter(&graph.flow).enumerate() {
         finished[node.index()] = time + 1;
     }
-    let (mut steps, mut added) = (BTreeMap::new(), IndexSet::new());
+    let mut steps = BTreeMap::new();
+    let mut added = IndexSet::new();
     for index in graph.flow.edge_indices() {
         let raw = &graph.flow.raw_edges()[index.index()];
-        let (from, to) = (raw.source(), raw.target());
+        let from = raw.source();
+        let to = raw.target();
         let goes_back = (1..=finished[to.index()]).contains(&finished[from.index()]);
         if goes_back && parts[from.index()] == parts[to.index()] && graph.flow[from].role == Role::Decision {
             let head = graph.flow[to].label.clone();
@@ -165,14 +199,11 @@ fn fill_idle_loops(graph: &mut Graph, start: NodeIndex) {
 
 /// All nodes, and the edges between those whose role is wanted.
 fn subgraph(flow: &DiGraph<Node, Edge>, is_wanted: fn(Role) -> bool) -> DiGraph<(), ()> {
-    flow.filter_map(
-        |_, _| Some(()),
-        |edge, _| {
-            flow.edge_endpoints(edge)
-                .filter(|&(a, b)| is_wanted(flow[a].role) && is_wanted(flow[b].role))
-                .map(drop)
-        },
-    )
+    let keep_edge = |edge, _: &Edge| {
+        let (from, to) = flow.edge_endpoints(edge)?;
+        if is_wanted(flow[from].role) && is_wanted(flow[to].role) { Some(()) } else { None }
+    };
+    flow.filter_map(|_, _| Some(()), keep_edge)
 }
 
 /// Replaces each edge, and keeps their order.

@@ -32,7 +32,7 @@ fn read(label: &mut Label) -> Result<Option<String>, Failure> {
     }
     let (first, doc) = text.split_once('\n').map_or((&*text, None), |(first, doc)| (first, Some(doc)));
     match head.parse(first) {
-        Ok((name, risk, output)) => {
+        Ok(Head { name, risk, output }) => {
             let risk = risk.map(|risk| Name::at(risk, label.span));
             *label = Label { words: name.to_owned(), doc: doc.map(str::to_owned), risk, span: label.span };
             Ok(output.map(|output| output.trim().to_owned()))
@@ -50,7 +50,16 @@ fn read(label: &mut Label) -> Result<Option<String>, Failure> {
     }
 }
 
-fn head<'i>(input: &mut &'i str) -> Result<(&'i str, Option<&'i str>, Option<&'i str>), EmptyError> {
-    let risk = delimited(" (risk ", take_till(1.., ')'), ')');
-    (take_till(1.., [' ', '[', ':']), opt(risk), opt(preceded(" /", rest))).parse_next(input)
+/// The first line of a label.
+struct Head<'i> {
+    name: &'i str,
+    risk: Option<&'i str>,
+    output: Option<&'i str>,
+}
+
+fn head<'i>(input: &mut &'i str) -> Result<Head<'i>, EmptyError> {
+    let name = take_till(1.., [' ', '[', ':']).parse_next(input)?;
+    let risk = opt(delimited(" (risk ", take_till(1.., ')'), ')')).parse_next(input)?;
+    let output = opt(preceded(" /", rest)).parse_next(input)?;
+    Ok(Head { name, risk, output })
 }

@@ -16,22 +16,7 @@ pub(super) fn lower(graph: &mut Graph, start: NodeIndex, draft: &mut Draft) {
     let start = take_marks(graph, start);
     let mut labels = HashMap::new();
     for edges in actions(graph) {
-        let first = &graph.flow[edges[0]].label;
-        let name = graph.names.name(first, "action", graph.is_exported);
-        // What all transitions of an action agree on is said once, at the action.
-        let all = || edges.iter().map(|&edge| &graph.flow[edge].label);
-        let risk = |label: &Label| label.risk.as_ref().map(Name::to_string);
-        let mut shared = attributes(first, &name);
-        let has_one_doc = all().all(|label| label.doc == first.doc);
-        shared.doc.take_if(|_| !has_one_doc);
-        shared.damage.take_if(|_| all().any(|label| risk(label) != risk(first)));
-        for (&edge, label) in edges.iter().zip(all()) {
-            let mut own = attributes(label, &name);
-            own.doc.take_if(|_| has_one_doc);
-            own.damage.take_if(|_| shared.damage.is_some());
-            labels.insert(edge, (Name::at(&name.text, label.span), own));
-        }
-        *draft.action(name) = shared;
+        declare_action(graph, &edges, &mut labels, draft);
     }
 
     let mut states = Vec::new();
@@ -47,7 +32,9 @@ pub(super) fn lower(graph: &mut Graph, start: NodeIndex, draft: &mut Draft) {
     let mut edges = Vec::from_iter(graph.flow.edge_references());
     edges.sort_by_key(|edge| (edge.source() != start, edge.source()));
     for edge in edges {
-        let ((label, own), old) = (labels.remove(&edge.id()).unwrap_or_default(), edge.weight().clone());
+        let TransitionLabel { action: label, attributes: own } =
+            labels.remove(&edge.id()).unwrap_or_default();
+        let old = edge.weight().clone();
         let output = old.output.map(|output| Name::at(output, label.span));
         draft.edges.push(Edge {
             from: vec![states[edge.source().index()].clone()],
@@ -65,31 +52,83 @@ pub(super) fn lower(graph: &mut Graph, start: NodeIndex, draft: &mut Draft) {
     }
 }
 
+/// A transition's action, and the attributes that it does not share with the action's other transitions.
+#[derive(Default)]
+struct TransitionLabel {
+    action: Name,
+    attributes: Attributes,
+}
+
+/// Declares the action of `edges`, and adds the label of each. What they all agree on is said once, at the action.
+fn declare_action(
+    graph: &mut Graph,
+    edges: &[EdgeIndex],
+    labels: &mut HashMap<EdgeIndex, TransitionLabel>,
+    draft: &mut Draft,
+) {
+    let first = &graph.flow[edges[0]].label;
+    let name = graph.names.name(first, "action", graph.is_exported);
+    let risk = |label: &Label| label.risk.as_ref().map(Name::to_string);
+    let has_one_doc = edges.iter().all(|&edge| graph.flow[edge].label.doc == first.doc);
+    let has_one_risk = edges.iter().all(|&edge| risk(&graph.flow[edge].label) == risk(first));
+
+    let mut shared = attributes(first, &name);
+    if !has_one_doc {
+        shared.doc = None;
+    }
+    if !has_one_risk {
+        shared.damage = None;
+    }
+    for &edge in edges {
+        let label = &graph.flow[edge].label;
+        let mut own = attributes(label, &name);
+        if has_one_doc {
+            own.doc = None;
+        }
+        if has_one_risk {
+            own.damage = None;
+        }
+        labels.insert(edge, TransitionLabel { action: Name::at(&name.text, label.span), attributes: own });
+    }
+    *draft.action(name) = shared;
+}
+
 /// Removes the dots and the unlabelled arrows that only mark states as initial or final, and returns the initial
 /// state. Where such an arrow has a label, it is a transition and its dot is a state.
 fn take_marks(graph: &mut Graph, mut start: NodeIndex) -> NodeIndex {
     let flow = &graph.flow;
-    let dot = graph.start.filter(|&node| flow[node].role == Role::Junction && !graph.has_entry(node));
-    let dot = dot.filter(|&dot| match Vec::from_iter(flow.edges(dot))[..] {
-        // The user has chosen another start.
-        _ if dot != start => flow.edges(dot).all(|edge| edge.weight().label.is_empty()),
-        [edge] if edge.weight().label.is_empty() && flow[edge.target()].role != Role::End => {
+    let mut removed_dot = None;
+    if let Some(dot) = graph.start
+        && flow[dot].role == Role::Junction
+        && !graph.has_entry(dot)
+    {
+        let exits = Vec::from_iter(flow.edges(dot));
+        let is_unlabelled = exits.iter().all(|edge| edge.weight().label.is_empty());
+        if is_unlabelled && dot != start {
+            // The user has chosen another start.
+            removed_dot = Some(dot);
+        } else if is_unlabelled
+            && let [edge] = exits[..]
+            && flow[edge.target()].role != Role::End
+        {
+            removed_dot = Some(dot);
             start = edge.target();
-            true
         }
-        _ => false,
-    });
+    }
     let is_mark = |edge: EdgeIndex, to: NodeIndex| flow[to].role == Role::End && flow[edge].label.is_empty();
     let is_kept = |node: NodeIndex| match flow[node].role {
         Role::End if node != start => {
             flow.edges_directed(node, petgraph::Incoming).any(|edge| !is_mark(edge.id(), node))
         }
-        _ => Some(node) != dot,
+        _ => Some(node) != removed_dot,
     };
     let position = flow.node_indices().take(start.index()).filter(|&node| is_kept(node)).count();
     graph.flow = flow.filter_map(
         |index, node| {
-            let mut node = is_kept(index).then(|| node.clone())?;
+            if !is_kept(index) {
+                return None;
+            }
+            let mut node = node.clone();
             if flow.edges(index).any(|edge| is_mark(edge.id(), edge.target())) {
                 node.role = Role::Final;
             }
@@ -100,15 +139,30 @@ fn take_marks(graph: &mut Graph, mut start: NodeIndex) -> NodeIndex {
     NodeIndex::new(position)
 }
 
+/// What the edges of one action have in common.
+#[derive(Clone, PartialEq, Eq, Hash)]
+struct ActionKey {
+    words: String,
+    wording: Option<String>,
+    /// Only for an edge without a label.
+    target: Option<NodeIndex>,
+}
+
 /// The edges of each action. One without a label is called after its target.
 fn actions(graph: &mut Graph) -> Vec<Vec<EdgeIndex>> {
-    let (mut actions, mut copies) = (IndexMap::<_, Vec<_>>::new(), HashMap::<_, usize>::new());
+    let mut actions = IndexMap::<_, Vec<_>>::new();
+    let mut copies = HashMap::<_, usize>::new();
     let mut repeated = IndexSet::new();
     for index in graph.flow.edge_indices() {
         let raw = &graph.flow.raw_edges()[index.index()];
-        let (from, to, edge) = (raw.source(), raw.target(), &raw.weight);
-        let wording = edge.label.doc.clone().filter(|_| !graph.is_exported);
-        let action = (edge.label.words.clone(), wording, edge.label.is_empty().then_some(to));
+        let from = raw.source();
+        let to = raw.target();
+        let edge = &raw.weight;
+        let action = ActionKey {
+            words: edge.label.words.clone(),
+            wording: if graph.is_exported { None } else { edge.label.doc.clone() },
+            target: edge.label.is_empty().then_some(to),
+        };
         // A model cannot hold one transition twice, so a copy gets an action of its own.
         let rule =
             Edge { guard: edge.guard.clone(), effects: edge.effects.clone(), ..Edge::default() }.rule();
@@ -116,7 +170,9 @@ fn actions(graph: &mut Graph) -> Vec<Vec<EdgeIndex>> {
         if edge.label.is_empty() {
             graph.flow[index].label.words = format!("to {}", shorten(&graph.flow[to].label.words));
         }
-        repeated.extend((*copy > 0).then(|| format!("`{}`", shorten(&graph.flow[index].label.words))));
+        if *copy > 0 {
+            repeated.insert(format!("`{}`", shorten(&graph.flow[index].label.words)));
+        }
         actions.entry((action, *copy)).or_default().push(index);
     }
     if !repeated.is_empty() {

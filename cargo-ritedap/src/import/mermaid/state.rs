@@ -44,10 +44,16 @@ enum StateKind {
     Join,
 }
 
+struct Transition {
+    from: usize,
+    to: usize,
+    label: Label,
+}
+
 struct Chart<'p> {
     spans: &'p Spans,
     states: IndexMap<String, State>,
-    transitions: Vec<(usize, usize, Label)>,
+    transitions: Vec<Transition>,
 }
 
 pub(super) fn graph(document: &StateDocument, spans: &Spans, is_exported: bool) -> Result<Graph, Failure> {
@@ -63,16 +69,18 @@ pub(super) fn graph(document: &StateDocument, spans: &Spans, is_exported: bool) 
     if has_fork {
         graph.remark("The diagram forks, so it is read as an activity: each state is an action.");
     }
-    let has_rule = |(.., label): &(_, _, Label)| label.words.contains('[') || label.words.contains(" / ");
+    let has_rule =
+        |Transition { label, .. }: &Transition| label.words.contains('[') || label.words.contains(" / ");
     if !is_exported && chart.transitions.iter().any(has_rule) {
         graph.remark("A `[guard]` or `/ effect` in a label is only part of its action's name: declare variables to enforce it.");
     }
     let leaves = (0..chart.states.len()).filter(|&state| chart.is_node(state));
     let nodes = HashMap::<_, _>::from_iter(leaves.map(|state| (state, chart.node(state, &mut graph))));
     let mut entries = HashMap::new();
-    for (from, to, label) in
-        chart.transitions.iter().filter(|(from, ..)| chart.is_node(*from) || chart.is_group(*from))
-    {
+    for Transition { from, to, label } in &chart.transitions {
+        if !chart.is_node(*from) && !chart.is_group(*from) {
+            continue;
+        }
         let to = match entries.entry(*to) {
             Entry::Occupied(known) => *known.get(),
             Entry::Vacant(new) => *new.insert(nodes[&chart.entry(*to, label.span)?]),
@@ -113,11 +121,14 @@ impl Chart<'_> {
                     }
                 }
                 StateStatement::Relation(relation) => {
-                    let (a, b) = (&relation.state1, &relation.state2);
-                    let (from, to) = (self.mention(a, parent, true), self.mention(b, parent, false));
+                    let from = self.mention(&relation.state1, parent, true);
+                    let to = self.mention(&relation.state2, parent, false);
                     let text = relation.description.as_deref().unwrap_or_default();
-                    self.transitions.push((from, to, label(text, self.spans.edge(&a.id, &b.id))));
-                    self.states[from].has_event |= !text.trim().is_empty();
+                    let span = self.spans.edge(&relation.state1.id, &relation.state2.id);
+                    self.transitions.push(Transition { from, to, label: label(text, span) });
+                    if !text.trim().is_empty() {
+                        self.states[from].has_event = true;
+                    }
                     self.states[from].next.push(to);
                     self.states[to].before.push(from);
                 }
@@ -133,7 +144,8 @@ impl Chart<'_> {
         let id = if is_dot { format!("[*] {parent:?} {is_source}") } else { written.id.clone() };
         let around = parent.map_or(self.spans.header, |parent| self.states[parent].span);
         let entry = self.states.entry(id);
-        let (index, span) = (entry.index(), if is_dot { around } else { self.spans.node(&written.id) });
+        let index = entry.index();
+        let span = if is_dot { around } else { self.spans.node(&written.id) };
         let state = entry.or_insert_with(|| State { span, ..State::default() });
         state.parent = parent.filter(|&parent| parent != index).or(state.parent);
         state.descriptions.extend(written.description.iter().chain(&written.descriptions).cloned());
@@ -209,9 +221,8 @@ impl Chart<'_> {
 
     fn label(&self, index: usize) -> Label {
         let state = &self.states[index];
-        let described =
-            Some(label(&state.descriptions.join("\n"), state.span)).filter(|label| !label.is_empty());
-        described.unwrap_or_else(|| Label::new(self.id(index), state.span))
+        let described = label(&state.descriptions.join("\n"), state.span);
+        if described.is_empty() { Label::new(self.id(index), state.span) } else { described }
     }
 
     /// The state that a transition to `target` arrives in: a composite state is entered at its `[*]`, or else at
@@ -228,14 +239,15 @@ impl Chart<'_> {
             let is_inside = |&other: &usize| self.lineage(other).skip(1).any(|around| around == state);
             let firsts =
                 || children.iter().copied().filter(|&child| !self.states[child].before.iter().any(is_inside));
-            state = match initial {
-                _ if children.is_empty() => next[0],
-                Some(initial) => initial,
-                None => match Vec::from_iter(firsts())[..] {
-                    [first] => first,
-                    _ => break,
-                },
-            };
+            if children.is_empty() {
+                state = next[0];
+            } else if let Some(initial) = initial {
+                state = initial;
+            } else if let [first] = Vec::from_iter(firsts())[..] {
+                state = first;
+            } else {
+                break;
+            }
         }
         let inner =
             self.states[state].children.iter().filter(|&&child| self.states[child].kind != StateKind::Final);
@@ -252,17 +264,20 @@ impl Chart<'_> {
     /// finish, if that can; any other leaves every state inside it.
     fn sources(&self, source: usize, label: &Label) -> Vec<usize> {
         let children = &self.states[source].children;
-        if let Some(&last) =
-            children.iter().find(|&&child| label.is_empty() && self.states[child].kind == StateKind::Final)
+        if label.is_empty()
+            && let Some(&last) = children.iter().find(|&&child| self.states[child].kind == StateKind::Final)
         {
             return vec![last];
         }
-        let (mut open, mut leaves) = (vec![source], Vec::new());
+        let mut open = vec![source];
+        let mut leaves = Vec::new();
         while let Some(state) = open.pop() {
             open.extend(self.states[state].children.iter().rev());
             let is_passing =
                 state != source && matches!(self.states[state].kind, StateKind::Initial | StateKind::Choice);
-            leaves.extend((self.is_node(state) && !is_passing).then_some(state));
+            if self.is_node(state) && !is_passing {
+                leaves.push(state);
+            }
         }
         leaves
     }

@@ -8,7 +8,7 @@ use ritedap_core::draft::Kind;
 use ritedap_core::{Diagnostic, Span};
 
 use super::label;
-use super::statement::{Clauses, Keyword, Statement};
+use super::statement::{Clause, Keyword, Statement};
 use crate::Failure;
 use crate::import::graph::{Graph, Role};
 use crate::import::label::Label;
@@ -61,8 +61,8 @@ enum BlockKind {
 impl<'i> Flow<'i> {
     pub fn new(span: Span) -> Self {
         let mut graph = Graph::new(Kind::Activity);
-        let start = *graph.start.insert(NodeIndex::new(0));
-        graph.node("", Label::none(span), Role::Junction);
+        let start = graph.node("", Label::none(span), Role::Junction);
+        graph.start = Some(start);
         let tails = vec![Tail { from: start, label: Label::none(span) }];
         Self { graph, tails, blocks: Vec::new(), connectors: HashMap::new(), is_at_connector: false, span }
     }
@@ -76,29 +76,24 @@ impl<'i> Flow<'i> {
             _ => false,
         };
         match statement {
-            Statement::Action(text)
-                if text
-                    .split(';')
-                    .skip(1)
-                    .any(|rest| rest.trim_start_matches([' ', '\t']).starts_with('\'')) =>
-            {
-                let message = "a comment after `;` keeps this action open, so it takes in the next lines";
-                return Err(Failure::model(span, message, "move the comment to a line of its own"));
-            }
-            Statement::Action(text) => drop(self.pass(label(text, span), Role::Plain)?),
+            Statement::Action(text) => self.action(text)?,
             Statement::Backward(text) => {
-                if self.innermost_loop("backward")?.backward.replace(label(text, span)).is_some() {
+                let block = self.innermost_loop("backward")?;
+                if block.backward.is_some() {
                     return Err(Failure::model(
                         span,
                         "this loop has a second `backward`",
                         "make one step of the two",
                     ));
                 }
+                block.backward = Some(label(text, span));
             }
             Statement::Repeat(first) => {
                 let head = self.pass(Label::none(span), Role::Junction)?;
                 self.open(BlockKind::Repeat, head)?;
-                first.map(|text| self.pass(label(text, span), Role::Plain)).transpose()?;
+                if let Some(text) = first {
+                    self.pass(label(text, span), Role::Plain)?;
+                }
             }
             Statement::Arrow { text, is_hidden } => {
                 if is_hidden && !self.tails.is_empty() {
@@ -106,19 +101,9 @@ impl<'i> Flow<'i> {
                 }
                 self.label_arrow(label(text, span))?;
             }
-            Statement::Connector(name) | Statement::Goto(name) => {
-                if is_at_connector && self.connectors.contains_key(name) {
-                    self.graph.remark(format!(
-                        "All connectors `{name}` are one point, and an ending right after one is a jump."
-                    ));
-                }
-                let add = || {
-                    self.graph.node(name, Label::made_up(format!("connector {name}"), span), Role::Junction)
-                };
-                let node = *self.connectors.entry(name).or_insert_with(add);
-                self.tails.retain(|tail| tail.from != node);
-                self.lead_to(node)?;
-                self.tails.extend(is_at_connector.then(|| self.tail(node, None, "")));
+            Statement::Connector(name) => self.connector(name)?,
+            Statement::Goto(name) => {
+                self.jump(name)?;
             }
             Statement::Keyword(keyword, clauses) => self.keyword(keyword, &clauses)?,
             Statement::Directive(line) => {
@@ -130,6 +115,38 @@ impl<'i> Flow<'i> {
         Ok(())
     }
 
+    fn action(&mut self, text: &str) -> Result<(), Failure> {
+        let is_comment = |rest: &str| rest.trim_start_matches([' ', '\t']).starts_with('\'');
+        if text.split(';').skip(1).any(is_comment) {
+            let message = "a comment after `;` keeps this action open, so it takes in the next lines";
+            return Err(Failure::model(self.span, message, "move the comment to a line of its own"));
+        }
+        self.pass(label(text, self.span), Role::Plain)?;
+        Ok(())
+    }
+
+    /// Passes through the connector with this name.
+    fn connector(&mut self, name: &'i str) -> Result<(), Failure> {
+        if self.connectors.contains_key(name) {
+            self.graph.remark(format!(
+                "All connectors `{name}` are one point, and an ending right after one is a jump."
+            ));
+        }
+        let node = self.jump(name)?;
+        self.tails.push(self.tail(node, None, ""));
+        Ok(())
+    }
+
+    /// Leads the flow to the connector with this name, and returns its node.
+    fn jump(&mut self, name: &'i str) -> Result<NodeIndex, Failure> {
+        let node = *self.connectors.entry(name).or_insert_with(|| {
+            self.graph.node(name, Label::made_up(format!("connector {name}"), self.span), Role::Junction)
+        });
+        self.tails.retain(|tail| tail.from != node);
+        self.lead_to(node)?;
+        Ok(node)
+    }
+
     /// Closes what the file left open, as errors, and ends what runs off its end.
     pub fn finish(mut self) -> Result<Graph, Failure> {
         while let Some(block) = self.blocks.last() {
@@ -139,7 +156,7 @@ impl<'i> Flow<'i> {
                 "this block is never closed",
                 format!("close it with {words}"),
             ));
-            self.keyword(closer, &Vec::new())?;
+            self.keyword(closer, &[])?;
         }
         self.end()?;
         self.oppose_outcomes();
@@ -153,19 +170,17 @@ impl<'i> Flow<'i> {
             let yeses = flow.edges(node).filter(|edge| edge.weight().label.words.eq_ignore_ascii_case("yes"));
             let (written, made_up): (Vec<_>, Vec<_>) =
                 yeses.map(|edge| edge.id()).partition(|&edge| flow[edge].label.doc.is_some());
-            if let ([_], &[edge]) = (&written[..], &made_up[..]) {
+            if written.len() == 1
+                && let [edge] = made_up[..]
+            {
                 flow[edge].label.words = "no".to_owned();
             }
         }
     }
 
-    fn keyword(&mut self, keyword: Keyword, clauses: &Clauses<'_>) -> Result<(), Failure> {
-        let clause = |words: &[&str]| {
-            let mut found =
-                clauses.iter().filter(|(word, _)| words.iter().any(|known| word.eq_ignore_ascii_case(known)));
-            found.next().map(|(_, text)| *text)
-        };
-        let (first, yes) = (clause(&[""]), clause(&["then", "is", "equals"]));
+    fn keyword(&mut self, keyword: Keyword, clauses: &[Clause<'_>]) -> Result<(), Failure> {
+        let first = find_clause(clauses, &[""]);
+        let yes = find_clause(clauses, &["then", "is", "equals"]);
         let condition = label(first.unwrap_or_default(), self.span);
         match keyword {
             Keyword::Start if self.graph.flow.node_count() == 1 => {}
@@ -184,21 +199,18 @@ impl<'i> Flow<'i> {
                 self.innermost_loop("break")?.done.extend(tails);
             }
             Keyword::If | Keyword::While => {
-                let (decision, otherwise) = self.decide(condition, yes)?;
-                self.open(if keyword == Keyword::If { BlockKind::If } else { BlockKind::While }, decision)?
-                    .otherwise = Some(otherwise);
+                let kind = if keyword == Keyword::If { BlockKind::If } else { BlockKind::While };
+                let otherwise = self.decide(condition, yes)?;
+                let block = self.open(kind, otherwise.from)?;
+                block.otherwise = Some(otherwise);
             }
-            Keyword::Else | Keyword::ElseIf => {
-                let mut block = self.close(BlockKind::If)?;
-                let second =
-                    || Failure::model(self.span, "this `if` has had its `else`", "remove one of them");
-                let otherwise = block.otherwise.take().ok_or_else(second)?;
-                block.done.append(&mut self.tails);
-                let own = if keyword == Keyword::Else { first.or(yes) } else { None };
-                self.tails.push(self.relabelled(otherwise, own.or(clause(&["before"]))));
-                if keyword == Keyword::ElseIf {
-                    block.otherwise = Some(self.decide(condition, yes)?.1);
-                }
+            Keyword::Else => {
+                let block = self.begin_else(first.or(yes).or(find_clause(clauses, &["before"])))?;
+                self.blocks.push(block);
+            }
+            Keyword::ElseIf => {
+                let mut block = self.begin_else(find_clause(clauses, &["before"]))?;
+                block.otherwise = Some(self.decide(condition, yes)?);
                 self.blocks.push(block);
             }
             Keyword::EndIf => {
@@ -214,13 +226,8 @@ impl<'i> Flow<'i> {
                 let fork = self.pass(Label::made_up("split", self.span), Role::Fork)?;
                 self.open(BlockKind::Fork, fork)?;
             }
-            Keyword::Case | Keyword::ForkAgain => {
-                let mut block =
-                    self.close(if keyword == Keyword::Case { BlockKind::Switch } else { BlockKind::Fork })?;
-                block.done.append(&mut self.tails);
-                self.tails.push(self.tail(block.node, first, ""));
-                self.blocks.push(block);
-            }
+            Keyword::Case => self.next_branch(BlockKind::Switch, first)?,
+            Keyword::ForkAgain => self.next_branch(BlockKind::Fork, first)?,
             Keyword::EndSwitch => {
                 let block = self.close(BlockKind::Switch)?;
                 self.tails.extend(block.done);
@@ -230,30 +237,57 @@ impl<'i> Flow<'i> {
                 let leave = block.otherwise.take().map(|tail| self.relabelled(tail, first));
                 self.go_round(block, leave)?;
             }
-            Keyword::RepeatWhile => {
-                let block = self.close(BlockKind::Repeat)?;
-                let condition =
-                    if condition.is_empty() { Label::made_up("again", self.span) } else { condition };
-                let leave = (!self.tails.is_empty()).then(|| self.decide(condition, yes)).transpose()?;
-                self.go_round(block, leave.map(|(_, tail)| self.relabelled(tail, clause(&["not"]))))?;
-            }
+            Keyword::RepeatWhile => self.end_repeat(condition, yes, find_clause(clauses, &["not"]))?,
             Keyword::EndFork | Keyword::EndMerge => self.join(keyword)?,
         }
         Ok(())
     }
 
-    /// Adds a decision and goes on with its first outcome. Returns it, and its other outcome.
-    fn decide(&mut self, condition: Label, yes: Option<&str>) -> Result<(NodeIndex, Tail), Failure> {
+    /// Ends a branch of the open `if`, and goes on with its other outcome. Returns the block, taken off the stack.
+    fn begin_else(&mut self, text: Option<&str>) -> Result<Block, Failure> {
+        let mut block = self.close(BlockKind::If)?;
+        let Some(otherwise) = block.otherwise.take() else {
+            return Err(Failure::model(self.span, "this `if` has had its `else`", "remove one of them"));
+        };
+        block.done.append(&mut self.tails);
+        self.tails.push(self.relabelled(otherwise, text));
+        Ok(block)
+    }
+
+    /// Ends a branch of the open `switch` or fork, and begins the next.
+    fn next_branch(&mut self, kind: BlockKind, text: Option<&str>) -> Result<(), Failure> {
+        let mut block = self.close(kind)?;
+        block.done.append(&mut self.tails);
+        self.tails.push(self.tail(block.node, text, ""));
+        self.blocks.push(block);
+        Ok(())
+    }
+
+    /// `repeat while (condition) is (yes) not (no)`.
+    fn end_repeat(&mut self, condition: Label, yes: Option<&str>, no: Option<&str>) -> Result<(), Failure> {
+        let block = self.close(BlockKind::Repeat)?;
+        if self.tails.is_empty() {
+            return self.go_round(block, None);
+        }
+        let condition = if condition.is_empty() { Label::made_up("again", self.span) } else { condition };
+        let leave = self.decide(condition, yes)?;
+        self.go_round(block, Some(self.relabelled(leave, no)))
+    }
+
+    /// Adds a decision and goes on with its first outcome. Returns its other outcome.
+    fn decide(&mut self, condition: Label, yes: Option<&str>) -> Result<Tail, Failure> {
         let decision = self.pass(condition, Role::Decision)?;
         let first = self.tail(decision, yes, "yes");
         let other = if first.label.words.eq_ignore_ascii_case("no") { "yes" } else { "no" };
         self.tails = vec![first];
-        Ok((decision, self.tail(decision, None, other)))
+        Ok(self.tail(decision, None, other))
     }
 
     /// Leads a loop's body back to its head, and goes on with the ways out.
     fn go_round(&mut self, block: Block, leave: Option<Tail>) -> Result<(), Failure> {
-        block.backward.map(|label| self.pass(label, Role::Plain)).transpose()?;
+        if let Some(label) = block.backward {
+            self.pass(label, Role::Plain)?;
+        }
         self.lead_to(block.node)?;
         self.tails.extend(leave.into_iter().chain(block.done));
         Ok(())
@@ -280,7 +314,7 @@ impl<'i> Flow<'i> {
         self.tails = done;
         self.pass(Label::made_up("rejoin", self.span), Role::Join)?;
         self.is_at_connector = false;
-        if goes_on { Ok(()) } else { self.keyword(ending, &Vec::new()) }
+        if goes_on { Ok(()) } else { self.keyword(ending, &[]) }
     }
 
     fn label_arrow(&mut self, label: Label) -> Result<(), Failure> {
@@ -315,7 +349,10 @@ impl<'i> Flow<'i> {
     }
 
     fn lead_to(&mut self, node: NodeIndex) -> Result<(), Failure> {
-        self.tails.drain(..).try_for_each(|tail| self.graph.edge(tail.from, node, tail.label))
+        for tail in self.tails.drain(..) {
+            self.graph.edge(tail.from, node, tail.label)?;
+        }
+        Ok(())
     }
 
     fn tail(&self, from: NodeIndex, text: Option<&str>, default: &str) -> Tail {
@@ -329,16 +366,15 @@ impl<'i> Flow<'i> {
 
     fn open(&mut self, kind: BlockKind, node: NodeIndex) -> Result<&mut Block, Failure> {
         limit_depth(self.blocks.len() + 1, self.span)?;
-        let (done, ended, stopped) = Default::default();
         Ok(self.blocks.push_mut(Block {
             kind,
             span: self.span,
             node,
-            done,
+            done: Vec::new(),
             otherwise: None,
             backward: None,
-            ended,
-            stopped,
+            ended: Vec::new(),
+            stopped: Vec::new(),
         }))
     }
 
@@ -359,6 +395,13 @@ impl<'i> Flow<'i> {
             Failure::model(self.span, format!("this `{keyword}` is in no loop"), "move it into one")
         })
     }
+}
+
+/// The text of the first clause that follows one of these words.
+fn find_clause<'i>(clauses: &[Clause<'i>], words: &[&str]) -> Option<&'i str> {
+    let clause =
+        clauses.iter().find(|clause| words.iter().any(|word| clause.word.eq_ignore_ascii_case(word)))?;
+    Some(clause.text)
 }
 
 impl BlockKind {

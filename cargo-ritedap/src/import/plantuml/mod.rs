@@ -38,7 +38,8 @@ pub(super) fn read(source: &mut Source<'_>) -> Result<Vec<Diagram>, Failure> {
 }
 
 fn diagram(source: &mut Source<'_>, header: &str, name: &str, body: &str) -> Diagram {
-    let (span, mut title) = (source.span(header), None);
+    let span = source.span(header);
+    let mut title = None;
     let graph = graph(source, body, span, &mut title);
     let name = Some(name.trim().trim_matches('"')).filter(|name| !name.is_empty() && !name.starts_with('('));
     Diagram { title: source.title(name.or(title.as_deref()), span), graph }

@@ -14,8 +14,12 @@ const BLANKS: [char; 3] = [' ', '\t', '\u{a0}'];
 /// How far a condition may reach. This keeps a file of open parentheses from taking quadratic time.
 pub(super) const MAX_CONDITION: usize = 4096;
 
-/// A keyword's texts in parentheses, each with the word before it: `if (a) then (b)` has `("", "a"), ("then", "b")`.
-pub(super) type Clauses<'i> = Vec<(&'i str, &'i str)>;
+/// A text in parentheses, with the word before it. In `if (a) then (b)`, the word of `a` is empty.
+#[derive(Clone, Copy)]
+pub(super) struct Clause<'i> {
+    pub word: &'i str,
+    pub text: &'i str,
+}
 
 #[derive(Clone)]
 pub(super) enum Statement<'i> {
@@ -30,7 +34,7 @@ pub(super) enum Statement<'i> {
     /// `(A)`, or `label a`.
     Connector(&'i str),
     Goto(&'i str),
-    Keyword(Keyword, Clauses<'i>),
+    Keyword(Keyword, Vec<Clause<'i>>),
     Title(&'i str),
     /// A line for the preprocessor that may bring in or change text.
     Directive(&'i str),
@@ -169,12 +173,17 @@ fn keyword<'i>(input: &mut &'i str) -> Parsed<Statement<'i>> {
     let keyword = alt((alt(known), words("end").value(Keyword::End))).parse_next(input)?;
     // In `else (no) if (c)`, the test would be lost as a clause.
     let word = alpha1.verify(|word: &str| !word.eq_ignore_ascii_case("if"));
-    let clause = (delimited(space0, opt(word), space0).map(Option::unwrap_or_default), group);
-    let mut clauses: Clauses<'_> = repeat(0.., clause).parse_next(input)?;
-    clauses.extend(before.map(|text| ("before", text)));
+    let clause = (delimited(space0, opt(word), space0), group)
+        .map(|(word, text)| Clause { word: word.unwrap_or_default(), text });
+    let mut clauses: Vec<Clause<'_>> = repeat(0.., clause).parse_next(input)?;
+    if let Some(text) = before {
+        clauses.push(Clause { word: "before", text });
+    }
     let join = ('{', take_till(0.., ['}', '\n']), '}');
     let label = preceded((space0, '-', take_till(0.., ['>', '\n']), '>'), take_till(0.., [';', '\n']));
-    clauses.extend(opt(label).parse_next(input)?.map(|text| ("is", text)));
+    if let Some(text) = opt(label).parse_next(input)? {
+        clauses.push(Clause { word: "is", text });
+    }
     (space0, opt(words("then")), opt(join), line_end).parse_next(input)?;
     Ok(Statement::Keyword(keyword, clauses))
 }
@@ -182,22 +191,28 @@ fn keyword<'i>(input: &mut &'i str) -> Parsed<Statement<'i>> {
 /// `:text;`, over any number of lines. Older files end it with one of `|<>/\]}`, which choose a shape.
 fn action<'i>(input: &mut &'i str) -> Parsed<&'i str> {
     (opt(stereotype), space0, ':').parse_next(input)?;
-    let (text, mut end) = (*input, 0);
+    let text = *input;
+    let mut end = 0;
     for line in text.split_inclusive('\n') {
         let rest = &text[end + line.len()..];
-        let semicolon =
-            line.match_indices(';').find(|(at, _)| after_action.parse_peek(&line[at + 1..]).is_ok());
-        let shape = || {
-            let text = line.trim_end().strip_suffix(['|', '<', '>', '/', '\\', ']', '}']);
-            text.map(|text| text.trim_end_matches('\\')).filter(|_| starts_statement(rest.trim_start()))
-        };
-        if let Some(length) = semicolon.map(|(at, _)| at).or_else(|| shape().map(str::len)) {
+        if let Some(length) = last_line_length(line, rest) {
             *input = &text[end + line.trim_end().len()..];
             return Ok(&text[..end + length]);
         }
         end += line.len();
     }
     Err(EmptyError)
+}
+
+/// If an action ends on this line, how much of the line is its text. `rest` is what follows the line.
+fn last_line_length(line: &str, rest: &str) -> Option<usize> {
+    for (at, _) in line.match_indices(';') {
+        if after_action.parse_peek(&line[at + 1..]).is_ok() {
+            return Some(at);
+        }
+    }
+    let text = line.trim_end().strip_suffix(['|', '<', '>', '/', '\\', ']', '}'])?;
+    if starts_statement(rest.trim_start()) { Some(text.trim_end_matches('\\').len()) } else { None }
 }
 
 /// Whether a line is a statement, and not more of an action's text.
@@ -247,7 +262,8 @@ fn arrow_text<'i>(input: &mut &'i str) -> Parsed<&'i str> {
 /// Text in parentheses, which may hold more of them.
 fn group<'i>(input: &mut &'i str) -> Parsed<&'i str> {
     '('.parse_next(input)?;
-    let (reach, mut depth) = (&input[..input.floor_char_boundary(MAX_CONDITION)], 1);
+    let reach = &input[..input.floor_char_boundary(MAX_CONDITION)];
+    let mut depth = 1;
     let balanced = reach.match_indices(['(', ')']).find(|(_, bracket)| {
         depth += if *bracket == "(" { 1 } else { -1 };
         depth == 0
