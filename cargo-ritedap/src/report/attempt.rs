@@ -13,7 +13,7 @@ pub(super) struct FailedAttempt {
     /// How many steps had begun. It is unknown if the output was not stored.
     pub position: Option<usize>,
     /// The same in words: `at step 2 of 3: charge_card`.
-    place: String,
+    location: String,
     pub message: String,
 }
 
@@ -21,19 +21,22 @@ impl FailedAttempt {
     /// `cause` is what the test runner says of the failure. It is all there is after a timeout or an abort.
     pub fn read(planned: &Planned<'_>, output: &str, cause: &str) -> Self {
         let steps = Vec::from_iter(planned.steps());
-        let (position, check, message) = match reported(&planned.short_id, output) {
-            Some((position, check, message)) if position <= steps.len() => (Some(position), check, message),
-            _ => (last_begun(&planned.short_id, &steps, output), None, cause),
+        let report = reported(&planned.short_id, output).filter(|report| report.position <= steps.len());
+        let position = match &report {
+            Some(report) => Some(report.position),
+            None => last_begun(&planned.short_id, &steps, output),
         };
+        let check = report.as_ref().and_then(|report| report.check);
+        let message = report.map_or(cause, |report| report.message);
         let step = |position: usize| format!("step {position} of {}: {}", steps.len(), steps[position - 1]);
-        let place = match (position, check) {
+        let location = match (position, check) {
             (None, _) => "at an unknown step".to_owned(),
             (Some(0), None) => "before step 1".to_owned(),
             (Some(0), Some(check)) => format!("in {check} before step 1"),
             (Some(position), None) => format!("at {}", step(position)),
             (Some(position), Some(check)) => format!("in {check} after {}", step(position)),
         };
-        Self { position, place, message: message.trim().chars().take(MAX_MESSAGE).collect() }
+        Self { position, location, message: message.trim().chars().take(MAX_MESSAGE).collect() }
     }
 }
 
@@ -42,36 +45,47 @@ pub(super) fn printed_id(output: &str) -> Option<&str> {
     output.lines().find_map(|line| line.split_once(" of `")?.0.rsplit_once("scenario ")).map(|(_, id)| id)
 }
 
-/// The position, the failed check and the message in the runner's report of a failure.
-fn reported<'o>(id: &str, output: &'o str) -> Option<(usize, Option<&'o str>, &'o str)> {
+/// The runner's own report of a failure.
+struct Reported<'o> {
+    /// How many steps had begun.
+    position: usize,
+    /// The check that failed, if it was not a step.
+    check: Option<&'o str>,
+    message: &'o str,
+}
+
+fn reported<'o>(id: &str, output: &'o str) -> Option<Reported<'o>> {
     output.split(&format!("scenario {id} of `")).skip(1).find_map(|report| {
         let (first, rest) = report.split_once('\n').unwrap_or((report, ""));
         let number = |text: &str| text.split(' ').next()?.parse().ok();
         let (position, check) = match first.split_once(" failed in `") {
             None => (number(first.split_once(" failed at step ")?.1)?, None),
-            Some((_, place)) => match place.split_once("` ")? {
+            Some((_, location)) => match location.split_once("` ")? {
                 (check, "before step 1") => (0, Some(check)),
                 (check, after) => (number(after.strip_prefix("after step ")?)?, Some(check)),
             },
         };
         // The list of steps comes first, and the command that reruns it last.
         let message = rest.split_once("\n\n").map_or("", |(_, message)| message);
-        Some((position, check, message.rsplit_once("\nrerun it with: ").map_or(message, |(text, _)| text)))
+        let message = message.rsplit_once("\nrerun it with: ").map_or(message, |(text, _)| text);
+        Some(Reported { position, check, message })
     })
 }
 
 /// A scenario that was killed has no report, but each step was printed as it began.
 fn last_begun(id: &str, steps: &[&str], output: &str) -> Option<usize> {
     let (_, mut rest) = output.split_once(&format!("scenario {id} of `"))?;
-    let begun = steps.iter().zip(1..).map_while(|(step, position)| {
-        rest = rest.split_once(&format!("{position:>4}. {step}"))?.1;
-        Some(())
-    });
-    Some(begun.count())
+    let mut begun = 0;
+    for step in steps {
+        let Some((_, after)) = rest.split_once(&format!("{:>4}. {step}", begun + 1)) else { break };
+        rest = after;
+        begun += 1;
+    }
+    Some(begun)
 }
 
 impl fmt::Display for FailedAttempt {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.place)
+        f.write_str(&self.location)
     }
 }

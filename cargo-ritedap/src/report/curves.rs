@@ -23,9 +23,15 @@ pub(super) struct Curves {
 pub(super) struct Curve {
     pub order: Order,
     /// The start, and each end of a scenario that covered more.
-    pub points: Vec<(Cost, Share)>,
+    pub points: Vec<Point>,
     /// How far it is known. That is the horizon, unless a limit came first.
     pub end: Cost,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Point {
+    pub cost: Cost,
+    pub covered: Share,
 }
 
 impl Curves {
@@ -36,7 +42,12 @@ impl Curves {
             Some(Budget::Cost(cost)) => Some(cost),
             Some(_) => Some(plan.cost()),
         };
-        let horizon = budget.and_then(|_| unbudgeted(plan)).unwrap_or_default().max(plan.cost());
+        let mut horizon = plan.cost();
+        if budget.is_some()
+            && let Some(cost) = unbudgeted(plan)
+        {
+            horizon = horizon.max(cost);
+        }
         let space = plan.explored().space(options)?;
         let others = Order::ALL.into_iter().filter(|order| order.name() != options.order.name());
         let orders = [options.order].into_iter().chain(others);
@@ -51,11 +62,16 @@ impl Curves {
 /// The cost of the plan without its budget. Where that is too large to plan, the default order's stands in:
 /// it ends when its goals are met.
 fn unbudgeted(plan: &Plan<'_>) -> Option<Cost> {
-    [plan.options().order, Order::default()].into_iter().find_map(|order| {
+    for order in [plan.options().order, Order::default()] {
         let mut options = plan.options().clone();
-        (options.order, options.budget, options.require) = (order, None, Vec::new());
-        Some(plan.explored().plan(&options).ok()?.cost())
-    })
+        options.order = order;
+        options.budget = None;
+        options.require = Vec::new();
+        if let Ok(whole) = plan.explored().plan(&options) {
+            return Some(whole.cost());
+        }
+    }
+    None
 }
 
 impl Curve {
@@ -65,17 +81,23 @@ impl Curve {
         let scenarios = pins.iter().cloned().map(Ok).chain(space.order_after(order, &pins));
 
         let mut tally = Tally::new(plan.model());
-        let mut curve = Self { order, points: vec![(Cost::ZERO, tally.covered())], end: horizon };
+        let start = Point { cost: Cost::ZERO, covered: tally.covered() };
+        let mut curve = Self { order, points: vec![start], end: horizon };
         for (index, scenario) in scenarios.enumerate() {
-            let Some(scenario) = scenario.ok().filter(|_| index < MAX_SCENARIOS) else {
-                curve.end = tally.spent;
-                break;
+            let scenario = match scenario {
+                Ok(scenario) if index < MAX_SCENARIOS => scenario,
+                _ => {
+                    curve.end = tally.spent;
+                    break;
+                }
             };
             let is_new = tally.add(&scenario);
             if tally.spent > horizon {
                 break;
             }
-            curve.points.extend(is_new.then(|| (tally.spent, tally.covered())));
+            if is_new {
+                curve.points.push(Point { cost: tally.spent, covered: tally.covered() });
+            }
             if tally.covered().is_whole() {
                 break;
             }
@@ -85,15 +107,18 @@ impl Curve {
 
     /// What this cost buys, if the curve is known that far.
     pub fn at(&self, cost: Cost) -> Option<Share> {
-        self.points.iter().rfind(|point| point.0 <= cost && cost <= self.end).map(|point| point.1)
+        if cost > self.end {
+            return None;
+        }
+        self.points.iter().rfind(|point| point.cost <= cost).map(|point| point.covered)
     }
 
     /// The first point that covers this percentage.
-    pub fn reaching(&self, percent: u8) -> Option<(Cost, Share)> {
+    pub fn reaching(&self, percent: u8) -> Option<Point> {
         let reaches = |share: Share| match percent {
             100 => share.is_whole(),
             _ => share.fraction() >= f64::from(percent) / 100.0,
         };
-        self.points.iter().copied().find(|point| reaches(point.1))
+        self.points.iter().copied().find(|point| reaches(point.covered))
     }
 }

@@ -15,14 +15,19 @@ const MAX_MERMAID_EDGES: usize = 500;
 const MAX_MERMAID_TEXT: usize = 50_000;
 
 pub(super) fn render(report: &Report<'_>) -> String {
-    let (model, headline) = (report.plan.model(), report.headline());
+    let model = report.plan.model();
+    let headline = report.headline();
     let mut page = Page::default();
     page.block(format!("# {}: {}", escape(&model.name), escape(&headline.text)));
-    model.doc.iter().for_each(|doc| page.text(doc));
-    report.caveats().iter().for_each(|caveat| page.block(format!("> **Note:** {}", escape(caveat))));
+    if let Some(doc) = &model.doc {
+        page.text(doc);
+    }
+    for caveat in report.caveats() {
+        page.block(format!("> **Note:** {}", escape(&caveat)));
+    }
     let split = report.split();
     page.table(
-        ["Standing", "Share", if split[0].1.is_risk() { "Risk" } else { "Transitions" }],
+        ["Standing", "Share", if report.standings.has_risks() { "Risk" } else { "Transitions" }],
         split.iter().map(|(part, share)| [part.word().to_owned(), share.to_string(), share.amounts()]),
     );
     page.list(report.facts().iter().map(|(name, value)| format!("{name}: {value}")));
@@ -39,17 +44,17 @@ pub(super) fn render(report: &Report<'_>) -> String {
     coverage(&mut page, report);
 
     page.block("## Model");
-    match mermaid(model) {
-        picture if model.transitions.len() <= MAX_MERMAID_EDGES && picture.len() <= MAX_MERMAID_TEXT => {
-            page.block(format!("```mermaid\n{}\n```", picture.trim_end()));
-        }
-        _ => page.text(&format!(
+    let picture = mermaid(model);
+    if model.transitions.len() <= MAX_MERMAID_EDGES && picture.len() <= MAX_MERMAID_TEXT {
+        page.block(format!("```mermaid\n{}\n```", picture.trim_end()));
+    } else {
+        page.text(&format!(
             "With {}, it is too large for Mermaid. The HTML report draws it scenario by scenario.",
             count(model.transitions.len(), "transition")
-        )),
+        ));
     }
     page.text(&report.options());
-    page.0.join("\n\n") + "\n"
+    page.blocks.join("\n\n") + "\n"
 }
 
 fn findings(page: &mut Page, report: &Report<'_>) {
@@ -75,13 +80,19 @@ fn findings(page: &mut Page, report: &Report<'_>) {
 
 fn scenarios(page: &mut Page, report: &Report<'_>) {
     page.block("## Scenarios");
-    let results = report.results.iter().flat_map(|_| ["Measured", "Result"]);
+    let mut heads = vec!["Scenario", "Risk", "Cost"];
+    if report.results.is_some() {
+        heads.extend(["Measured", "Result"]);
+    }
     let rows = report.runs().map(|(planned, run)| {
-        let results = run.map(|run| [run.time.map(time).unwrap_or_default(), run.verdict.word().to_owned()]);
-        let plan = [planned.name.clone(), planned.risk().to_string(), time(planned.cost())];
-        plan.into_iter().chain(results.into_iter().flatten())
+        let mut cells = vec![planned.name.clone(), planned.risk().to_string(), time(planned.cost())];
+        if let Some(run) = run {
+            cells.push(run.time.map(time).unwrap_or_default());
+            cells.push(run.verdict.word().to_owned());
+        }
+        cells
     });
-    page.table(["Scenario", "Risk", "Cost"].into_iter().chain(results), rows);
+    page.table(heads, rows);
 }
 
 fn coverage(page: &mut Page, report: &Report<'_>) {
@@ -100,22 +111,24 @@ fn coverage(page: &mut Page, report: &Report<'_>) {
 
 /// Blocks of Markdown. Only `block` takes markup: all else is escaped.
 #[derive(Default)]
-struct Page(Vec<String>);
+struct Page {
+    blocks: Vec<String>,
+}
 
 impl Page {
     fn block(&mut self, markup: impl Into<String>) {
-        self.0.push(markup.into());
+        self.blocks.push(markup.into());
     }
 
     fn text(&mut self, text: &str) {
         // At the start of a line, a dash or a number would open a list.
         let text = escape(text.trim());
         let digits = text.len() - text.trim_start_matches(|c: char| c.is_ascii_digit()).len();
-        match text.split_at(digits) {
-            (number, rest) if rest.starts_with(['-', '+', '.', ')']) => {
-                self.block(format!("{number}\\{rest}"))
-            }
-            _ => self.block(text),
+        let (number, rest) = text.split_at(digits);
+        if rest.starts_with(['-', '+', '.', ')']) {
+            self.block(format!("{number}\\{rest}"));
+        } else {
+            self.block(text);
         }
     }
 
@@ -137,8 +150,11 @@ impl Page {
 
     fn lines(&mut self, mut lines: Vec<String>, mut rows: impl Iterator<Item = String>) {
         lines.extend(rows.by_ref().take(MAX_ROWS));
-        self.0.extend((!lines.is_empty()).then(|| lines.join("\n")));
-        if let rest @ 1.. = rows.count() {
+        if !lines.is_empty() {
+            self.block(lines.join("\n"));
+        }
+        let rest = rows.count();
+        if rest > 0 {
             self.block(format!("And {rest} more, which the HTML report lists."));
         }
     }

@@ -61,14 +61,15 @@ pub(crate) fn run(mut args: Args, sources: &mut Sources) -> Result<(), Failure> 
         .as_ref()
         .map_or_else(|| format!("{}_tests", loaded.model.name), SuiteAttribute::module);
     let files = args.junit.iter().map(|path| sources.read(path)).collect::<Result<Vec<_>, _>>()?;
-    let results = (!files.is_empty()).then(|| Results::read(sources, &files, &plan, &module)).transpose()?;
+    let results = if files.is_empty() { None } else { Some(Results::read(sources, &files, &plan, &module)?) };
 
     let curves = output::progress("comparing the orders", || Curves::of(&plan))?;
     let standings = Standings::of(&plan, results.as_ref());
     let report = Report { plan: &plan, origin: &loaded.origin, results, standings, curves };
-    let text = match has_extension(&args.output, &["md", "markdown"]) {
-        true => markdown::render(&report),
-        false => output::progress("drawing", || html::render(&report)),
+    let text = if has_extension(&args.output, &["md", "markdown"]) {
+        markdown::render(&report)
+    } else {
+        output::progress("drawing", || html::render(&report))
     };
     output::save(&args.output, &text)?;
     for line in [report.headline().text].into_iter().chain(report.caveats()) {

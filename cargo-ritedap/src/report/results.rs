@@ -85,15 +85,21 @@ impl Results {
 
     fn add(&mut self, file: &str, cases: &[TestCase], scenarios: &[Planned<'_>]) {
         let positions: HashMap<&str, usize> = scenarios.iter().map(|each| &*each.name).zip(0..).collect();
-        let (mut known, mut unknown_tests, mut failures) = (Vec::new(), Vec::new(), 0);
+        let mut known = Vec::new();
+        let mut unknown_tests = Vec::new();
+        let mut failures = 0;
         for case in cases {
             let has_failed = verdict(case) == Verdict::Failed;
             let Some(name) = name_in(&self.module, case).filter(|name| TestName::parse(name).is_some())
             else {
-                self.other_failures.extend(has_failed.then(|| case.name.to_string()));
+                if has_failed {
+                    self.other_failures.push(case.name.to_string());
+                }
                 continue;
             };
-            failures += usize::from(has_failed);
+            if has_failed {
+                failures += 1;
+            }
             // A pin keeps its name when its path changes, but it prints its id.
             let id = printed_id(text(&case.system_out));
             match positions.get(name).filter(|&&at| id.is_none_or(|id| id == scenarios[at].short_id)) {
@@ -106,7 +112,9 @@ impl Results {
         } else if cases.iter().all(|case| name_in(&self.module, case).is_none()) {
             self.unrelated.push(file.to_owned());
         } else {
-            known.into_iter().for_each(|(at, case)| self.runs[at].add(&scenarios[at], case));
+            for (at, case) in known {
+                self.runs[at].add(&scenarios[at], case);
+            }
         }
     }
 
@@ -118,39 +126,48 @@ impl Results {
 impl Run {
     fn add(&mut self, planned: &Planned<'_>, case: &TestCase) {
         let mut verdict = verdict(case);
-        let attempt = |output: &_, kind: &_, message: &_| {
-            let cause =
-                Vec::from_iter([text(kind), text(message)].into_iter().filter(|part| !part.is_empty()));
-            FailedAttempt::read(planned, text(output), &cause.join(": "))
-        };
-        let retried = |run: &TestRerun| attempt(&run.system_out, &run.ty, &run.message);
-        let failed_attempts = match &case.status {
-            TestCaseStatus::Skipped { .. } => Vec::new(),
+        match &case.status {
+            TestCaseStatus::Skipped { .. } => {}
             TestCaseStatus::Success { flaky_runs } => {
                 // nextest can be told to pass a timeout, and a step can exit with 0. Only stored output shows it.
-                let own = FailedAttempt::read(
-                    planned,
-                    text(&case.system_out),
-                    "it passed without reaching its last step",
-                );
-                let early =
-                    Some(own).filter(|own| own.position.is_some_and(|at| at < planned.steps().count()));
-                verdict = if early.is_some() { Verdict::Failed } else { verdict };
-                early.into_iter().chain(flaky_runs.iter().map(retried)).collect()
+                let reason = "it passed without reaching its last step";
+                let attempt = FailedAttempt::read(planned, text(&case.system_out), reason);
+                if attempt.position.is_some_and(|position| position < planned.steps().count()) {
+                    verdict = Verdict::Failed;
+                    self.add_attempt(attempt);
+                }
+                self.add_reruns(planned, flaky_runs);
             }
             TestCaseStatus::NonSuccess { ty, message, reruns, .. } => {
                 // Where flaky tests are set to fail the run, the case's own output is that of the pass.
-                let own = (!passed_at_last(case)).then(|| attempt(&case.system_out, ty, message));
-                own.into_iter().chain(reruns.runs.iter().map(retried)).collect()
-            }
-        };
-        for attempt in failed_attempts {
-            if self.failed_attempts.iter().all(|known| known.position != attempt.position) {
-                self.failed_attempts.push(attempt);
+                if !passed_at_last(case) {
+                    self.add_attempt(FailedAttempt::read(
+                        planned,
+                        text(&case.system_out),
+                        &cause(ty, message),
+                    ));
+                }
+                self.add_reruns(planned, &reruns.runs);
             }
         }
         self.verdict = self.verdict.max(verdict);
-        self.time = self.time.max(case.time.filter(|_| verdict != Verdict::Skipped).map(Cost::from));
+        if verdict != Verdict::Skipped {
+            self.time = self.time.max(case.time.map(Cost::from));
+        }
+    }
+
+    fn add_reruns(&mut self, planned: &Planned<'_>, reruns: &[TestRerun]) {
+        for rerun in reruns {
+            let cause = cause(&rerun.ty, &rerun.message);
+            self.add_attempt(FailedAttempt::read(planned, text(&rerun.system_out), &cause));
+        }
+    }
+
+    /// Keeps only the first failure at each step.
+    fn add_attempt(&mut self, attempt: FailedAttempt) {
+        if self.failed_attempts.iter().all(|known| known.position != attempt.position) {
+            self.failed_attempts.push(attempt);
+        }
     }
 }
 
@@ -208,6 +225,12 @@ fn passed_at_last(case: &TestCase) -> bool {
 fn name_in<'c>(module: &str, case: &'c TestCase) -> Option<&'c str> {
     let path = Vec::from_iter(case.name.split("::").map(|name| name.trim().trim_start_matches("r#")));
     path.windows(2).rfind(|pair| pair[0] == module).map(|pair| pair[1])
+}
+
+/// What the test runner says of a failure: `kind: message`.
+fn cause(kind: &Option<XmlString>, message: &Option<XmlString>) -> String {
+    let parts = [text(kind), text(message)].into_iter().filter(|part| !part.is_empty());
+    Vec::from_iter(parts).join(": ")
 }
 
 fn text(text: &Option<XmlString>) -> &str {

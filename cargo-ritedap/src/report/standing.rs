@@ -84,16 +84,15 @@ impl Standings {
         let mut requirements = Vec::from_iter(model.requirements.iter().map(requirement));
         for (index, planned) in plan.scenarios().iter().enumerate() {
             let mut met = BTreeSet::new();
-            for (id, standing) in planned.transitions().zip(standings_along(
-                model,
-                planned,
-                results.map(|all| &all.runs[index]),
-            )) {
+            let run = results.map(|results| &results.runs[index]);
+            for (id, standing) in planned.transitions().zip(standings_along(model, planned, run)) {
                 transitions[id.index()] = standing.max(transitions[id.index()]);
                 for covered in covers(model, id).map(RequirementId::index) {
                     let requirement = &mut requirements[covered];
                     requirement.standing = standing.max(requirement.standing);
-                    requirement.scenarios.extend(met.insert(covered).then_some(index));
+                    if met.insert(covered) {
+                        requirement.scenarios.push(index);
+                    }
                 }
             }
         }
@@ -103,6 +102,11 @@ impl Standings {
             requirements,
             whole: Weight::of(model),
         }
+    }
+
+    /// Whether the model declares any risk. If not, shares are of its transitions.
+    pub fn has_risks(&self) -> bool {
+        self.whole.risk > Risk::ZERO
     }
 
     pub fn transition(&self, id: TransitionId) -> Standing {
@@ -120,24 +124,30 @@ impl Standings {
 /// What a run shows of each transition that its scenario takes. The step where it failed is failing, those
 /// before it have passed, and those after it never ran. If that step is unknown, it may be any.
 pub(super) fn standings_along(model: &Model, planned: &Planned<'_>, run: Option<&Run>) -> Vec<Standing> {
+    let Some(run) = run else {
+        return vec![Standing::Covered; planned.transitions().count()];
+    };
+    let has_passed = matches!(run.verdict, Verdict::Passed | Verdict::Flaky);
+    let mut standings = Vec::new();
     let mut position = 0;
-    let standing = |id: TransitionId| {
-        let Some(run) = run else { return Standing::Covered };
+    for id in planned.transitions() {
         let is_step = model[id].action.is_some();
-        position += usize::from(is_step);
-        let mut failed_attempts = run.failed_attempts.iter().map(|attempt| attempt.position);
-        if is_step && failed_attempts.clone().any(|attempt| attempt.is_none_or(|attempt| attempt == position))
-        {
+        if is_step {
+            position += 1;
+        }
+        let may_fail_here =
+            run.failed_attempts.iter().any(|attempt| attempt.position.is_none_or(|at| at == position));
+        let fails_later =
+            run.failed_attempts.iter().any(|attempt| attempt.position.is_some_and(|at| at > position));
+        standings.push(if is_step && may_fail_here {
             Standing::Failing
-        } else if matches!(run.verdict, Verdict::Passed | Verdict::Flaky)
-            || failed_attempts.any(|attempt| attempt > Some(position))
-        {
+        } else if has_passed || fails_later {
             Standing::Passed
         } else {
             Standing::Untested
-        }
-    };
-    planned.transitions().map(standing).collect()
+        });
+    }
+    standings
 }
 
 /// The requirements that a transition puts to the test. Arriving at an action does not run it yet.

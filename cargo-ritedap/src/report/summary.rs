@@ -5,7 +5,7 @@ use ritedap_core::text::{join, one_line, some_of};
 use ritedap_core::{Cost, Planned, Risk};
 
 use super::Report;
-use super::curves::{Curve, MILESTONES};
+use super::curves::{Curve, MILESTONES, Point};
 use super::results::{Results, Run, Verdict};
 use super::standing::{RiskItem, Standing};
 use crate::figures::{Share, count, settings, size, time};
@@ -35,67 +35,79 @@ impl Report<'_> {
     }
 
     fn verdict(&self, results: &Results) -> Headline {
-        let (left, planned) = (self.standings.share(Standing::is_left), results.runs.len());
-        let [failed, flaky, passed] =
-            [Verdict::Failed, Verdict::Flaky, Verdict::Passed].map(|verdict| results.count(verdict));
-        let (unrun, scenarios) = (planned - failed - flaky - passed, count(planned, "scenario"));
-        let tests = match (failed, flaky, unrun) {
-            (1.., ..) => format!("{failed} of {scenarios} failed"),
-            (0, 1.., _) => format!("{flaky} of {scenarios} passed only on a retry"),
-            (0, 0, 1..) => format!("{unrun} of {scenarios} never ran"),
-            (0, 0, 0) => format!("{passed} of {scenarios} passed"),
+        let failed = results.count(Verdict::Failed);
+        let flaky = results.count(Verdict::Flaky);
+        let passed = results.count(Verdict::Passed);
+        let unrun = results.runs.len() - failed - flaky - passed;
+        let has_failures = failed + flaky > 0;
+        let scenarios = count(results.runs.len(), "scenario");
+        let mut text = if failed > 0 {
+            format!("{failed} of {scenarios} failed")
+        } else if flaky > 0 {
+            format!("{flaky} of {scenarios} passed only on a retry")
+        } else if unrun > 0 {
+            format!("{unrun} of {scenarios} never ran")
+        } else {
+            format!("{passed} of {scenarios} passed")
         };
-        let (measure, is) = (left.measure(), if left.is_risk() { "is" } else { "are" });
-        let risk = match left.is_zero() && failed + flaky > 0 {
-            true => ", at a place for which the model declares no risk".to_owned(),
-            false => format!(": {left} of the {measure} {is} failing or untested"),
+
+        let left = self.standings.share(Standing::is_left);
+        if left.is_zero() && has_failures {
+            text += ", at a place for which the model declares no risk";
+        } else {
+            let verb = if left.is_risk() { "is" } else { "are" };
+            text += &format!(": {left} of the {} {verb} failing or untested", left.measure());
+        }
+        if failed == 0 && !results.other_failures.is_empty() {
+            text += &format!(". Outside the plan, {} failed", count(results.other_failures.len(), "test"));
+        }
+        let stale_failures: usize = results.stale.iter().map(|stale| stale.failures).sum();
+        if stale_failures > 0 {
+            let failures = count(stale_failures, "failure");
+            text += &format!(". Results from another version of the plan, with {failures}, are not counted");
+        } else if !results.stale.is_empty() {
+            text += ". Results from another version of the plan are not counted";
+        }
+
+        let standing = if has_failures {
+            Standing::Failing
+        } else if unrun == 0 && left.is_zero() && self.caveats().is_empty() {
+            Standing::Passed
+        } else {
+            Standing::Untested
         };
-        let stale = match results.stale.iter().map(|stale| stale.failures).sum() {
-            _ if results.stale.is_empty() => String::new(),
-            0 => ". Results from another version of the plan are not counted".to_owned(),
-            failures => format!(
-                ". Results from another version of the plan, with {}, are not counted",
-                count(failures, "failure")
-            ),
-        };
-        let others = match results.other_failures.len() {
-            others @ 1.. if failed == 0 => format!(". Outside the plan, {} failed", count(others, "test")),
-            _ => String::new(),
-        };
-        let standing = match failed + flaky {
-            1.. => Standing::Failing,
-            0 if unrun == 0 && left.is_zero() && self.caveats().is_empty() => Standing::Passed,
-            0 => Standing::Untested,
-        };
-        Headline { text: format!("{tests}{risk}{others}{stale}"), standing }
+        Headline { text, standing }
     }
 
     /// What a reader must know before trusting the headline.
     pub fn caveats(&self) -> Vec<String> {
         let Some(results) = &self.results else { return Vec::new() };
-        let stale = results.stale.iter().map(|stale| {
-            format!(
+        let mut caveats = Vec::new();
+        for stale in &results.stale {
+            caveats.push(format!(
                 "{} is from another version of the plan, so none of its results count. This plan has no {}.",
                 stale.file,
                 some_of(&stale.unknown_tests, 3)
-            )
-        });
-        let unrelated =
-            results.unrelated.iter().map(|file| format!("{file} holds no test of {}.", results.module));
-        let others = Some(&results.other_failures).filter(|tests| !tests.is_empty()).map(|tests| {
-            format!("Outside the plan, {} failed: {}.", count(tests.len(), "test"), some_of(tests, 3))
-        });
-        let lacks_output = results
-            .runs
-            .iter()
-            .flat_map(|run| &run.failed_attempts)
-            .any(|attempt| attempt.position.is_none());
-        let blind = lacks_output.then(|| {
-            "Where a failure has no output, all steps of its scenario count as failing. \
-             Leave nextest's store-failure-output on to see the step."
-                .to_owned()
-        });
-        stale.chain(unrelated).chain(others).chain(blind).map(|caveat| one_line(&caveat)).collect()
+            ));
+        }
+        for file in &results.unrelated {
+            caveats.push(format!("{file} holds no test of {}.", results.module));
+        }
+        let others = &results.other_failures;
+        if !others.is_empty() {
+            caveats.push(format!(
+                "Outside the plan, {} failed: {}.",
+                count(others.len(), "test"),
+                some_of(others, 3)
+            ));
+        }
+        let mut attempts = results.runs.iter().flat_map(|run| &run.failed_attempts);
+        if attempts.any(|attempt| attempt.position.is_none()) {
+            let caveat = "Where a failure has no output, all steps of its scenario count as failing. \
+                Leave nextest's store-failure-output on to see the step.";
+            caveats.push(caveat.to_owned());
+        }
+        caveats.iter().map(|caveat| one_line(caveat)).collect()
     }
 
     /// The parts that add up to the whole model.
@@ -113,20 +125,37 @@ impl Report<'_> {
         let planned = format!("{} of {} possible", plan.scenarios().len(), size(&plan.space()));
         let mut facts = vec![("Scenarios", planned), ("Declared cost", time(plan.cost()))];
         if let Some(results) = &self.results {
-            let counts = Verdict::ALL.map(|verdict| (results.count(verdict), verdict.word()));
-            let counts =
-                counts.iter().filter(|each| each.0 > 0).map(|(count, word)| format!("{count} {word}"));
-            facts.push(("Results", join(counts, ", ")));
-            let timed = || self.runs().filter_map(|(planned, run)| Some((planned.cost(), run?.time?)));
-            let (declared, measured) = (timed().map(|each| each.0).sum(), timed().map(|each| each.1).sum());
-            facts.extend(timed().next().map(|_| {
-                ("Measured", format!("{} for what ran, declared as {}", time(measured), time(declared)))
-            }));
+            let mut counts = Vec::new();
+            for verdict in Verdict::ALL {
+                let count = results.count(verdict);
+                if count > 0 {
+                    counts.push(format!("{count} {}", verdict.word()));
+                }
+            }
+            facts.push(("Results", counts.join(", ")));
+            if let Some(times) = self.measured_time() {
+                facts.push(("Measured", times));
+            }
         }
-        if !self.standings.share(Standing::is_left).is_risk() {
+        if !self.standings.has_risks() {
             facts.push(("Risk", "none declared, so transitions are counted".to_owned()));
         }
         facts
+    }
+
+    /// How long the scenarios took beside their declared cost, if any has a time.
+    fn measured_time(&self) -> Option<String> {
+        let mut declared = Cost::ZERO;
+        let mut measured = None;
+        for (planned, run) in self.runs() {
+            if let Some(run) = run
+                && let Some(taken) = run.time
+            {
+                declared += planned.cost();
+                *measured.get_or_insert(Cost::ZERO) += taken;
+            }
+        }
+        Some(format!("{} for what ran, declared as {}", time(measured?), time(declared)))
     }
 
     pub fn options(&self) -> String {
@@ -169,7 +198,7 @@ impl Report<'_> {
     /// What time buys in the plan's own order.
     pub fn cost_summary(&self) -> String {
         let own = &self.curves.all[0];
-        let (cost, share) = own.reaching(90).unwrap_or(own.points[own.points.len() - 1]);
+        let Point { cost, covered: share } = own.reaching(90).unwrap_or(own.points[own.points.len() - 1]);
         let whole = time(self.curves.horizon);
         format!("In this plan's order, {} of {whole} buy {share} of the {}.", time(cost), share.measure())
     }
@@ -187,7 +216,7 @@ impl Report<'_> {
             .capped_budget()
             .map(|cost| curve.at(cost).map_or_else(|| "unknown".to_owned(), |share| share.to_string()));
         let milestones = MILESTONES.map(|percent| match curve.reaching(percent) {
-            Some((cost, _)) => time(cost),
+            Some(point) => time(point.cost),
             None => format!("over {}", time(curve.end)),
         });
         covered.into_iter().chain(milestones).collect()

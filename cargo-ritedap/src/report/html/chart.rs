@@ -38,7 +38,7 @@ pub(super) fn section(report: &Report<'_>) -> Markup {
 fn chart(report: &Report<'_>) -> Markup {
     let curves = &report.curves;
     let x = |cost: Cost| tenths(WIDTH * (cost.seconds() / curves.horizon.seconds().max(1e-6)).min(1.0));
-    let measure = curves.all[0].points[0].1.measure();
+    let measure = curves.all[0].points[0].covered.measure();
     html! {
         svg.chart viewBox={ "-56 -26 " (WIDTH + 84.0) " " (HEIGHT + 70.0) } role="img" aria-label=(report.cost_summary()) {
             @for percent in [0, 25, 50, 75, 100] {
@@ -71,7 +71,8 @@ fn chart(report: &Report<'_>) -> Markup {
 
 /// A scenario covers nothing until it has ended, so the curve rises in steps.
 fn staircase(curve: &Curve, x: impl Fn(Cost) -> f64) -> String {
-    let steps = curve.points.iter().map(|&(cost, share)| format!("H{}V{}", x(cost), y(share.fraction())));
+    let steps =
+        curve.points.iter().map(|point| format!("H{}V{}", x(point.cost), y(point.covered.fraction())));
     format!("M0 {HEIGHT}{}H{}", String::from_iter(steps), x(curve.end))
 }
 

@@ -8,7 +8,7 @@ use ritedap_core::model::{NodeId, NodeKind, TransitionId};
 use ritedap_core::{Model, Risk};
 
 use super::label::{Label, informative_doc};
-use super::layout::{Layout, Part, Point, Size};
+use super::layout::{Bounds, Layout, Part, Point, Size};
 use crate::report::standing::{Standing, Standings};
 
 /// The number of shades, after the one for no risk.
@@ -49,7 +49,8 @@ impl<'r> Painter<'r> {
 
     /// These transitions, with the nodes at their ends.
     pub fn draw(&self, transitions: &BTreeSet<TransitionId>) -> Drawing {
-        let (model, arrows) = (self.model, self.arrows(transitions));
+        let model = self.model;
+        let arrows = self.arrows(transitions);
         let start = model.activities[0].start;
         let ends = arrows.iter().flat_map(|arrow| arrow.ends).filter(|&id| id != start);
         let ids = [start].into_iter().chain(BTreeSet::from_iter(ends));
@@ -65,8 +66,12 @@ impl<'r> Painter<'r> {
         for figure in &figures {
             layout.add_node(Part::Node(figure.id), figure.size, nested(figure).map(Part::Frame));
         }
-        entry.into_iter().for_each(|ends| layout.add_arrow(ends, Size::default()));
-        arrows.iter().for_each(|arrow| layout.add_arrow(arrow.ends.map(Part::Node), arrow.label_size()));
+        if let Some(ends) = entry {
+            layout.add_arrow(ends, Size::default());
+        }
+        for arrow in &arrows {
+            layout.add_arrow(arrow.ends.map(Part::Node), arrow.label_size());
+        }
         let Size { width, height } = match layout.place() {
             Ok(size) => size,
             Err(error) => {
@@ -79,10 +84,10 @@ impl<'r> Painter<'r> {
                 @for id in BTreeSet::from_iter(figures.iter().filter_map(nested)) { (frame(&model[id].name, layout.node(Part::Frame(id)))) }
                 @if let Some(ends) = entry {
                     path.edge.entry d=(layout.path(ends)) {}
-                    circle.solid r="8" transform=(at(layout.node(Part::Entry).0)) {}
+                    circle.solid r="8" transform=(at(layout.node(Part::Entry).centre)) {}
                 }
                 @for arrow in &arrows { (self.edge(arrow, &layout)) }
-                @for figure in &figures { (self.node(figure, layout.node(Part::Node(figure.id)).0)) }
+                @for figure in &figures { (self.node(figure, layout.node(Part::Node(figure.id)).centre)) }
                 @for arrow in &arrows { (self.labels(arrow, layout.label(arrow.ends.map(Part::Node)))) }
             }
         };
@@ -129,7 +134,8 @@ impl<'r> Painter<'r> {
     }
 
     fn figure(&self, id: NodeId) -> Figure {
-        let (model, node) = (self.model, &self.model[id]);
+        let model = self.model;
+        let node = &self.model[id];
         let titled = |sign: &str, doc: &Option<String>| {
             let line = informative_doc(&node.name, doc).and_then(|doc| doc.lines().next());
             Label::new(&format!("{sign}{}", node.name)).note(line.unwrap_or_default())
@@ -154,7 +160,8 @@ impl<'r> Painter<'r> {
 
     /// The transition that runs a node's action.
     fn step(&self, id: NodeId) -> Option<TransitionId> {
-        self.model[id].exits.first().copied().filter(|_| matches!(self.model[id].kind, NodeKind::Action(_)))
+        let node = &self.model[id];
+        if matches!(node.kind, NodeKind::Action(_)) { node.exits.first().copied() } else { None }
     }
 
     fn risk_on_node(&self, id: NodeId) -> Risk {
@@ -163,16 +170,21 @@ impl<'r> Painter<'r> {
 
     /// The root keeps a few large risks from making all others look like none.
     fn shade(&self, risk: Risk) -> Option<u8> {
-        (risk > Risk::ZERO)
-            .then(|| ((risk.to_f64() / self.highest_risk.to_f64()).sqrt() * f64::from(SHADES)).ceil() as u8)
+        if risk == Risk::ZERO {
+            return None;
+        }
+        let share = risk.to_f64() / self.highest_risk.to_f64();
+        Some((share.sqrt() * f64::from(SHADES)).ceil() as u8)
     }
 
     fn node(&self, &Figure { id, ref label, size }: &Figure, centre: Point) -> Markup {
-        let (node, step) = (&self.model[id], self.step(id));
+        let node = &self.model[id];
+        let step = self.step(id);
         let doc =
             node.doc.as_ref().or(step.and_then(|step| self.model[self.model[step].action?].doc.as_ref()));
         let standing = step.map(|step| self.standings.transition(step).word());
-        let (x, y) = (size.width / 2.0, size.height / 2.0);
+        let x = size.width / 2.0;
+        let y = size.height / 2.0;
         html! {
             g.node data-node=(id.index()) data-shade=[self.shade(self.risk_on_node(id))] data-standing=[standing]
                 transform=(at(centre)) {
@@ -238,7 +250,7 @@ impl Arrow {
 }
 
 /// The box around a nested activity.
-fn frame(name: &str, (centre, size): (Point, Size)) -> Markup {
+fn frame(name: &str, Bounds { centre, size }: Bounds) -> Markup {
     html! {
         g.frame transform=(at(centre)) {
             (rectangle(size, 10.0))

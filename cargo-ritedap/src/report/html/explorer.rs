@@ -45,8 +45,10 @@ pub(super) fn section(report: &Report<'_>) -> Markup {
             (row(model, planned, run, tally.covered(), drawings.get(&index)))
         }
     };
-    let results = report.results.iter().flat_map(|_| ["Took", "Result"]);
-    let heads = Vec::from_iter(["Scenario", "Covered", "Cost"].into_iter().chain(results));
+    let mut heads = vec!["Scenario", "Covered", "Cost"];
+    if report.results.is_some() {
+        heads.extend(["Took", "Result"]);
+    }
     html! {
         section #scenarios {
             h2 { "Scenarios" }
@@ -82,16 +84,19 @@ fn drawings(report: &Report<'_>, painter: &Painter<'_>) -> BTreeMap<usize, Marku
     let mut scenarios = Vec::from_iter(report.runs().take(MAX_SCENARIOS).enumerate());
     scenarios.sort_by_key(|(_, (_, run))| run.is_none_or(|run| run.failed_attempts.is_empty()));
     let mut room = MAX_IN_DRAWINGS;
-    let parts = scenarios
-        .into_iter()
-        .map(|(index, (planned, _))| (index, surroundings(report.plan.model(), planned)));
-    parts
-        .filter(|(_, part)| part.len() <= MAX_IN_DRAWING)
-        .map_while(|(index, part)| {
-            room = room.checked_sub(part.len())?;
-            Some((index, painter.draw(&part).markup))
-        })
-        .collect()
+    let mut drawings = BTreeMap::new();
+    for (index, (planned, _)) in scenarios {
+        let part = surroundings(report.plan.model(), planned);
+        if part.len() > MAX_IN_DRAWING {
+            continue;
+        }
+        if part.len() > room {
+            break;
+        }
+        room -= part.len();
+        drawings.insert(index, painter.draw(&part).markup);
+    }
+    drawings
 }
 
 /// A scenario's transitions, and the riskiest of the other ways out of its nodes.
@@ -111,8 +116,9 @@ fn row(
     drawing: Option<&Markup>,
 ) -> Markup {
     let path = Vec::from_iter(planned.transitions().map(|id| id.index().to_string()));
-    let standings =
-        run.map(|_| String::from_iter(standings_along(model, planned, run).into_iter().map(Standing::sign)));
+    let standings = run
+        .is_some()
+        .then(|| String::from_iter(standings_along(model, planned, run).into_iter().map(Standing::sign)));
     html! {
         tr data-failed[run.is_some_and(|run| !run.failed_attempts.is_empty())] {
             td {
@@ -157,7 +163,9 @@ fn detail(model: &Model, planned: &Planned<'_>, run: Option<&Run>) -> Markup {
 
 /// A transition in a scenario's list. One that is neither a step nor an outcome only lights the diagram.
 fn step(model: &Model, id: TransitionId) -> Markup {
-    let (transition, [from, to]) = (&model[id], [model[id].from, model[id].to]);
+    let transition = &model[id];
+    let from = transition.from;
+    let to = transition.to;
     html! {
         li.step[transition.action.is_some()] hidden[transition.action.is_none() && transition.label.is_none()]
             data-nodes={ (from.index()) " " (to.index()) } {

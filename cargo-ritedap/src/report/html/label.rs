@@ -16,31 +16,40 @@ const JOINED_COLUMNS: usize = 22;
 
 #[derive(Default)]
 pub(super) struct Label {
-    /// Each line, and whether it is in small print.
-    lines: Vec<(String, bool)>,
+    lines: Vec<Line>,
+}
+
+struct Line {
+    text: String,
+    is_small: bool,
 }
 
 impl Label {
     pub fn new(text: &str) -> Self {
-        Self { lines: vec![(shorten(text, MAX_COLUMNS), false)] }
+        Self { lines: vec![Line { text: shorten(text, MAX_COLUMNS), is_small: false }] }
     }
 
     /// Adds small print, on the last line if that has room.
     pub fn note(mut self, text: &str) -> Self {
         let text = shorten(text, MAX_COLUMNS);
-        match self.lines.last_mut() {
-            _ if text.is_empty() => {}
-            Some((last, true)) if last.width() + text.width() <= JOINED_COLUMNS => {
-                *last += &format!(" · {text}")
-            }
-            _ => self.lines.push((text, true)),
+        if text.is_empty() {
+            return self;
+        }
+        if let Some(last) = self.lines.last_mut()
+            && last.is_small
+            && last.text.width() + text.width() <= JOINED_COLUMNS
+        {
+            last.text += &format!(" · {text}");
+        } else {
+            self.lines.push(Line { text, is_small: true });
         }
         self
     }
 
     pub fn size(&self) -> Size {
-        let width = |(text, is_small): &(String, bool)| {
-            text.width() as f64 * if *is_small { SMALL_COLUMN } else { COLUMN }
+        let width = |line: &Line| {
+            let column = if line.is_small { SMALL_COLUMN } else { COLUMN };
+            line.text.width() as f64 * column
         };
         Size::new(self.lines.iter().map(width).fold(0.0, f64::max).ceil(), LINE * self.lines.len() as f64)
     }
@@ -49,8 +58,8 @@ impl Label {
     pub fn render(&self) -> Markup {
         let top = (LINE - self.size().height) / 2.0;
         html! {
-            @for (index, (text, is_small)) in self.lines.iter().enumerate() {
-                text.small[*is_small] y=(top + LINE * index as f64) { (text) }
+            @for (index, line) in self.lines.iter().enumerate() {
+                text.small[line.is_small] y=(top + LINE * index as f64) { (line.text) }
             }
         }
     }

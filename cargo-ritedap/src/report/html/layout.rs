@@ -14,6 +14,13 @@ pub(super) struct Size {
     pub height: f64,
 }
 
+/// Where a node or a frame has been placed.
+#[derive(Clone, Copy)]
+pub(super) struct Bounds {
+    pub centre: Point,
+    pub size: Size,
+}
+
 /// A drawing from top to bottom.
 pub(super) struct Layout(Graph<NodeLabel, EdgeLabel, GraphLabel>);
 
@@ -77,10 +84,9 @@ impl Layout {
         Ok(Size::new(self.0.graph().width.ceil(), self.0.graph().height.ceil()))
     }
 
-    /// The centre and the size of a node or a frame.
-    pub fn node(&self, part: Part) -> (Point, Size) {
+    pub fn node(&self, part: Part) -> Bounds {
         let node = self.0.node(&part.key()).expect("the node was added");
-        (point(node.x, node.y), Size::new(node.width, node.height))
+        Bounds { centre: point(node.x, node.y), size: Size::new(node.width, node.height) }
     }
 
     /// The centre of an arrow's label.
@@ -109,7 +115,7 @@ impl Layout {
     /// The right side of a node that an arrow leads back to. All the room from there to the label is free, so a
     /// loop can stay close, however far away the layout puts its label.
     fn loop_start(&self, [from, to]: [Part; 2]) -> Option<Point> {
-        let (centre, size) = self.node(from);
+        let Bounds { centre, size } = self.node(from);
         (from == to).then_some(Point { x: centre.x + size.width / 2.0, ..centre })
     }
 

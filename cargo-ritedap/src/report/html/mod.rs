@@ -48,7 +48,9 @@ pub(super) fn render(report: &Report<'_>) -> String {
 }
 
 fn header(report: &Report<'_>) -> Markup {
-    let (model, headline, split) = (report.plan.model(), report.headline(), report.split());
+    let model = report.plan.model();
+    let headline = report.headline();
+    let split = report.split();
     html! {
         header.(headline.standing.word()) {
             p.model { b { (model.name) } @if let Some(doc) = &model.doc { " " (doc) } }
