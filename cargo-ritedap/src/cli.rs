@@ -45,9 +45,11 @@ enum Command {
 /// Runs the command that the process was given.
 pub fn main() -> ExitCode {
     // Cargo passes the subcommand's own name first.
-    let arguments =
-        std::env::args_os().enumerate().filter(|(index, argument)| *index != 1 || argument != "ritedap");
-    let cli = Cli::parse_from(arguments.map(|(_, argument)| argument));
+    let mut arguments = Vec::from_iter(std::env::args_os());
+    if arguments.get(1).is_some_and(|argument| argument == "ritedap") {
+        arguments.remove(1);
+    }
+    let cli = Cli::parse_from(arguments);
     let mut sources = Sources::default();
     match run(cli.command, &mut sources) {
         Ok(()) => ExitCode::SUCCESS,

@@ -50,8 +50,10 @@ pub(crate) fn run(args: &Args, sources: &mut Sources) -> Result<(), Failure> {
 fn evaluate(loaded: &Loaded, faults: &[String]) -> Result<(Count, Table), Error> {
     let faults = Faults::new(&loaded.model, faults.iter().map(|name| name.trim()))?;
     let space = loaded.model.space(&loaded.options)?;
-    let rows = Order::ALL.into_iter().map(|order| Ok((order.name(), faults.evaluate(&space, order)?)));
-    let mut rows = rows.collect::<Result<Vec<_>, Error>>()?;
+    let mut rows = Vec::new();
+    for order in Order::ALL {
+        rows.push((order.name(), faults.evaluate(&space, order)?));
+    }
     rows.push(("optimal", faults.score(&faults.optimal(&space)?, space.scenarios()?.len())));
     Ok((space.count(), Table(rows)))
 }

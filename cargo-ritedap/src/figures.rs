@@ -52,17 +52,19 @@ impl Share {
 
     /// From 0 to 1.
     pub fn fraction(self) -> f64 {
-        match self.is_risk() {
-            true => self.part.risk.to_f64() / self.whole.risk.to_f64(),
-            false => self.part.transitions as f64 / self.whole.transitions.max(1) as f64,
+        if self.is_risk() {
+            self.part.risk.to_f64() / self.whole.risk.to_f64()
+        } else {
+            self.part.transitions as f64 / self.whole.transitions.max(1) as f64
         }
     }
 
     /// The exact figures: `40 of 1040`.
     pub fn amounts(self) -> String {
-        match self.is_risk() {
-            true => format!("{} of {}", self.part.risk, self.whole.risk),
-            false => format!("{} of {}", self.part.transitions, self.whole.transitions),
+        if self.is_risk() {
+            format!("{} of {}", self.part.risk, self.whole.risk)
+        } else {
+            format!("{} of {}", self.part.transitions, self.whole.transitions)
         }
     }
 }

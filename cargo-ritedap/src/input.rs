@@ -9,7 +9,7 @@ use ritedap_core::{Error, Explored, Limits, Model, Options, Plan};
 use crate::files::{Choice, Files, has_extension};
 use crate::flags::{Flags, flag};
 use crate::rust::{Found, Tests};
-use crate::{Failure, Sources, import, output};
+use crate::{Failure, FileId, Sources, import, output};
 
 /// A model and how to plan it.
 #[derive(clap::Args)]
@@ -62,26 +62,21 @@ impl Loaded {
 
 impl Input {
     pub fn load(&self, sources: &mut Sources) -> Result<Loaded, Failure> {
-        let (mut found, mut foreign) = (Found::default(), Vec::new());
+        let mut found = Found::default();
+        let mut diagram_files = Vec::new();
         for path in &self.files.files {
             let file = sources.read(path)?;
-            match has_extension(path, &["rs"]) {
-                true => found.scan(sources, file)?,
-                false => foreign.push(file),
+            if has_extension(path, &["rs"]) {
+                found.scan(sources, file)?;
+            } else {
+                diagram_files.push(file);
             }
         }
-        if foreign.is_empty() && self.files.choice != Choice::default() {
-            let message = "`--diagram`, `--start` and `--bound` apply only to imported files";
-            return Err(Failure::call(message, "remove the flag: a `model!` says all of that itself"));
-        }
-        if let (Some(&diagram), false) = (foreign.first(), found.models.is_empty()) {
-            let message =
-                format!("the files hold both a `model!` and a diagram, in {}", sources.name(diagram));
-            return Err(Failure::call(message, "name only the one that you mean"));
-        }
-        let imported =
-            (!foreign.is_empty()).then(|| import::draft(sources, &foreign, &self.files)).transpose()?;
-        let draft = imported.as_ref().map_or_else(|| self.choose_model(&found, sources), Ok)?;
+        let imported = self.import_diagram(&diagram_files, &found, sources)?;
+        let draft = match &imported {
+            Some(draft) => draft,
+            None => self.choose_model(&found, sources)?,
+        };
         let model = output::progress("checking", || draft.check_with_all_errors(Limits::DEFAULT))?;
 
         let candidates =
@@ -93,17 +88,30 @@ impl Input {
         let attribute = tests.map(|tests| tests.attribute.clone()).transpose()?;
         let mut options = attribute.as_ref().map(|attribute| attribute.options.clone()).unwrap_or_default();
         let flags = self.flags.apply(&mut options)?;
-        let base = match tests.and_then(|tests| sources.position(tests.span)) {
-            Some(position) => format!("the attribute at {position}"),
-            None => "the defaults".to_owned(),
-        };
-        let origin = if flags.is_empty() {
-            base
-        } else {
-            format!("{base}, and the flags {}", join(flags.iter().map(|&name| flag(name)), ", "))
-        };
+        let origin = describe_origin(tests, &flags, sources);
         let modules = candidates.iter().filter_map(|tests| module(tests)).collect();
         Ok(Loaded { model, options, origin, flags, attribute, modules, imported })
+    }
+
+    /// The model in the files that are not Rust source, if there are any.
+    fn import_diagram(
+        &self,
+        diagram_files: &[FileId],
+        found: &Found,
+        sources: &mut Sources,
+    ) -> Result<Option<Draft>, Failure> {
+        let Some(&first) = diagram_files.first() else {
+            if self.files.choice != Choice::default() {
+                let message = "`--diagram`, `--start` and `--bound` apply only to imported files";
+                return Err(Failure::call(message, "remove the flag: a `model!` says all of that itself"));
+            }
+            return Ok(None);
+        };
+        if !found.models.is_empty() {
+            let message = format!("the files hold both a `model!` and a diagram, in {}", sources.name(first));
+            return Err(Failure::call(message, "name only the one that you mean"));
+        }
+        import::draft(sources, diagram_files, &self.files).map(Some)
     }
 
     fn choose_model<'f>(&self, found: &'f Found, sources: &Sources) -> Result<&'f Draft, Failure> {
@@ -117,9 +125,11 @@ impl Input {
             (None, _) => true,
         };
         let named = Vec::from_iter(drafts().filter(is_named));
-        let broken = found.models.iter().find_map(|model| model.as_ref().err());
-        if let Some(error) =
-            broken.filter(|_| named.is_empty() || (self.files.model.is_none() && self.name.is_none()))
+        // A model that does not parse may be the one that is meant, unless a flag has named another.
+        let has_name_flag = self.files.model.is_some() || self.name.is_some();
+        let parse_error = found.models.iter().find_map(|model| model.as_ref().err());
+        if let Some(error) = parse_error
+            && (named.is_empty() || !has_name_flag)
         {
             return Err(error.clone().into());
         }
@@ -139,30 +149,28 @@ impl Input {
     }
 
     fn choose_tests<'f>(&self, candidates: &[&'f Tests], model: &str) -> Result<Option<&'f Tests>, Failure> {
-        let named = Vec::from_iter(
-            candidates.iter().copied().filter(|tests| self.name.is_none() || module(tests) == self.name),
-        );
-        let modules = some_of(
-            candidates.iter().filter_map(|tests| module(tests)).map(|module| format!("`--name {module}`")),
-            20,
-        );
-        match (&named[..], &self.name, candidates.iter().find_map(|tests| tests.attribute.as_ref().err())) {
-            (&[tests], ..) => Ok(Some(tests)),
-            (_, _, Some(error)) => Err(error.clone().into()),
-            ([], None, _) => Ok(None),
-            ([], Some(name), _) if modules.is_empty() => Err(Failure::call(
-                format!("no `#[ritedap::tests]` is named `{name}`"),
-                "also name the file that holds it",
-            )),
-            ([], Some(name), _) => Err(Failure::call(
-                format!("no `#[ritedap::tests]` of `{model}` is named `{name}`"),
-                format!("use one of {modules}"),
-            )),
-            _ => Err(Failure::call(
-                format!("several `#[ritedap::tests]` run `{model}`"),
-                format!("choose one of {modules}, or name fewer files"),
-            )),
+        let is_named = |tests: &&Tests| self.name.is_none() || module(tests) == self.name;
+        let named = Vec::from_iter(candidates.iter().copied().filter(is_named));
+        if let [tests] = named[..] {
+            return Ok(Some(tests));
         }
+        if let Some(error) = candidates.iter().find_map(|tests| tests.attribute.as_ref().err()) {
+            return Err(error.clone().into());
+        }
+
+        let modules = candidates.iter().filter_map(|tests| module(tests));
+        let flags = some_of(modules.map(|module| format!("`--name {module}`")), 20);
+        if !named.is_empty() {
+            let message = format!("several `#[ritedap::tests]` run `{model}`");
+            return Err(Failure::call(message, format!("choose one of {flags}, or name fewer files")));
+        }
+        let Some(name) = &self.name else { return Ok(None) };
+        if flags.is_empty() {
+            let message = format!("no `#[ritedap::tests]` is named `{name}`");
+            return Err(Failure::call(message, "also name the file that holds it"));
+        }
+        let message = format!("no `#[ritedap::tests]` of `{model}` is named `{name}`");
+        Err(Failure::call(message, format!("use one of {flags}")))
     }
 }
 
@@ -180,6 +188,18 @@ fn check_stray_attributes(found: &Found, model: &str, sources: &Sources) -> Resu
         output::warn(&format!("note: the tests of {} are for a model in another file", sources.cite(name)));
     }
     Ok(())
+}
+
+/// Where the options came from, in words.
+fn describe_origin(tests: Option<&Tests>, flags: &[OptionName], sources: &Sources) -> String {
+    let base = match tests.and_then(|tests| sources.position(tests.span)) {
+        Some(position) => format!("the attribute at {position}"),
+        None => "the defaults".to_owned(),
+    };
+    if flags.is_empty() {
+        return base;
+    }
+    format!("{base}, and the flags {}", join(flags.iter().map(|&name| flag(name)), ", "))
 }
 
 fn module(tests: &Tests) -> Option<String> {

@@ -47,10 +47,10 @@ pub(crate) fn run(args: &Args, sources: &mut Sources) -> Result<(), Failure> {
             options_from: &'a str,
         }
         let options_from = &loaded.origin;
-        return match args.explain {
-            true => output::print_json(&Json { plan: plan.explained(), options_from }),
-            false => output::print_json(&Json { plan, options_from }),
-        };
+        if args.explain {
+            return output::print_json(&Json { plan: plan.explained(), options_from });
+        }
+        return output::print_json(&Json { plan, options_from });
     }
     output::print(|out| {
         let mut page = Page::new(out, args.full);
@@ -74,6 +74,72 @@ struct Page<'o> {
     warning: Style,
 }
 
+/// The cells of one line of the table of scenarios, or the width of each column.
+struct Row<T> {
+    rank: T,
+    id: T,
+    risk: T,
+    cost: T,
+    spent: T,
+    covered: T,
+}
+
+impl Row<String> {
+    fn heads() -> Self {
+        Self {
+            rank: "#".to_owned(),
+            id: "id".to_owned(),
+            risk: "risk".to_owned(),
+            cost: "cost".to_owned(),
+            spent: "spent".to_owned(),
+            covered: "covered".to_owned(),
+        }
+    }
+
+    fn render(&self, widths: &Row<usize>, id_style: Style) -> String {
+        let cells = [
+            format!("{:>width$}", self.rank, width = widths.rank),
+            format!("{id_style}{:<width$}{id_style:#}", self.id, width = widths.id),
+            format!("{:>width$}", self.risk, width = widths.risk),
+            format!("{:>width$}", self.cost, width = widths.cost),
+            format!("{:>width$}", self.spent, width = widths.spent),
+            format!("{:>width$}", self.covered, width = widths.covered),
+        ];
+        cells.join("  ")
+    }
+}
+
+fn rows(plan: &Plan<'_>) -> Vec<Row<String>> {
+    let mut tally = Tally::new(plan.model());
+    let mut rows = Vec::new();
+    for (index, planned) in plan.scenarios().iter().enumerate() {
+        tally.add(&planned.scenario);
+        rows.push(Row {
+            rank: (index + 1).to_string(),
+            id: planned.short_id.clone(),
+            risk: planned.risk().to_string(),
+            cost: time(planned.cost()),
+            spent: time(tally.spent),
+            covered: tally.covered().to_string(),
+        });
+    }
+    rows
+}
+
+fn column_widths(heads: &Row<String>, rows: &[Row<String>]) -> Row<usize> {
+    let widest = |cell: fn(&Row<String>) -> &str| {
+        rows.iter().map(|row| cell(row).len()).fold(cell(heads).len(), usize::max)
+    };
+    Row {
+        rank: widest(|row| &row.rank),
+        id: widest(|row| &row.id),
+        risk: widest(|row| &row.risk),
+        cost: widest(|row| &row.cost),
+        spent: widest(|row| &row.spent),
+        covered: widest(|row| &row.covered),
+    }
+}
+
 /// A scenario on one line, with a run of one step as `step x3`.
 fn story(kind: Kind, scenario: &Scenario<'_>) -> String {
     let words = match kind {
@@ -91,10 +157,13 @@ fn story(kind: Kind, scenario: &Scenario<'_>) -> String {
 
 impl<'o> Page<'o> {
     fn new(out: &'o mut dyn Write, is_full: bool) -> Self {
-        let [bold, id, warning] =
-            [Style::new().bold(), AnsiColor::Cyan.on_default(), AnsiColor::Yellow.on_default().bold()]
-                .map(output::style);
-        Self { out, is_full, bold, id, warning }
+        Self {
+            out,
+            is_full,
+            bold: output::style(Style::new().bold()),
+            id: output::style(AnsiColor::Cyan.on_default()),
+            warning: output::style(AnsiColor::Yellow.on_default().bold()),
+        }
     }
 
     fn heading(&mut self, text: &str) -> io::Result<()> {
@@ -112,44 +181,29 @@ impl<'o> Page<'o> {
     }
 
     fn scenarios(&mut self, plan: &Plan<'_>) -> io::Result<()> {
-        let mut tally = Tally::new(plan.model());
-        let rows = Vec::from_iter(plan.scenarios().iter().zip(1..).map(|(planned, rank): (_, usize)| {
-            tally.add(&planned.scenario);
-            let (risk, covered) = (planned.risk().to_string(), tally.covered().to_string());
-            [
-                rank.to_string(),
-                planned.short_id.clone(),
-                risk,
-                time(planned.cost()),
-                time(tally.spent),
-                covered,
-            ]
-        }));
-        let heads = ["#", "id", "risk", "cost", "spent", "covered"].map(str::to_owned);
-        let widths: [usize; 6] = std::array::from_fn(|column| {
-            rows.iter().map(|row| row[column].len()).fold(heads[column].len(), usize::max)
-        });
-        let room = WIDTH.saturating_sub(widths.iter().map(|width| width + 2).sum()).max(12);
-        let line = |row: &[String; 6], id: Style| {
-            let [rank, figures @ ..] =
-                [0, 2, 3, 4, 5].map(|column| format!("{:>1$}", row[column], widths[column]));
-            format!("{rank}  {id}{:<2$}{id:#}  {}", row[1], figures.join("  "), widths[1])
-        };
-
+        let heads = Row::heads();
+        let rows = rows(plan);
+        let widths = column_widths(&heads, &rows);
+        let head_line = heads.render(&widths, Style::new());
+        let name_width = WIDTH.saturating_sub(head_line.len() + 2).max(12);
         let has_steps = self.is_full || rows.len() <= BRIEF_PAST;
+        let style = if has_steps { self.bold } else { Style::new() };
+
         for (index, (row, planned)) in rows.iter().zip(plan.scenarios()).enumerate() {
             if index % HEADS_EVERY == 0 {
                 writeln!(self.out)?;
-                self.heading(&format!("{}  test", line(&heads, Style::new())))?;
+                self.heading(&format!("{head_line}  test"))?;
             }
-            let (name, style) =
-                (shorten(&title(planned), room), if has_steps { self.bold } else { Style::new() });
-            writeln!(self.out, "{}  {style}{name}{style:#}", line(row, self.id))?;
+            let name = shorten(&title(planned), name_width);
+            writeln!(self.out, "{}  {style}{name}{style:#}", row.render(&widths, self.id))?;
             if has_steps {
-                self.wrapped(widths[0] + 2, &story(plan.model().kind, &planned.scenario))?;
+                self.wrapped(widths.rank + 2, &story(plan.model().kind, &planned.scenario))?;
             }
         }
-        if has_steps { Ok(()) } else { writeln!(self.out, "\n`--full` shows the steps of each scenario") }
+        if !has_steps {
+            writeln!(self.out, "\n`--full` shows the steps of each scenario")?;
+        }
+        Ok(())
     }
 
     fn dropped(&mut self, plan: &Plan<'_>) -> io::Result<()> {
@@ -157,10 +211,10 @@ impl<'o> Page<'o> {
         self.heading(&format!("{} dropped by `select`", plan.dropped().len()))?;
         let ids = plan.short_ids();
         for dropped in plan.dropped() {
-            let why = dropped.like.map_or_else(
-                || "at random".to_owned(),
-                |(like, similarity)| format!("similarity {similarity:.2} to {}", ids[&like]),
-            );
+            let why = match dropped.like {
+                Some((like, similarity)) => format!("similarity {similarity:.2} to {}", ids[&like]),
+                None => "at random".to_owned(),
+            };
             writeln!(self.out, "  {0}{1}{0:#}  {why}", self.id, ids[&dropped.scenario.id()])?;
             self.wrapped(4, &story(plan.model().kind, &dropped.scenario))?;
         }
@@ -173,9 +227,11 @@ impl<'o> Page<'o> {
             writeln!(self.out, "\n{0}uncovered{0:#}", self.warning)?;
         }
         for kind in goals.chunk_by(|a, b| a.kind() == b.kind()) {
-            let (named, rest) =
-                kind.split_at(if self.is_full { kind.len() } else { kind.len().min(BRIEF_PAST) });
-            named.iter().try_for_each(|goal| self.wrapped(2, &goal.describe(plan.model())))?;
+            let shown = if self.is_full { kind.len() } else { kind.len().min(BRIEF_PAST) };
+            let (named, rest) = kind.split_at(shown);
+            for goal in named {
+                self.wrapped(2, &goal.describe(plan.model()))?;
+            }
             if let [first, ..] = rest {
                 writeln!(
                     self.out,
@@ -190,17 +246,18 @@ impl<'o> Page<'o> {
 
     /// Last, so that it stays on the screen after a long plan.
     fn summary(&mut self, plan: &Plan<'_>) -> io::Result<()> {
-        let (planned, space, cost) = (plan.scenarios().len(), size(&plan.space()), time(plan.cost()));
+        let planned = plan.scenarios().len();
+        let space = size(&plan.space());
+        let cost = time(plan.cost());
         writeln!(self.out)?;
         self.heading(&format!("{planned} of {space} scenarios, at a cost of {cost}"))?;
         let risk = Weight { risk: plan.risk(), transitions: 0 }.share_of(Weight::of(plan.model()));
-        let risk = risk.is_risk().then(|| ("risk", format!("{} ({risk})", risk.amounts())));
-        let goals = plan
-            .coverage()
-            .into_iter()
-            .map(|each| (each.kind, format!("{} of {}", each.covered, each.total)));
-        risk.into_iter()
-            .chain(goals)
-            .try_for_each(|(kind, covered)| writeln!(self.out, "  {kind:<18} {covered}"))
+        if risk.is_risk() {
+            writeln!(self.out, "  {:<18} {} ({risk})", "risk", risk.amounts())?;
+        }
+        for coverage in plan.coverage() {
+            writeln!(self.out, "  {:<18} {} of {}", coverage.kind, coverage.covered, coverage.total)?;
+        }
+        Ok(())
     }
 }

@@ -18,8 +18,14 @@ pub struct Found {
     pub models: Vec<Result<Draft, Error>>,
     /// Each `#[tests(..)]`.
     pub attributes: Vec<Tests>,
-    /// Each `use .. original as alias`.
-    aliases: Vec<(String, String)>,
+    aliases: Vec<Alias>,
+}
+
+/// `use .. original as alias`.
+#[derive(Debug)]
+struct Alias {
+    original: String,
+    alias: String,
 }
 
 /// One `#[tests(..)]`.
@@ -53,14 +59,13 @@ impl Found {
         })?;
         let mut open = vec![(tokens, Within::Code)];
         while let Some((tokens, outer)) = open.pop() {
-            let (tokens, mut within) = (Vec::from_iter(tokens), outer);
+            let tokens = Vec::from_iter(tokens);
+            let mut within = outer;
             for end in 1..=tokens.len() {
                 match &tokens[..end] {
                     [.., name, bang, TokenTree::Group(body)] if is(name, "model") && is(bang, "!") => {
-                        self.models
-                            .push(sources.parse(file, |parser| {
-                                parser.model(body.stream()).map(|parsed| parsed.draft)
-                            }));
+                        let parsed = sources.parse(file, |parser| parser.model(body.stream()));
+                        self.models.push(parsed.map(|parsed| parsed.draft));
                     }
                     [.., name, TokenTree::Group(arguments)]
                         if within == Within::Attribute && is(name, "tests") =>
@@ -76,7 +81,7 @@ impl Found {
                     }
                     [.., TokenTree::Group(inside)] => open.push((inside.stream(), within)),
                     [.., original, word, alias] if within == Within::Use && is(word, "as") => {
-                        self.aliases.push((unraw(original), unraw(alias)));
+                        self.aliases.push(Alias { original: unraw(original), alias: unraw(alias) });
                     }
                     [.., word] if is(word, "use") => within = Within::Use,
                     [.., end] if is(end, ";") => within = outer,
@@ -92,7 +97,7 @@ impl Found {
     /// Whether the attribute tests the model with this name.
     pub fn tests(&self, tests: &Tests, model: &str) -> bool {
         tests.model == model
-            || self.aliases.iter().any(|(original, alias)| original == model && *alias == tests.model)
+            || self.aliases.iter().any(|each| each.original == model && each.alias == tests.model)
     }
 }
 

@@ -1,11 +1,11 @@
 //! `skeleton`: Rust source to start from.
 
 use heck::ToUpperCamelCase;
-use ritedap_core::Plan;
 use ritedap_core::harness;
 use ritedap_core::machine::{Hook, MethodKind};
 use ritedap_core::spelling::{identifier, is_name};
 use ritedap_core::text::one_line;
+use ritedap_core::{Model, Plan, Planned};
 
 use crate::input::{Input, Loaded};
 use crate::{Failure, Sources, import, output};
@@ -45,9 +45,10 @@ fn implementation(loaded: &Loaded, plan: &Plan<'_>) -> String {
         arguments.push(format!("name = {stem}_tests"));
     }
     arguments.extend(loaded.options.settings().iter().map(|(key, value)| format!("{key} = {value}")));
-    let ty = Some(format!("{stem}_steps").to_upper_camel_case())
-        .filter(|ty| is_name(ty))
-        .unwrap_or_else(|| "Steps".to_owned());
+    let mut ty = format!("{stem}_steps").to_upper_camel_case();
+    if !is_name(&ty) {
+        ty = "Steps".to_owned();
+    }
     let stubs = harness::stubs(
         plan.explored(),
         &path,
@@ -61,29 +62,36 @@ fn implementation(loaded: &Loaded, plan: &Plan<'_>) -> String {
     )
 }
 
+/// A scenario's inputs, steps and outcomes, with one line of comment for each.
+fn step_comments(model: &Model, planned: &Planned<'_>) -> String {
+    let mut lines = Vec::new();
+    for (input, value) in planned.inputs() {
+        lines.push(format!("With {}", input.setting(value)));
+    }
+    let transitions = planned.transitions().map(|id| &model[id]);
+    let in_story = transitions.filter(|transition| transition.action.is_some() || transition.label.is_some());
+    for (mut line, transition) in planned.story().zip(in_story) {
+        if let Some(output) = &transition.output {
+            line += &format!(", which answers {output:?}");
+        }
+        let action_doc = transition.action.and_then(|action| model[action].doc.as_ref());
+        if let Some(doc) = transition.doc.as_ref().or(action_doc) {
+            line += &format!(": {doc}");
+        }
+        lines.push(line);
+    }
+    lines.iter().map(|line| format!("    // {}\n", one_line(line))).collect()
+}
+
 fn plain_tests(plan: &Plan<'_>) -> String {
     let model = plan.model();
     let mut source =
         String::from_iter(plan.uncovered().map(|goal| format!("// Not covered: {}\n", goal.describe(model))));
     for planned in plan.scenarios() {
-        let inputs = planned.inputs().map(|(input, value)| format!("With {}", input.setting(value)));
-        let told = planned
-            .transitions()
-            .map(|id| &model[id])
-            .filter(|transition| transition.action.is_some() || transition.label.is_some());
-        let steps = planned.story().zip(told).map(|(line, transition)| {
-            let doc =
-                transition.doc.as_ref().or(transition.action.and_then(|action| model[action].doc.as_ref()));
-            let output = transition.output.as_ref().map(|output| format!(", which answers {output:?}"));
-            format!(
-                "{line}{}{}",
-                output.unwrap_or_default(),
-                doc.map(|doc| format!(": {doc}")).unwrap_or_default()
-            )
-        });
-        let comments =
-            String::from_iter(inputs.chain(steps).map(|line| format!("    // {}\n", one_line(&line))));
-        let (name, risk, cost) = (&planned.name, planned.risk(), planned.cost());
+        let comments = step_comments(model, planned);
+        let name = &planned.name;
+        let risk = planned.risk();
+        let cost = planned.cost();
         let allow = if name.contains("__") || name.chars().any(char::is_uppercase) {
             "#[allow(non_snake_case)]\n"
         } else {

@@ -18,8 +18,14 @@ const MAX_MIB: usize = 32;
 /// The files that a command has read, as UTF-8 with `\n` for each line break.
 #[derive(Debug, Default)]
 pub struct Sources {
-    files: Vec<(String, String)>,
+    files: Vec<File>,
     spans: Vec<(FileId, Range<usize>)>,
+}
+
+#[derive(Debug)]
+struct File {
+    name: String,
+    text: String,
 }
 
 /// One of the [`Sources`].
@@ -32,7 +38,8 @@ impl Sources {
     /// # Errors
     /// If it cannot be read, is too large, or is in another encoding.
     pub fn read(&mut self, path: &Path) -> Result<FileId, Failure> {
-        let (name, mut bytes) = (path.display().to_string(), Vec::new());
+        let name = path.display().to_string();
+        let mut bytes = Vec::new();
         let read = std::fs::File::open(path)
             .and_then(|file| file.take((MAX_MIB << 20) as u64 + 1).read_to_end(&mut bytes));
         read.map_err(|error| {
@@ -44,30 +51,28 @@ impl Sources {
         limit_size(&name, bytes.len(), MAX_MIB)?;
         let (text, _, is_malformed) = encoding_rs::UTF_8.decode(&bytes);
         let file = self.add(&name, &text);
-        match self.text(file).find(char::REPLACEMENT_CHARACTER).filter(|_| is_malformed) {
-            Some(at) => Err(Failure::model(
-                self.span(file, at..at + 1),
-                format!("{name} is not UTF-8"),
-                "save it as UTF-8",
-            )),
-            None => Ok(file),
+        if is_malformed && let Some(at) = self.text(file).find(char::REPLACEMENT_CHARACTER) {
+            let span = self.span(file, at..at + 1);
+            return Err(Failure::model(span, format!("{name} is not UTF-8"), "save it as UTF-8"));
         }
+        Ok(file)
     }
 
     /// Adds a file from memory.
     pub fn add(&mut self, name: &str, text: &str) -> FileId {
-        self.files.push((name.to_owned(), text.replace("\r\n", "\n").replace('\r', "\n")));
+        let text = text.replace("\r\n", "\n").replace('\r', "\n");
+        self.files.push(File { name: name.to_owned(), text });
         FileId(self.files.len() - 1)
     }
 
     /// A file's path, as it was given.
     pub fn name(&self, file: FileId) -> &str {
-        &self.files[file.0].0
+        &self.files[file.0].name
     }
 
     /// A file's text.
     pub fn text(&self, file: FileId) -> &str {
-        &self.files[file.0].1
+        &self.files[file.0].text
     }
 
     /// A span for these bytes of a file.

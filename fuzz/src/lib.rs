@@ -29,7 +29,9 @@ pub fn import(name: &str, text: &str) {
 /// Imports a GraphWalker model whose set-up, guard and action are the first three lines.
 pub fn script(text: &str) {
     let mut lines = text.lines();
-    let (setup, guard, action) = (lines.next(), lines.next(), lines.next());
+    let setup = lines.next();
+    let guard = lines.next();
+    let action = lines.next();
     let edge = serde_json::json!({ "sourceVertexId": "v", "targetVertexId": "v", "guard": guard, "actions": action });
     let model = serde_json::json!({ "startElementId": "v", "actions": setup, "vertices": { "id": "v" }, "edges": edge });
     import("a.json", &serde_json::json!({ "models": model }).to_string());
@@ -58,7 +60,8 @@ pub fn options(text: &str) {
 
 /// Scans Rust source, and plans the models in it.
 pub fn rust(text: &str) {
-    let (mut sources, mut found) = (Sources::default(), Found::default());
+    let mut sources = Sources::default();
+    let mut found = Found::default();
     let file = sources.add("a.rs", text);
     let scanned = found.scan(&mut sources, file).err();
     let errors = found.models.into_iter().filter_map(|draft| draft.and_then(|draft| plan(&draft)).err());
@@ -82,6 +85,8 @@ fn plan(draft: &Draft) -> Result<(), Error> {
 /// Small limits, so that a run which takes seconds is a finding.
 fn limits() -> Limits {
     let mut limits = Limits::MACRO;
-    (limits.states, limits.listed, limits.work) = (2000, 2000, 200_000);
+    limits.states = 2000;
+    limits.listed = 2000;
+    limits.work = 200_000;
     limits
 }

@@ -36,12 +36,13 @@ pub fn dot(model: &Model) -> String {
     }
     for transition in &model.transitions {
         let label = labels.transition(transition);
-        let colour = label.heat.map(|heat| format!(", color=\"{}\", penwidth={}", HEAT[heat].1, heat + 2));
+        let colour = label.heat.map(|heat| format!(", color=\"{}\", penwidth={}", HEAT[heat].line, heat + 2));
         let attributes = match &label.lines[..] {
             [] => String::new(),
             lines => format!(" [label={}{}]", quoted(&lines.join("\n")), colour.unwrap_or_default()),
         };
-        let [from, to] = [transition.from, transition.to].map(|end| quoted(&model[end].name));
+        let from = quoted(&model[transition.from].name);
+        let to = quoted(&model[transition.to].name);
         lines.push(format!("{from} -> {to}{attributes};"));
     }
     format!("digraph {} {{\n{}\n}}\n", quoted(&model.name), textwrap::indent(&lines.join("\n"), "    "))
@@ -59,15 +60,18 @@ fn node(node: &Node, labels: &Labels<'_>) -> String {
         NodeKind::Join(_) => "invtrapezium",
     };
     let label = labels.node(node);
-    let fill = label.heat.map(|heat| format!(", style=filled, fillcolor=\"{}\"", HEAT[heat].0));
-    let (id, text) = (quoted(&node.name), quoted(&label.lines.join("\n")));
+    let fill = label.heat.map(|heat| format!(", style=filled, fillcolor=\"{}\"", HEAT[heat].fill));
+    let id = quoted(&node.name);
+    let text = quoted(&label.lines.join("\n"));
     format!("{id} [shape={shape}, label={text}{}];", fill.unwrap_or_default())
 }
 
 fn quoted(text: &str) -> String {
-    let pieces = Vec::from_iter(Vec::from_iter(text.chars()).chunks(PIECE).map(|piece| {
+    let chars = Vec::from_iter(text.chars());
+    let mut pieces = Vec::new();
+    for piece in chars.chunks(PIECE) {
         let piece = String::from_iter(piece).replace('\\', "\\\\").replace('"', "\\\"");
-        piece.replace('&', "&amp;").replace('\n', "\\n")
-    }));
+        pieces.push(piece.replace('&', "&amp;").replace('\n', "\\n"));
+    }
     format!("\"{}\"", pieces.join("\" + \""))
 }

@@ -7,9 +7,17 @@ use ritedap_core::model::{Node, NodeKind, Transition};
 use ritedap_core::text::one_line;
 use ritedap_core::{Model, Risk};
 
-/// The fill and the line colour of a low, a middle and a high risk.
-pub(super) const HEAT: [(&str, &str); 3] =
-    [("#fef0d9", "#d99a2b"), ("#fdcc8a", "#e8641b"), ("#fc8d59", "#b30000")];
+pub(super) struct Colours {
+    pub fill: &'static str,
+    pub line: &'static str,
+}
+
+/// The colours of a low, a middle and a high risk.
+pub(super) const HEAT: [Colours; 3] = [
+    Colours { fill: "#fef0d9", line: "#d99a2b" },
+    Colours { fill: "#fdcc8a", line: "#e8641b" },
+    Colours { fill: "#fc8d59", line: "#b30000" },
+];
 
 const DOC_LINES: usize = 12;
 const DOC_WIDTH: usize = 160;
@@ -44,27 +52,52 @@ impl<'m> Labels<'m> {
     }
 
     pub fn transition(&self, transition: &Transition) -> Label {
-        let action = transition.action.filter(|_| self.model.kind == Kind::Lts).map(|id| &self.model[id]);
-        let rule = transition.rule.iter().map(|rule| format!(" [{rule}]"));
-        let output = transition.output.iter().map(|output| format!(" / {}", one_line(output)));
-        self.label(
-            transition.label.as_deref().unwrap_or_default(),
-            action.map(|_| transition.risk).unwrap_or_default(),
-            &String::from_iter(rule.chain(output)),
-            transition.doc.as_ref().or(action.and_then(|action| action.doc.as_ref())),
-        )
+        let mut risk = Risk::ZERO;
+        let mut doc = transition.doc.as_ref();
+        // In an activity, an action's risk and doc comment are shown on its node.
+        if self.model.kind == Kind::Lts
+            && let Some(action) = transition.action
+        {
+            risk = transition.risk;
+            doc = doc.or(self.model[action].doc.as_ref());
+        }
+        let mut rest = String::new();
+        if let Some(rule) = &transition.rule {
+            rest += &format!(" [{rule}]");
+        }
+        if let Some(output) = &transition.output {
+            rest += &format!(" / {}", one_line(output));
+        }
+        self.label(transition.label.as_deref().unwrap_or_default(), risk, &rest, doc)
     }
 
     fn label(&self, name: &str, risk: Risk, rest: &str, doc: Option<&String>) -> Label {
-        let share = (risk > Risk::default()).then(|| risk.to_f64() / self.highest.to_f64());
-        let heat = share.map(|share| ((share * HEAT.len() as f64) as usize).min(HEAT.len() - 1));
-        let risk = heat.map(|_| format!(" (risk {risk})")).unwrap_or_default();
-        let head = format!("{name}{risk}{rest}").trim_start().to_owned();
-        let doc = doc.filter(|doc| doc.to_snake_case() != name).into_iter().flat_map(|doc| doc.lines());
-        let doc = doc.map(shortened).filter(|line| !line.is_empty()).take(DOC_LINES);
-        // Brackets keep the doc comment of an edge that has no name from being read as one.
-        let doc = doc.map(|line| if name.is_empty() { format!("({line})") } else { line });
-        Label { lines: Some(head).filter(|head| !head.is_empty()).into_iter().chain(doc).collect(), heat }
+        let heat = self.heat(risk);
+        let head =
+            if heat.is_some() { format!("{name} (risk {risk}){rest}") } else { format!("{name}{rest}") };
+        let head = head.trim_start();
+        let mut lines = Vec::new();
+        if !head.is_empty() {
+            lines.push(head.to_owned());
+        }
+        if let Some(doc) = doc
+            && doc.to_snake_case() != name
+        {
+            for line in doc.lines().map(shortened).filter(|line| !line.is_empty()).take(DOC_LINES) {
+                // Brackets keep the doc comment of an edge that has no name from being read as one.
+                lines.push(if name.is_empty() { format!("({line})") } else { line });
+            }
+        }
+        Label { lines, heat }
+    }
+
+    fn heat(&self, risk: Risk) -> Option<usize> {
+        if risk == Risk::ZERO {
+            return None;
+        }
+        let share = risk.to_f64() / self.highest.to_f64();
+        let index = (share * HEAT.len() as f64) as usize;
+        Some(index.min(HEAT.len() - 1))
     }
 }
 

@@ -4,7 +4,7 @@ use ritedap_core::Model;
 use ritedap_core::draft::Kind;
 use ritedap_core::model::{ActivityId, NodeId, NodeKind};
 
-use super::label::{HEAT, Label, Labels};
+use super::label::{Colours, HEAT, Label, Labels};
 use crate::mark::MARK;
 
 /// The model as a Mermaid diagram, with its risks. It holds no backtick, so any Markdown fence can hold it.
@@ -19,9 +19,14 @@ pub fn mermaid(model: &Model) -> String {
 }
 
 fn flowchart(model: &Model, labels: &Labels<'_>) -> Vec<String> {
-    let (mut lines, mut heats) = (Vec::new(), [false; HEAT.len()]);
+    let mut lines = Vec::new();
+    let mut is_heat_used = [false; HEAT.len()];
     for (index, activity) in model.activities.iter().enumerate() {
-        lines.extend((index > 0).then(|| format!("subgraph a{index} [\"{}\"]", escaped(&activity.name))));
+        let is_nested = index > 0;
+        let indent = if is_nested { "    " } else { "" };
+        if is_nested {
+            lines.push(format!("subgraph a{index} [\"{}\"]", escaped(&activity.name)));
+        }
         for node in model.nodes_of(ActivityId::new(index)) {
             let (open, close) = match model[node].kind {
                 NodeKind::Start | NodeKind::End => ("([", "])"),
@@ -32,33 +37,46 @@ fn flowchart(model: &Model, labels: &Labels<'_>) -> Vec<String> {
                 NodeKind::Action(_) | NodeKind::State { .. } => ("[", "]"),
             };
             let label = labels.node(&model[node]);
-            let class = label.heat.inspect(|&heat| heats[heat] = true).map(|heat| format!(":::risk{heat}"));
-            let (indent, class) = (if index > 0 { "    " } else { "" }, class.unwrap_or_default());
+            let mut class = String::new();
+            if let Some(heat) = label.heat {
+                is_heat_used[heat] = true;
+                class = format!(":::risk{heat}");
+            }
             lines.push(format!("{indent}{}{open}\"{}\"{close}{class}", id(model, node), text(&label)));
         }
-        lines.extend((index > 0).then(|| "end".to_owned()));
+        if is_nested {
+            lines.push("end".to_owned());
+        }
     }
     for transition in &model.transitions {
         let label = text(&labels.transition(transition));
         let label = if label.is_empty() { label } else { format!("|\"{label}\"|") };
         lines.push(format!("{} -->{label} {}", id(model, transition.from), id(model, transition.to)));
     }
-    for (heat, (fill, stroke)) in HEAT.iter().enumerate().filter(|&(heat, _)| heats[heat]) {
-        lines.push(format!("classDef risk{heat} fill:{fill},stroke:{stroke},color:#000"));
+    for (heat, Colours { fill, line }) in HEAT.iter().enumerate() {
+        if is_heat_used[heat] {
+            lines.push(format!("classDef risk{heat} fill:{fill},stroke:{line},color:#000"));
+        }
     }
     lines
 }
 
 fn state_diagram(model: &Model, labels: &Labels<'_>) -> Vec<String> {
-    let states = model.node_ids();
-    let states = states.map(|state| format!("{} : {}", id(model, state), text(&labels.node(&model[state]))));
-    let start = format!("[*] --> {}", id(model, model.activities[0].start));
-    let transitions = model.transitions.iter().map(|each| {
-        format!("{} --> {} : {}", id(model, each.from), id(model, each.to), text(&labels.transition(each)))
-    });
-    let finals = model.node_ids().filter(|&state| model[state].kind == NodeKind::State { is_final: true });
-    let ends = finals.map(|state| format!("{} --> [*]", id(model, state)));
-    states.chain([start]).chain(transitions).chain(ends).collect()
+    let mut lines = Vec::new();
+    for state in model.node_ids() {
+        lines.push(format!("{} : {}", id(model, state), text(&labels.node(&model[state]))));
+    }
+    lines.push(format!("[*] --> {}", id(model, model.activities[0].start)));
+    for transition in &model.transitions {
+        let label = text(&labels.transition(transition));
+        lines.push(format!("{} --> {} : {label}", id(model, transition.from), id(model, transition.to)));
+    }
+    for state in model.node_ids() {
+        if model[state].kind == (NodeKind::State { is_final: true }) {
+            lines.push(format!("{} --> [*]", id(model, state)));
+        }
+    }
+    lines
 }
 
 /// The prefix keeps a name such as `end` or `class` from being one of Mermaid's keywords.
@@ -77,7 +95,8 @@ fn text(label: &Label) -> String {
 fn escaped(line: &str) -> String {
     let mut text = String::new();
     for (at, c) in line.char_indices() {
-        let (before, after) = (&line[..at], &line[at + c.len_utf8()..]);
+        let before = &line[..at];
+        let after = &line[at + c.len_utf8()..];
         let is_plain = match c {
             // Mermaid takes `direction LR` for a statement even in the middle of a label.
             ' ' => {

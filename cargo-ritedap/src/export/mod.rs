@@ -36,8 +36,8 @@ enum Format {
 
 pub(crate) fn run(args: &Args, sources: &mut Sources) -> Result<(), Failure> {
     let loaded = args.input.load(sources)?;
-    loaded
-        .refuse_flags(|_| !matches!(args.to, Format::Csv), "a picture shows the whole model, and no plan")?;
+    let is_picture = !matches!(args.to, Format::Csv);
+    loaded.refuse_flags(|_| is_picture, "a picture shows the whole model, and no plan")?;
     // A model with an error gets no picture either.
     let explored = loaded.explore()?;
     match args.to {

@@ -35,7 +35,8 @@ pub(super) fn write(plan: &Plan<'_>, out: &mut dyn Write) -> io::Result<()> {
     put(HEADER)?;
     for planned in plan.scenarios() {
         for Row { step, action, description, expected, requirements, risk } in rows(plan.model(), planned) {
-            let (expected, requirements) = (expected.join("; "), requirements.join(", "));
+            let expected = expected.join("; ");
+            let requirements = requirements.join(", ");
             put([&planned.name, &step, &action, &description, &expected, &requirements, &risk, "", ""])?;
         }
     }
@@ -45,14 +46,15 @@ pub(super) fn write(plan: &Plan<'_>, out: &mut dyn Write) -> io::Result<()> {
 fn rows(model: &Model, planned: &Planned<'_>) -> Vec<Row> {
     let inputs = planned.inputs().map(|(input, value)| format!(", with {}", input.setting(value)));
     let start = &model[model.activities[0].start];
-    let mut rows = vec![Row {
+    let mut opening = Row {
         description: format!("Start afresh{}", String::from_iter(inputs)),
-        expected: Vec::from_iter(
-            (model.kind == Kind::Lts).then(|| format!("state {}", title(&start.name, &start.doc))),
-        ),
         requirements: start.covers.iter().map(|&id| model[id].clone()).collect(),
         ..Row::default()
-    }];
+    };
+    if model.kind == Kind::Lts {
+        opening.expected.push(format!("state {}", title(&start.name, &start.doc)));
+    }
+    let mut rows = vec![opening];
     for transition in planned.transitions().map(|id| &model[id]) {
         let action = transition.action.map(|id| &model[id]);
         if let Some(action) = action {
@@ -76,7 +78,8 @@ fn rows(model: &Model, planned: &Planned<'_>) -> Vec<Row> {
 
 /// What the tester must see, or bring about, as a transition is taken.
 fn expected(model: &Model, transition: &Transition) -> Option<String> {
-    let (from, to) = (&model[transition.from], &model[transition.to]);
+    let from = &model[transition.from];
+    let to = &model[transition.to];
     match from.kind {
         NodeKind::Decision => {
             let outcome = title(transition.label.as_ref()?, &transition.doc);
