@@ -233,6 +233,8 @@ fn record_uses(script: &Script, target: Option<usize>, constants: &[Option<Value
         Ok(Value::Integer(number)) => Some(number),
         _ => None,
     };
+    let is_against_constant =
+        |a: &Script, b: &Script| matches!(a, Script::Variable(_)) && constant(b).is_some();
     let parts = script.parts();
     let largest = parts.iter().filter_map(|part| constant(part)).map(i64::saturating_abs).max().unwrap_or(0);
     for variable in script.reads().chain(target) {
@@ -253,12 +255,9 @@ fn record_uses(script: &Script, target: Option<usize>, constants: &[Option<Value
     }
     for part in parts {
         let needs_exact_values = match part {
-            Script::Binary(operator, a, b) if operator.compares() => match (&**a, &**b) {
-                (Script::Variable(_), other) | (other, Script::Variable(_)) if constant(other).is_some() => {
-                    false
-                }
-                _ => true,
-            },
+            Script::Binary(operator, a, b) if operator.compares() => {
+                !is_against_constant(a, b) && !is_against_constant(b, a)
+            }
             Script::Binary(Operator::And | Operator::Or, ..) | Script::Not(_) => false,
             // A variable inside a larger script is judged with the part around it.
             Script::Variable(_) => std::ptr::eq(part, script),
