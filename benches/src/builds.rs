@@ -69,13 +69,13 @@ pub fn run(shell: &Shell, seed: u64) -> Result<()> {
     let table = Table::new("Build time", &["work", "time", "target"]);
     // Cargo builds a path dependency incrementally, which makes it slower to build and to link.
     depend_on(shell, &format!("path = {:?}", shell.current_dir()))?;
-    table.row(&[&"first build, by path", &first_build(shell)?, &"15 s"]);
+    table.row(&[&"first build, by path", &first_build(shell)?, &"12 s"]);
     let small = added(shell, &models::workflow(seed, 30, false))?;
-    table.row(&[&"added to a rebuild, by path: 30 actions", &small, &"0.2 s"]);
+    table.row(&[&"added to a rebuild, by path: 30 actions", &small, &"0.1 s"]);
     scratch(shell)?;
-    table.row(&[&"first build", &first_build(shell)?, &"15 s"]);
+    table.row(&[&"first build", &first_build(shell)?, &"12 s"]);
     for (work, model, target) in [
-        ("30 actions", models::workflow(seed, 30, false), "0.2 s"),
+        ("30 actions", models::workflow(seed, 30, false), "0.1 s"),
         ("200 actions", models::workflow(seed, 200, false), "2 s"),
         ("an LTS of 5,832 explored states", models::counters(18), "2 s"),
         ("an activity of 5,000 explored states", models::counting_menu(11), "2 s"),
