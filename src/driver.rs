@@ -1,14 +1,16 @@
 //! The one loop that runs a trace on the system: it makes the calls in order, tears down whatever happens, and
 //! returns an outcome.
 
-use std::any::Any;
-use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::task::Poll;
 
-use ritedap_machine::{Call, MethodKind, Replay};
+use ritedap_machine::{Call, Hook, MethodKind, Replay};
 
+use crate::panics::{self, Panic};
 use crate::suite::Suite;
 use crate::system::{Invocation, System};
+
+/// tokio's resources stop being ready for a task that never yields, so a long scenario does after so many steps.
+const YIELD_EVERY: usize = 50;
 
 /// A trace, ready to run.
 pub(crate) struct Scenario {
@@ -23,6 +25,10 @@ pub(crate) struct Scenario {
 pub(crate) struct Outcome {
     /// The position in [`Scenario::calls`] of the last one before `teardown` that was reached.
     pub reached: usize,
+    /// Whether the monitor stopped it between two steps.
+    pub is_cut_off: bool,
+    /// How many of the trace's choices the methods have seen, counting the outcomes that they were told ahead.
+    pub choices_seen: usize,
     /// The first is the cause. `teardown` and dropping the value can fail after it.
     pub failures: Vec<Failure>,
 }
@@ -30,11 +36,17 @@ pub(crate) struct Outcome {
 pub(crate) struct Failure {
     /// `None` for dropping the value.
     pub method: Option<MethodKind>,
-    pub panic: Box<dyn Any + Send>,
+    pub panic: Panic,
 }
 
 /// What happens around the calls, which differs between kinds of test.
 pub(crate) trait Monitor {
+    /// Whether panics go unprinted.
+    fn is_silent(&self) -> bool;
+
+    /// Whether the action of `call` may begin. If not, the scenario skips to `teardown`.
+    fn allows_step(&mut self, call: Call) -> bool;
+
     /// A call is reached. It is made next if `is_made`, and else the impl lacks its method.
     fn reach(&mut self, scenario: &Scenario, call: Call, is_made: bool);
 
@@ -46,12 +58,17 @@ impl Scenario {
     pub fn new(id: &'static str, replay: Replay<'static>) -> Self {
         Self { id, calls: replay.calls(), replay }
     }
+
+    /// How many actions it has.
+    pub fn steps(&self) -> usize {
+        self.calls[self.calls.len() - 1].step
+    }
 }
 
 impl Failure {
-    pub fn message(&self) -> &str {
-        let text = self.panic.downcast_ref::<String>().map(String::as_str);
-        text.or(self.panic.downcast_ref::<&str>().copied()).unwrap_or("a panic with no message")
+    /// Whether it came once the steps were over, so that it takes the whole scenario to show it.
+    pub fn is_at_the_end(&self) -> bool {
+        matches!(self.method, None | Some(MethodKind::Hook(Hook::End | Hook::Teardown)))
     }
 }
 
@@ -62,51 +79,85 @@ pub(crate) async fn drive(
     scenario: &Scenario,
     monitor: &mut dyn Monitor,
 ) -> Outcome {
-    let mut outcome = Outcome { reached: 0, failures: Vec::new() };
-    for (position, &call) in scenario.calls[..scenario.calls.len() - 1].iter().enumerate() {
+    let program = scenario.replay.program();
+    let last = scenario.calls.len() - 1;
+    let mut outcome = Outcome { reached: 0, is_cut_off: false, choices_seen: 0, failures: Vec::new() };
+    for position in 0..last {
+        let call = scenario.calls[position];
+        if matches!(call.method, MethodKind::Action(_)) {
+            if !monitor.allows_step(call) {
+                outcome.is_cut_off = true;
+                break;
+            }
+            if call.step > 1 && call.step % YIELD_EVERY == 1 {
+                yield_now().await;
+            }
+        }
         outcome.reached = position;
-        if let Err(failure) = make(suite, system, scenario, call, monitor).await {
-            outcome.failures.push(failure);
-            break;
+        let is_made = suite.has(program, call.method);
+        monitor.reach(scenario, call, is_made);
+        if is_made {
+            make(system, scenario, call, monitor, &mut outcome).await;
+            if !outcome.failures.is_empty() {
+                break;
+            }
         }
     }
+
     if system.is_built() {
-        // After a failure, `teardown` sees what the call that failed saw.
-        let last = if outcome.failures.is_empty() { scenario.calls.len() - 1 } else { outcome.reached };
-        let teardown = scenario.calls[last].teardown();
-        outcome.failures.extend(make(suite, system, scenario, teardown, monitor).await.err());
+        // Where a scenario stops early, `teardown` sees what the last call saw.
+        let is_whole = outcome.failures.is_empty() && !outcome.is_cut_off;
+        let teardown = scenario.calls[if is_whole { last } else { outcome.reached }].teardown();
+        let is_made = suite.has(program, teardown.method);
+        monitor.reach(scenario, teardown, is_made);
+        if is_made {
+            make(system, scenario, teardown, monitor, &mut outcome).await;
+        }
     }
     // The value lives outside the calls, so no panic drops it on its way: a second panic would abort.
-    if let Err(panic) = catch_unwind(AssertUnwindSafe(|| system.discard())) {
+    if let Err(panic) = panics::catch(monitor.is_silent(), || system.discard()) {
         outcome.failures.push(Failure { method: None, panic });
     }
     outcome
 }
 
-/// Makes one call, if the impl has its method, and catches its panic.
+/// Makes one call, and adds its panic to the outcome.
 async fn make(
-    suite: &Suite,
     system: &mut dyn System,
     scenario: &Scenario,
     call: Call,
     monitor: &mut dyn Monitor,
-) -> Result<(), Failure> {
-    let is_made = suite.has(scenario.replay.program(), call.method);
-    monitor.reach(scenario, call, is_made);
-    if !is_made {
-        return Ok(());
-    }
-    let invocation = Invocation { scenario: scenario.id, replay: &scenario.replay, call };
+    outcome: &mut Outcome,
+) {
+    let invocation = Invocation::new(scenario.id, &scenario.replay, call);
+    let is_silent = monitor.is_silent();
     let mut task = system.call(&invocation);
-    std::future::poll_fn(|context| {
+    let result = std::future::poll_fn(|context| {
         let mut result = Poll::Pending;
         monitor.around(scenario, call, &mut || {
-            result = match catch_unwind(AssertUnwindSafe(|| task.as_mut().poll(context))) {
+            result = match panics::catch(is_silent, || task.as_mut().poll(context)) {
                 Ok(poll) => poll.map(Ok),
-                Err(panic) => Poll::Ready(Err(Failure { method: Some(call.method), panic })),
+                Err(panic) => Poll::Ready(Err(panic)),
             };
         });
         result
     })
-    .await
+    .await;
+    outcome.choices_seen = outcome.choices_seen.max(invocation.choices_seen());
+    if let Err(panic) = result {
+        outcome.failures.push(Failure { method: Some(call.method), panic });
+    }
+}
+
+/// Gives the runtime a turn.
+pub(crate) async fn yield_now() {
+    let mut has_yielded = false;
+    std::future::poll_fn(|context| {
+        if std::mem::replace(&mut has_yielded, true) {
+            return Poll::Ready(());
+        }
+        context.waker().wake_by_ref();
+        Poll::Pending
+    })
+    .await;
 }

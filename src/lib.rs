@@ -46,9 +46,13 @@ mod returns;
 
 mod source;
 
+mod panics;
+
 mod snapshots;
 
 mod suite;
+
+mod settings;
 
 mod system;
 
@@ -56,7 +60,15 @@ mod driver;
 
 mod story;
 
-mod planned;
+mod unplanned;
+
+mod routes;
+
+mod walk;
+
+mod shrink;
+
+mod test;
 
 #[cfg(test)]
 mod tests;
@@ -160,13 +172,13 @@ pub mod __private {
     pub use ritedap_macros::{generate, model};
 
     pub use crate::parameters::{fill, narrowing};
-    pub use crate::planned::run;
     pub use crate::returns::{Returned, Shown, fresh};
     #[cfg(not(feature = "planner"))]
     pub use crate::source::PlannerFeature;
     pub use crate::source::Source;
     pub use crate::suite::{Planned, Suite};
     pub use crate::system::{Invocation, system};
+    pub use crate::test::{Test, run};
     pub use crate::{__ritedap_model_fn as model_fn, __ritedap_snapshot as snapshot};
 }
 

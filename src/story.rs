@@ -1,15 +1,24 @@
 //! A scenario and its failure in words. `cargo ritedap report` reads the first line of a failure.
 
+use std::cmp::Ordering;
+use std::ops::RangeInclusive;
+
 use ritedap_machine::{Call, Hook, Kind, MethodKind};
 
-use crate::driver::{Outcome, Scenario};
+use crate::driver::{Failure, Outcome, Scenario};
 
-/// How many steps are shown after the one that failed.
+/// How many steps of the first failure are shown up to the one that failed, and after it.
+const SHOWN_BEFORE: usize = 50;
 const SHOWN_AFTER: usize = 10;
+
+/// The id of each scenario of a walk.
+pub(crate) const WALKED: &str = "walk";
 
 impl Scenario {
     pub fn title(&self) -> String {
-        let title = format!("scenario {} of `{}`", self.id, self.replay.program().name);
+        let name =
+            if self.id == WALKED { "a walked scenario".to_owned() } else { format!("scenario {}", self.id) };
+        let title = format!("{name} of `{}`", self.replay.program().name);
         match self.replay.inputs_text().as_str() {
             "" => title,
             inputs => format!("{title} with {inputs}"),
@@ -52,63 +61,144 @@ impl Scenario {
         Some(format!("      {}.{outcome}", program.nodes[decision].name))
     }
 
-    fn steps(&self) -> Vec<Call> {
-        self.calls.iter().copied().filter(|call| matches!(call.method, MethodKind::Action(_))).collect()
+    /// Its inputs, actions and outcomes on one line.
+    pub fn summary(&self) -> String {
+        let program = self.replay.program();
+        let mut words = Vec::new();
+        for &choice in &self.replay.trace().choices {
+            let transition = program.transition(choice);
+            match (transition.action, &transition.label) {
+                (Some(action), _) => words.push(program.actions[action].name.clone()),
+                (None, Some(outcome)) => {
+                    words.push(format!("{}.{outcome}", program.nodes[transition.from].name))
+                }
+                (None, None) => {}
+            }
+        }
+        format!("{}: {}", self.title(), words.join(", "))
     }
 
     /// Where it failed, the steps that passed and those that never ran, and the message.
     pub fn failure_text(&self, outcome: &Outcome) -> String {
-        let cause = &outcome.failures[0];
+        let reached = self.calls[outcome.reached].step;
         let mut lines = vec![format!("{} failed {}", self.title(), self.place(outcome)), String::new()];
-        lines.extend(self.verdicts(outcome));
-        lines.extend([String::new(), cause.message().to_owned()]);
+        if reached > SHOWN_BEFORE {
+            lines.push(format!("  {} passed", plural(reached - SHOWN_BEFORE, "earlier step")));
+        }
+        let first = if reached > SHOWN_BEFORE { reached - SHOWN_BEFORE + 1 } else { 0 };
+        lines.extend(self.verdicts(outcome, first..=reached + SHOWN_AFTER));
+        if self.steps() > reached + SHOWN_AFTER {
+            lines.push(format!("  and {} more", self.steps() - reached - SHOWN_AFTER));
+        }
+        lines.extend([String::new(), outcome.failures[0].panic.message().to_owned()]);
         for later in &outcome.failures[1..] {
-            lines.push(format!("`{}` then failed too: {}", self.method_name(later.method), later.message()));
+            lines.push(format!(
+                "`{}` then failed too: {}",
+                self.method_name(later.method),
+                later.panic.message()
+            ));
         }
         lines.join("\n")
+    }
+
+    /// Every step up to the failure, and the user's panic, which shrinking has kept quiet.
+    pub fn shortest_text(&self, outcome: &Outcome) -> String {
+        let mut lines = Vec::new();
+        if !self.replay.trace().inputs.is_empty() {
+            lines.push(format!("  with {}", self.replay.inputs_text()));
+        }
+        lines.extend(self.verdicts(outcome, 0..=self.calls[outcome.reached].step));
+        let Failure { method, panic } = &outcome.failures[0];
+        let at = panic.location.as_ref().map(|location| format!(" at {location}")).unwrap_or_default();
+        lines.push(format!("\n`{}` failed{at}:\n{}", self.method_name(*method), panic.message()));
+        lines.join("\n")
+    }
+
+    /// How many choices it takes to name a failure exactly.
+    pub fn choices_to_pin(&self, outcome: &Outcome) -> usize {
+        let choices = &self.replay.trace().choices;
+        if outcome.failures[0].is_at_the_end() {
+            return choices.len();
+        }
+        // Which values `invariant` sees depends on all the effects up to the next action.
+        let program = self.replay.program();
+        let is_step = |position: &usize| program.transition(choices[*position]).action.is_some();
+        let next_step = (outcome.choices_seen..choices.len()).find(is_step).unwrap_or(choices.len());
+        let states = self.replay.states();
+        let changes = |position: &usize| states[*position].values() != states[position + 1].values();
+        let is_invariant = outcome.failures[0].method == Some(MethodKind::Hook(Hook::Invariant));
+        let has_effects_ahead = (outcome.choices_seen..next_step).any(|position| changes(&position));
+        if is_invariant || has_effects_ahead { next_step } else { outcome.choices_seen }
+    }
+
+    /// The statement that replays the scenario up to its failure.
+    pub fn pin(&self, outcome: &Outcome) -> String {
+        let text = self.replay.text_up_to(self.choices_to_pin(outcome));
+        let name = format!("failure_{:.6}", self.replay.id().to_string());
+        let separator = if self.replay.trace().inputs.is_empty() { ": " } else { "" };
+        format!("scenario {name}{separator}{text};")
     }
 
     /// `at step 2 of 3: pay`
     fn place(&self, outcome: &Outcome) -> String {
         let culprit = outcome.failures[0].method;
-        let steps = self.steps();
         let name = self.method_name(culprit);
-        let Some(&last) = steps[..self.calls[outcome.reached].step].last() else {
+        let Some(&last) = self.calls[..=outcome.reached].iter().rfind(|call| is_step(call)) else {
             return format!("in `{name}` before step 1");
         };
-        let step = format!("step {} of {}: {}", last.step, steps.len(), self.step_text(last));
+        let step = format!("step {} of {}: {}", last.step, self.steps(), self.step_text(last));
         match culprit {
             Some(MethodKind::Action(_)) => format!("at {step}"),
             _ => format!("in `{name}` after {step}"),
         }
     }
 
-    fn verdicts(&self, outcome: &Outcome) -> Vec<String> {
+    /// A line for each of `steps` and for each outcome among them, with what became of it.
+    fn verdicts(&self, outcome: &Outcome, steps: RangeInclusive<usize>) -> Vec<String> {
         let failed = match outcome.failures[0].method {
             None | Some(MethodKind::Hook(Hook::Teardown)) => self.calls.len(),
             Some(_) => outcome.reached,
         };
-        let last_shown = self.calls[outcome.reached].step + SHOWN_AFTER;
         let mut lines = Vec::new();
-        let mut add = |verdict: &str, line: String| lines.push(format!("  {verdict:<7}{line}"));
         for (position, &call) in self.calls.iter().enumerate() {
-            let is_step = matches!(call.method, MethodKind::Action(_));
-            if position == failed {
-                add("FAILED", self.line(call));
-            } else if position > failed {
-                if is_step && call.step <= last_shown {
-                    add("not run", self.line(call));
-                }
-            } else if is_step {
-                add("passed", self.line(call));
-            } else if let Some(line) = self.outcome_line(call) {
-                add("", line);
+            if !steps.contains(&call.step) {
+                continue;
             }
-        }
-        let hidden = self.steps().len().saturating_sub(last_shown);
-        if hidden > 0 {
-            lines.push(format!("  and {hidden} more"));
+            let (verdict, line) = match (position.cmp(&failed), is_step(&call), self.outcome_line(call)) {
+                (Ordering::Less, true, _) => ("passed", self.line(call) + &self.changes(call)),
+                (Ordering::Less, false, Some(line)) => ("", line + &self.changes(call)),
+                (Ordering::Equal, true, _) => ("FAILED", self.line(call) + &self.changes(call)),
+                (Ordering::Equal, false, _) => ("FAILED", self.line(call)),
+                (Ordering::Greater, true, _) => ("not run", self.line(call)),
+                _ => continue,
+            };
+            lines.push(format!("  {verdict:<7}{line}"));
         }
         lines
     }
+
+    /// `  => n = 2`: the variables that a step or an outcome changes, with the control flow that follows it.
+    fn changes(&self, call: Call) -> String {
+        let (program, choices) = (self.replay.program(), &self.replay.trace().choices);
+        let is_named = |position: &usize| {
+            let transition = program.transition(choices[*position]);
+            transition.action.is_some() || transition.label.is_some()
+        };
+        let next = (call.state + 1..choices.len()).find(is_named).unwrap_or(choices.len());
+        let (before, after) =
+            (self.replay.states()[call.state].values(), self.replay.states()[next].values());
+        let changed = (0..before.len()).filter(|&variable| before[variable] != after[variable]);
+        let settings =
+            Vec::from_iter(changed.map(|variable| program.variables[variable].setting(after[variable])));
+        if settings.is_empty() { String::new() } else { format!("  => {}", settings.join(", ")) }
+    }
+}
+
+fn is_step(call: &Call) -> bool {
+    matches!(call.method, MethodKind::Action(_))
+}
+
+/// `1 step`, `2 steps`.
+pub(crate) fn plural(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }

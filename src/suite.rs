@@ -12,6 +12,18 @@ pub struct Suite {
     pub package: Option<&'static str>,
     /// The [`Program::method_number`] of each method that the impl has, in ascending order.
     pub methods: &'static [usize],
+    /// Whether `start` takes fixtures, and so can run only once in a test.
+    pub has_fixtures: bool,
+    /// The scenarios of the plan. There is at least one.
+    pub planned: &'static [Planned],
+    /// The transitions that `avoid` rules out.
+    pub avoid: &'static [usize],
+    /// For each waypoint of `through`, the transitions that pass it.
+    pub through: &'static [&'static [usize]],
+    /// The value of the option `walk`, as it was written.
+    pub walk: Option<&'static str>,
+    /// The value of the option `shrink`.
+    pub shrink: Option<&'static str>,
 }
 
 /// One scenario of the plan.
@@ -33,6 +45,11 @@ impl Suite {
             MethodKind::Hook(Hook::Start) | MethodKind::Action(_) => true,
             _ => self.methods.binary_search(&program.method_number(method)).is_ok(),
         }
+    }
+
+    /// Whether the options rule out some scenarios, so that a route can lead where none ends.
+    pub(crate) fn is_restricted(&self) -> bool {
+        !self.avoid.is_empty() || !self.through.is_empty()
     }
 
     /// The command that runs the tests which `filter` selects.

@@ -1,5 +1,6 @@
 //! The user's value behind one interface, so that the driver is compiled once, and what its methods are told.
 
+use std::cell::Cell;
 use std::pin::Pin;
 
 use ritedap_machine::{Call, NodeId, Replay};
@@ -65,7 +66,7 @@ impl<T, F: AsyncFnMut(&mut Option<T>, &Invocation<'_>)> System for Dispatched<T,
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Step {
-    /// The scenario's id.
+    /// The scenario's id, or `walk` in the walk. Shrinking keeps that of the scenario which failed.
     pub scenario: &'static str,
     /// How many actions have begun: 1 in the first, and 0 before it.
     pub position: usize,
@@ -82,9 +83,20 @@ pub struct Invocation<'a> {
     pub(crate) scenario: &'static str,
     pub(crate) replay: &'a Replay<'static>,
     pub(crate) call: Call,
+    /// The position of the furthest choice that the method has been told.
+    furthest: Cell<Option<usize>>,
 }
 
-impl Invocation<'_> {
+impl<'a> Invocation<'a> {
+    pub(crate) fn new(scenario: &'static str, replay: &'a Replay<'static>, call: Call) -> Self {
+        Self { scenario, replay, call, furthest: Cell::new(call.choice) }
+    }
+
+    /// How many of the trace's choices the call depends on.
+    pub(crate) fn choices_seen(&self) -> usize {
+        self.furthest.get().map_or(0, |position| position + 1).min(self.replay.trace().choices.len())
+    }
+
     /// The number of the method to call.
     pub fn method(&self) -> usize {
         self.replay.program().method_number(self.call.method)
@@ -107,7 +119,9 @@ impl Invocation<'_> {
 
     /// The outcome that comes next at a decision, as one of `variants`.
     pub fn outcome<T: Copy>(&self, decision: usize, variants: &[T]) -> Option<T> {
-        Some(variants[self.replay.next_outcome(self.call, NodeId::new(decision))?])
+        let decision = NodeId::new(decision);
+        self.furthest.set(self.furthest.get().max(Some(self.replay.outcome_position(self.call, decision))));
+        Some(variants[self.replay.next_outcome(self.call, decision)?])
     }
 
     /// Where the scenario stands.

@@ -138,7 +138,7 @@ ritedap::model! {
 }
 
 // The paper's paths stop at a revisit, which need not be a final state.
-#[ritedap::tests(round, derive = until_revisit)]
+#[ritedap::tests(round, derive = until_revisit, walk = off)]
 impl Unfinished {
     fn toss(&mut self) {
         self.0 += 1;

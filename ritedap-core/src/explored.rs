@@ -115,9 +115,9 @@ impl<'m> Explored<'m> {
         let waypoints = Vec::from_iter(waypoints.into_iter().map(Into::into));
         let targets = Targets::of(self.model).find_all(&waypoints)?;
         let follower = Follower::new(self.model, self.states());
-        match follower.cheapest(self.graph(), &targets)? {
+        match follower.cheapest(self.graph(), &[], &targets)? {
             Some(path) => Ok(self.states().scenario(self.model, &path)),
-            None => Err(Error::new(ErrorKind::Options, [follower.why_not("the scenario", &targets)?])),
+            None => Err(Error::new(ErrorKind::Options, [follower.why_not("the scenario", &[], &targets)?])),
         }
     }
 

@@ -4,7 +4,7 @@ use ritedap_machine::hash::Fnv;
 use ritedap_machine::{self as machine, Exit, ExitId, Program, Role, Site, SiteId};
 
 use crate::model::{ActivityId, Guard, NodeId, NodeKind, Transition, TransitionId};
-use crate::{Error, Map, Model};
+use crate::{Error, Map, Model, Risk};
 
 /// A program, and what only the planner needs to know of its sites.
 pub(crate) struct Lowered {
@@ -69,12 +69,13 @@ pub(crate) fn lower(model: &Model) -> Result<Lowered, Error> {
         high: variable.high,
         first: variable.first,
     });
+    let highest_risk = model.transitions.iter().map(|transition| transition.risk).max().unwrap_or_default();
     let program = Program {
         name: model.name.clone(),
         kind: model.kind,
         actions: actions.collect(),
         nodes: nodes.collect(),
-        transitions: model.transitions.iter().map(|each| transition(model, each)).collect(),
+        transitions: model.transitions.iter().map(|each| transition(model, each, highest_risk)).collect(),
         variables: variables.collect(),
         sites: inliner.sites,
         exits: inliner.exits,
@@ -83,7 +84,7 @@ pub(crate) fn lower(model: &Model) -> Result<Lowered, Error> {
     Ok(Lowered { program, branches: inliner.branches })
 }
 
-fn transition(model: &Model, transition: &Transition) -> machine::Transition {
+fn transition(model: &Model, transition: &Transition, highest_risk: Risk) -> machine::Transition {
     let effects = transition.effects.iter();
     let effects =
         effects.map(|effect| machine::Effect { variable: effect.variable, value: effect.value.clone() });
@@ -101,6 +102,7 @@ fn transition(model: &Model, transition: &Transition) -> machine::Transition {
         effects: effects.collect(),
         rule: transition.rule.clone(),
         output: transition.output.clone(),
+        risk_percent: (100 * transition.risk.0).checked_div(highest_risk.0).unwrap_or(0) as u32,
         hash: Fnv::EMPTY.text(&model[transition.from].name).text(label).text(&model[transition.to].name).0,
     }
 }

@@ -1,9 +1,9 @@
 //! Scenarios that pass given waypoints in order, completed the cheapest way.
 
 use crate::explore::StateGraph;
-use crate::graph::{Direction, Edge, Graph, Node, Path, Paths, TooLarge};
+use crate::graph::{Direction, Edge, EdgeId, Graph, Node, Path, Paths, TooLarge};
 use crate::limits::Meter;
-use crate::model::{Pin, Target};
+use crate::model::{Pin, Target, VariableId};
 use crate::text::some_of;
 use crate::{Diagnostic, Error, ErrorKind, Model};
 
@@ -27,7 +27,7 @@ pub(crate) fn check_pins(model: &Model, states: &StateGraph) -> Result<(), Error
     let mut errors = Vec::new();
     for pin in &model.pins {
         if follower.pin(&states.graph, pin)?.is_none() {
-            errors.push(follower.why_not(&format!("pin `{}`", pin.name), &pin.targets)?);
+            errors.push(follower.why_not(&format!("pin `{}`", pin.name), &pin.inputs, &pin.targets)?);
         }
     }
     if errors.is_empty() { Ok(()) } else { Err(Error::new(ErrorKind::Model, errors)) }
@@ -38,28 +38,86 @@ impl<'f> Follower<'f> {
         Self { model, states, meter: Meter::new(&model.limits) }
     }
 
-    /// A pin's path within `graph`.
+    /// A pin's path within `graph`. If the pin is the start of a scenario, step for step, it is taken as that.
     pub fn pin(&self, graph: &Graph, pin: &Pin) -> Result<Option<Path>, Error> {
-        self.cheapest(graph, &pin.targets).map_err(|error| error.or_at(pin.span))
+        let follow = || {
+            if let Some(prefix) = self.as_prefix(pin)
+                && let Some(path) = self.finish(graph, &prefix)?
+            {
+                return Ok(Some(path));
+            }
+            self.cheapest(graph, &pin.inputs, &pin.targets)
+        };
+        follow().map_err(|error: Error| error.or_at(pin.span))
     }
 
-    /// The cheapest path of `graph` through `targets`.
-    pub fn cheapest(&self, graph: &Graph, targets: &[Target]) -> Result<Option<Path>, Error> {
+    /// The path that a pin spells out, if it gives every input and leaves out no step or outcome.
+    fn as_prefix(&self, pin: &Pin) -> Option<Path> {
+        let inputs = pin.inputs.iter().map(|&(_, value)| value).collect();
+        let words = Vec::from_iter(pin.targets.iter().map(|target| target.text.as_str()));
+        Some(self.states.path(&self.states.program.follow_names(inputs, &words).ok()?))
+    }
+
+    /// The cheapest path of `graph` that starts with `prefix`.
+    fn finish(&self, graph: &Graph, prefix: &[EdgeId]) -> Result<Option<Path>, Error> {
+        self.search(graph, prefix.len(), |passed, edge| match prefix.get(passed) {
+            Some(&next) => (edge.origin == next).then_some(passed + 1),
+            None => Some(passed),
+        })
+    }
+
+    /// The cheapest path of `graph` that starts with `inputs` and passes `targets`.
+    pub fn cheapest(
+        &self,
+        graph: &Graph,
+        inputs: &[(VariableId, i64)],
+        targets: &[Target],
+    ) -> Result<Option<Path>, Error> {
+        let (model, states) = (self.model, self.states);
+        self.search(graph, targets.len(), |mut passed, edge| {
+            if edge.transition.is_none() {
+                let values = states.state(graph.nodes[edge.to].state).values();
+                if inputs.iter().any(|&(input, value)| values[input.index()] != value) {
+                    return None;
+                }
+            }
+            let next = |passed: usize| targets.get(passed).filter(|target| self.is_in_calls(edge, target));
+            if next(passed).is_some_and(|target| target.is_taken(model, edge.transition)) {
+                passed += 1;
+            }
+            if next(passed).is_some_and(|target| target.is_reached(model, edge.transition)) {
+                passed += 1;
+            }
+            Some(passed)
+        })
+    }
+
+    fn is_in_calls(&self, edge: &Edge, target: &Target) -> bool {
+        if target.calls.is_empty() {
+            return true;
+        }
+        let program = &self.states.program;
+        let site = program.exits[self.states.details[edge.origin].choice.exit].from;
+        let calls = program.callers(site).map(|caller| program.sites[caller].node);
+        edge.transition.is_some() && calls.eq(target.calls.iter().rev().copied())
+    }
+
+    /// The cheapest whole path on which `advance` counts from 0 to `goal`, and refuses no edge.
+    fn search(
+        &self,
+        graph: &Graph,
+        goal: usize,
+        advance: impl Fn(usize, &Edge) -> Option<usize>,
+    ) -> Result<Option<Path>, Error> {
         let model = self.model;
-        let step = |Progress { mut passed, .. }, edge: &Edge, goals: &mut Vec<_>| {
+        let step = |progress: Progress, edge: &Edge, goals: &mut Vec<_>| {
             goals.clear();
-            if targets.get(passed).is_some_and(|target| target.is_taken(model, edge.transition)) {
-                passed += 1;
-            }
-            if targets.get(passed).is_some_and(|target| target.is_reached(model, edge.transition)) {
-                passed += 1;
-            }
-            Some(Progress { passed, has_moved: edge.transition.is_some() })
+            Some(Progress { passed: advance(progress.passed, edge)?, has_moved: edge.transition.is_some() })
         };
         // `graph` may let scenarios stop anywhere, but a pin goes on to the end.
         let can_stop = |progress: Progress, node: &Node| {
             let is_end = node.can_stop && self.states.graph.nodes[node.state].can_stop;
-            is_end && progress.has_moved && progress.passed == targets.len()
+            is_end && progress.has_moved && progress.passed == goal
         };
         let help = "give it fewer stops, or the model fewer pins";
         let product = graph.product(&model.limits, Progress { passed: 0, has_moved: false }, step, can_stop);
@@ -74,17 +132,25 @@ impl<'f> Follower<'f> {
     }
 
     /// The error of `targets` that no path passes. It blames the first one that is too many.
-    pub fn why_not(&self, what: &str, targets: &[Target]) -> Result<Diagnostic, Error> {
+    pub fn why_not(
+        &self,
+        what: &str,
+        inputs: &[(VariableId, i64)],
+        targets: &[Target],
+    ) -> Result<Diagnostic, Error> {
         let (mut possible, mut impossible) = (0, targets.len());
         let mut longest = None;
         while impossible - possible > 1 {
             let middle = possible.midpoint(impossible);
-            match self.cheapest(&self.states.graph, &targets[..middle])? {
+            match self.cheapest(&self.states.graph, inputs, &targets[..middle])? {
                 Some(path) => (possible, longest) = (middle, Some(path)),
                 None => impossible = middle,
             }
         }
-        let guilty = &targets[possible];
+        let Some(guilty) = targets.get(possible) else {
+            let message = format!("{what} cannot be followed: no scenario starts with its inputs");
+            return Ok(Diagnostic::new(self.model.span, message, "give it other values"));
+        };
         let after =
             targets[..possible].last().map_or_else(String::new, |last| format!(" after `{}`", last.text));
         let message = format!("{what} cannot be followed: no scenario passes `{}`{after}", guilty.text);

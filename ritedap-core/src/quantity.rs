@@ -81,10 +81,9 @@ impl Cost {
 
     /// Reads a number with its unit, such as `1.5min`.
     pub(crate) fn parse(text: &str) -> Result<Self, &'static str> {
-        let units = [("ms", 1000), ("s", Self::SECOND.0), ("min", Self::MINUTE.0), ("h", Self::HOUR.0)];
-        let (number, unit) = units
+        let (number, unit) = ritedap_machine::TIME_UNITS
             .into_iter()
-            .find_map(|(name, unit)| Some((text.strip_suffix(name)?, u128::from(unit))))
+            .find_map(|(name, unit)| Some((text.strip_suffix(name)?, unit.as_micros())))
             .ok_or("has no known unit of time")?;
         let scaled = decimal(number)?.checked_mul(unit).ok_or("is too large")?;
         if scaled % ONE != 0 {

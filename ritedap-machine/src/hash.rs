@@ -37,6 +37,28 @@ impl Rng {
         let z = (z ^ (z >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);
         z ^ (z >> 31)
     }
+
+    /// A number below `bound`, the same on 32-bit and 64-bit machines.
+    #[inline(always)]
+    pub fn below(&mut self, bound: usize) -> usize {
+        (self.next_u64() % bound as u64) as usize
+    }
+
+    /// A position in `weights`, each as often as its weight says. Their sum is `total`, and above 0.
+    pub fn weighted(&mut self, weights: &[f32], total: f32) -> usize {
+        let mut left = total * (self.next_u64() >> 40) as f32 / (1 << 24) as f32;
+        let mut chosen = 0;
+        for (position, &weight) in weights.iter().enumerate() {
+            if weight > 0.0 {
+                chosen = position;
+                left -= weight;
+                if left < 0.0 {
+                    break;
+                }
+            }
+        }
+        chosen
+    }
 }
 
 #[cfg(test)]

@@ -5,6 +5,7 @@
 //! one scenario, and its [`Replay`] says which methods it calls.
 
 mod calls;
+mod effort;
 pub mod hash;
 mod id;
 mod pin_text;
@@ -15,6 +16,7 @@ mod term;
 mod trace;
 
 pub use calls::{Call, Hook, MethodKind};
+pub use effort::{BadEffort, Effort, TIME_UNITS};
 pub use id::{ActionId, ExitId, NodeId, SiteId, TransitionId, VariableId};
 pub use program::{Action, Effect, Exit, Guard, Kind, Node, Program, Role, Site, Transition, Type, Variable};
 pub use step::{Choice, Event, State, StepError};

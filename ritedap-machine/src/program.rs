@@ -75,6 +75,8 @@ pub struct Transition {
     pub rule: Option<String>,
     /// What the system must answer.
     pub output: Option<String>,
+    /// Its risk, in percent of the greatest that the model has.
+    pub risk_percent: u32,
     /// The hash of its source, label and target, for scenario ids.
     pub hash: u64,
 }

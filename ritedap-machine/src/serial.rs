@@ -81,7 +81,7 @@ structs! {
     Program { name, kind, actions, nodes, transitions, variables, sites, exits, first_site }
     Action { name }
     Node { name, transitions }
-    Transition { from, to, label, action, guard, effects, rule, output, hash }
+    Transition { from, to, label, action, guard, effects, rule, output, risk_percent, hash }
     Effect { variable, value }
     Variable { name, ty, low, high, first }
     Site { node, role, can_stop, exits, onward, caller }

@@ -56,6 +56,21 @@ impl Program {
         Ok(Replay { program: self, trace, states })
     }
 
+    /// [`Program::replay`] for a trace that is known to be allowed. It tries no guards, and so is much faster.
+    ///
+    /// # Panics
+    /// Perhaps, if the model does not allow it.
+    pub fn replay_unchecked(&self, trace: Trace) -> Replay<'_> {
+        let mut states = Vec::with_capacity(trace.choices.len() + 1);
+        let mut state = self.start(&trace.inputs);
+        for &choice in &trace.choices {
+            states.push(state.clone());
+            self.apply_with(&mut state, choice, &mut |_| {});
+        }
+        states.push(state);
+        Replay { program: self, trace, states }
+    }
+
     pub(crate) fn check_inputs(&self, values: &[i64]) -> Result<(), TraceError> {
         let are_in_range =
             self.inputs().zip(values).all(|(input, value)| (input.low..=input.high).contains(value));

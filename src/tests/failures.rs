@@ -47,7 +47,7 @@ fn a_failing_step_skips_the_rest_but_not_teardown() {
 scenario abc123 of `shop` with vip = true failed at step 2 of 3: charge
 
   passed    1. charge
-               payment.declined
+               payment.declined  => tries = 1
   FAILED    2. charge
   not run   3. ship
 

@@ -2,18 +2,21 @@
 
 mod failures;
 mod hooks;
+mod shrinks;
+mod walks;
 
 #[path = "../../ritedap-core/tests/properties/generate.rs"]
 #[allow(dead_code, reason = "the core's tests use the rest")]
 mod generate;
 
+use ritedap_core::harness::transitions_passing;
 use ritedap_machine::hash::Rng;
 use ritedap_machine::{Call, Hook, MethodKind, Program, Trace};
 
-use crate::Model;
 use crate::driver::{Monitor, Outcome, Scenario, drive};
-use crate::suite::Suite;
+use crate::suite::{Planned, Suite};
 use crate::system::{Invocation, System, Task};
+use crate::{Model, Options};
 
 /// A model as the tests of an attribute get it, for an impl that has every method.
 struct Subject {
@@ -25,11 +28,37 @@ struct Subject {
 impl Subject {
     /// `None` if the model has an error.
     fn new(text: &str) -> Option<Self> {
+        Self::with_options(text, "")
+    }
+
+    /// `None` also if the options leave no plan.
+    fn with_options(text: &str, options: &str) -> Option<Self> {
         let model: Model = text.parse().ok()?;
-        let program: &'static Program = Box::leak(Box::new(model.explore().ok()?.program().clone()));
-        let methods = Vec::from_iter(0..Hook::ALL.len() + program.actions.len() + program.nodes.len());
-        let suite =
-            Suite { program: || unreachable!(), module: "tests", package: None, methods: methods.leak() };
+        let options: Options = options.parse().unwrap();
+        let plan = model.plan(&options).ok()?;
+        let program: &'static Program = Box::leak(Box::new(plan.explored().program().clone()));
+        let planned = plan.scenarios().iter().map(|planned| {
+            let Trace { inputs, choices } = planned.scenario.trace().clone();
+            let exits = Vec::from_iter(choices.iter().map(|choice| choice.exit.index()));
+            Planned { id: "", filter: "", inputs: inputs.leak(), exits: exits.leak() }
+        });
+        let passing = |waypoint| {
+            let transitions = transitions_passing(&model, waypoint).unwrap();
+            &*Vec::from_iter(transitions.iter().map(|id| id.index())).leak()
+        };
+        let suite = Suite {
+            program: || unreachable!(),
+            module: "tests",
+            package: None,
+            methods: Vec::from_iter(0..Hook::ALL.len() + program.actions.len() + program.nodes.len()).leak(),
+            has_fixtures: false,
+            planned: Vec::from_iter(planned).leak(),
+            avoid: Vec::from_iter(options.avoid.iter().flat_map(passing).copied()).leak(),
+            through: Vec::from_iter(options.through.iter().map(passing)).leak(),
+            walk: None,
+            shrink: None,
+        };
+        drop(plan);
         Some(Self { model, program, suite })
     }
 
@@ -43,16 +72,15 @@ impl Subject {
 
     /// Uniform choices, up to a dead end or a random length.
     fn random_trace(&self, rng: &mut Rng) -> Trace {
-        let mut below = |bound: usize| rng.next_u64() as usize % bound;
         let inputs = self
             .program
             .inputs()
-            .map(|input| input.low + below((input.high - input.low + 1) as usize) as i64);
+            .map(|input| input.low + rng.below((input.high - input.low + 1) as usize) as i64);
         let mut trace = Trace { inputs: inputs.collect(), choices: Vec::new() };
         let mut state = self.program.start(&trace.inputs);
-        for _ in 0..1 + below(60) {
+        for _ in 0..1 + rng.below(60) {
             let enabled = self.program.enabled(&state).unwrap();
-            let Some(&choice) = enabled.get(below(enabled.len().max(1))) else { break };
+            let Some(&choice) = enabled.get(rng.below(enabled.len().max(1))) else { break };
             state = self.program.apply(&state, choice).unwrap();
             trace.choices.push(choice);
         }
@@ -63,6 +91,14 @@ impl Subject {
 struct Unwatched;
 
 impl Monitor for Unwatched {
+    fn is_silent(&self) -> bool {
+        true
+    }
+
+    fn allows_step(&mut self, _call: Call) -> bool {
+        true
+    }
+
     fn reach(&mut self, _scenario: &Scenario, _call: Call, _is_made: bool) {}
 
     fn around(&mut self, _scenario: &Scenario, _call: Call, poll: &mut dyn FnMut()) {

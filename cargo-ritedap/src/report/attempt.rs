@@ -65,9 +65,11 @@ fn reported<'o>(id: &str, output: &'o str) -> Option<Reported<'o>> {
                 (check, after) => (number(after.strip_prefix("after step ")?)?, Some(check)),
             },
         };
-        // The list of steps comes first, and the command that reruns it last.
+        // The list of steps comes first, and what came of shrinking last.
         let message = rest.split_once("\n\n").map_or("", |(_, message)| message);
-        let message = message.rsplit_once("\nrerun it with: ").map_or(message, |(text, _)| text);
+        let ends = ["\n\nshrinking the failure\n", "\n\nnot shrunk: ", "\nrerun it with: "];
+        let message =
+            &message[..ends.iter().filter_map(|end| message.rfind(end)).min().unwrap_or(message.len())];
         Some(Reported { position, check, message })
     })
 }

@@ -165,7 +165,7 @@ fn a_pin_that_took_another_path_is_from_another_version() {
 
 #[test]
 fn tests_are_matched_by_their_module_at_any_depth() {
-    let desk = Desk::new(&SHOP.replace("tests(checkout)", "tests(checkout, name = smoke)"));
+    let desk = Desk::new(&SHOP.replace("tests(checkout,", "tests(checkout, name = smoke,"));
     let scenarios = desk.scenarios("");
     let nested = scenarios.iter().map(|each| case(&format!("shop::smoke::{}::case_1", each.name), ""));
     let others = [case("smoke::snapshot", "<failure/>"), case("nightly::r09_refund_0badc0", "")];

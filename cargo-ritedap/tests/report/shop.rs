@@ -30,7 +30,7 @@ struct Shopper {
     is_packed: bool,
 }
 
-#[ritedap::tests(checkout)]
+#[ritedap::tests(checkout, walk = off)]
 impl Shopper {
     fn start(step: &ritedap::Step) -> Self {
         if let Ok(log) = std::env::var("SHOP_LOG") {

@@ -107,9 +107,19 @@ impl Scratch {
     fn command(&self, program: &str) -> Command {
         let mut command = Command::new(program);
         let is_ours = |name: &str| {
-            ["NEXTEST", "INSTA", "CLICOLOR", "NO_COLOR", "RUST_BACKTRACE", "CARGO_TERM"]
-                .iter()
-                .any(|start| name.starts_with(start))
+            [
+                "NEXTEST",
+                "INSTA",
+                "RITEDAP_SEED",
+                "RITEDAP_WALK",
+                "RITEDAP_SHRINK",
+                "CLICOLOR",
+                "NO_COLOR",
+                "RUST_BACKTRACE",
+                "CARGO_TERM",
+            ]
+            .iter()
+            .any(|start| name.starts_with(start))
         };
         for (name, _) in
             std::env::vars_os().filter(|(name, _)| is_ours(&name.to_string_lossy()) || name == "CI")

@@ -128,8 +128,8 @@ fn each_attribute_has_a_snapshot_of_its_own() {
         &["scenarios: 1 of 2", "- glow", "uncovered\n  action blink"],
     );
     for flags in [""; 20].into_iter().chain(["-- --test-threads=1"]) {
-        case.cargo(&format!("INSTA_UPDATE=no test --test lamp {flags}"))
-            .expect(0, &["5 passed; 0 failed; 1 ignored", "not covered: action blink"]);
+        case.cargo(&format!("RITEDAP_WALK=20 INSTA_UPDATE=no test --test lamp {flags}"))
+            .expect(0, &["6 passed; 0 failed; 1 ignored", "not covered: action blink"]);
     }
     case.cargo("INSTA_UPDATE=no test --test lamp field_run").expect(0, &["2 passed"]);
 }
@@ -143,7 +143,7 @@ fn an_end_method_that_no_scenario_reaches_shows_on_every_run() {
         #[ritedap::tests(m, name = tours)]
         #[ritedap::tests(m, name = paths, derive = until_revisit)]
         impl Steps { fn go(&self) {} fn end(&self) {} }";
-    let parts = ["paths::uncovered ... ignored, not covered: method end", "2 passed; 0 failed; 1 ignored"];
+    let parts = ["paths::uncovered ... ignored, not covered: method end", "4 passed; 0 failed; 1 ignored"];
     case(text).cargo("test --test case").expect(0, &parts);
 }
 
@@ -203,7 +203,7 @@ fn a_step_sees_the_values_that_its_guard_saw() {
     for flags in ["", "--derive transition_pairs"] {
         assert_eq!(outline(&plan(&case, flags)), "1: [redeem,pay] 2");
     }
-    case.cargo("test --test case").expect(0, &["1 passed; 0 failed; 0 ignored"]);
+    case.cargo("test --test case").expect(0, &["2 passed; 0 failed; 0 ignored"]);
 }
 
 #[test]

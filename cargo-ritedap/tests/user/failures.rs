@@ -94,7 +94,7 @@ ritedap::model! {
 struct Echo;
 impl Drop for Echo { fn drop(&mut self) { assert!(std::env::var("BRITTLE").is_err(), "dropped badly"); } }
 
-#[ritedap::tests(echo)]
+#[ritedap::tests(echo, walk = off)]
 impl Echo {
     fn say(&self, state: echo::State) { insta::assert_debug_snapshot!(state); }
     fn output(&self) -> Result<&str, ()> { Ok("hello") }

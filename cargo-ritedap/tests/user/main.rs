@@ -6,3 +6,4 @@ mod crates;
 mod failures;
 #[path = "../scratch/mod.rs"]
 mod scratch;
+mod walks;

@@ -200,9 +200,9 @@ impl<'d> Checker<'d> {
         let known = OnceCell::new();
         let mut pins = Vec::new();
         for Declaration { name, what, attributes } in self.sorted_declarations() {
-            let Declared::Pin(waypoints) = what else { continue };
+            let Declared::Pin(pin) = what else { continue };
             let mut targets = Vec::new();
-            for waypoint in waypoints {
+            for waypoint in &pin.waypoints {
                 if self.is_unparsed(&waypoint.name.text) {
                     continue;
                 }
@@ -214,9 +214,16 @@ impl<'d> Checker<'d> {
                     Err(error) => self.errors.push(error),
                 }
             }
-            pins.push(Pin { name: name.text.clone(), doc: attributes.doc.clone(), targets, span: name.span });
+            let doc = attributes.doc.clone();
+            pins.push((
+                pin,
+                Pin { name: name.text.clone(), doc, inputs: Vec::new(), targets, span: name.span },
+            ));
         }
-        self.model.pins = pins;
+        for (written, pin) in pins {
+            let inputs = self.pinned_inputs(&written.inputs);
+            self.model.pins.push(Pin { inputs, ..pin });
+        }
     }
 
     fn unused(&mut self) {

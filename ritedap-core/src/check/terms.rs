@@ -115,6 +115,37 @@ impl<'d> Checker<'d> {
         value
     }
 
+    /// The values that a pin gives to inputs, in the order of the variables.
+    pub(super) fn pinned_inputs(&mut self, written: &[(Name, Expr)]) -> Vec<(model::VariableId, i64)> {
+        let mut inputs = Vec::new();
+        for (name, expr) in written {
+            let declared = self.resolve(name, Wanted::Variable);
+            let Some(id) = declared.and_then(|declared| self.model.variable(&declared.name.text)) else {
+                continue;
+            };
+            let Variable { ty, low, high, first, .. } = &self.model[id];
+            let (ty, range) = (ty.clone(), *low..=*high);
+            if first.is_some() {
+                let help = "remove it here, or remove its first value to make it an input";
+                self.error(
+                    name.span,
+                    format!("`{name}` has a first value, so a pin cannot choose one"),
+                    help,
+                );
+            } else if inputs.iter().any(|&(known, _)| known == id) {
+                self.error(name.span, format!("`{name}` is given twice"), "remove one of them");
+            } else if let Some(value) = self.value(expr, &ty, Context::CONSTANT) {
+                if !range.contains(&value) {
+                    let message = format!("{value} is outside the range {range:?} of `{name}`");
+                    self.error(expr.span, message, "use a value from that range");
+                }
+                inputs.push((id, value));
+            }
+        }
+        inputs.sort_unstable();
+        inputs
+    }
+
     fn value(&mut self, expr: &Expr, ty: &Type, context: Context) -> Option<i64> {
         let value = self.typed(expr, ty, context)?.eval(&[]);
         if value.is_none() {

@@ -101,7 +101,7 @@ pub enum Declared {
     /// An integer constant.
     Constant(Expr),
     /// A scenario that passes these in order.
-    Pin(Vec<Waypoint>),
+    Pin(Pin),
 }
 
 /// The values that a variable can take.
@@ -149,13 +149,29 @@ pub struct Attributes {
     pub output: Option<Name>,
 }
 
-/// Something that a scenario can pass: `ship`, `payment.declined` or `listen.send`.
-#[derive(Clone, Debug)]
+/// A scenario that is written out: `scenario name(tier = gold): add, ship;`
+#[derive(Clone, Debug, Default)]
+pub struct Pin {
+    /// The inputs that it fixes, each with its value.
+    pub inputs: Vec<(Name, Expr)>,
+    /// What it passes, in order.
+    pub waypoints: Vec<Waypoint>,
+}
+
+/// Something that a scenario can pass: `ship`, `payment.declined`, `listen.send` or `insert -> printed`.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
 pub struct Waypoint {
     /// An action or a node.
     pub name: Name,
     /// An outcome of that decision, or an action from that state.
     pub label: Option<Name>,
+    /// The guard and effects of the transition that is meant: `deposit[if n < 2 => n += 1]`.
+    pub rule: Option<String>,
+    /// The target of the transition that is meant.
+    pub target: Option<Name>,
+    /// In a pin, the calls that it is inside of, from the outermost: `read in first.inner`.
+    pub calls: Vec<Name>,
 }
 
 impl Draft {
@@ -338,8 +354,8 @@ impl From<String> for Name {
 impl From<&str> for Waypoint {
     fn from(text: &str) -> Self {
         match text.split_once('.') {
-            Some((name, label)) => Self { name: name.into(), label: Some(label.into()) },
-            None => Self { name: text.into(), label: None },
+            Some((name, label)) => Self { name: name.into(), label: Some(label.into()), ..Self::default() },
+            None => Self { name: text.into(), ..Self::default() },
         }
     }
 }

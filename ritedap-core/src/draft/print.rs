@@ -2,7 +2,7 @@
 
 use std::fmt::{self, Display, Formatter};
 
-use super::{Attributes, Declaration, Declared, Domain, Draft, Edge, Guard, Kind, Name, Waypoint};
+use super::{Attributes, Declaration, Declared, Domain, Draft, Edge, Guard, Kind, Name, Pin, Waypoint};
 use crate::spelling::doc_comment;
 use crate::text::join;
 
@@ -76,7 +76,7 @@ impl Declaration {
             Declared::Variable(domain, None) => format!(": {domain}"),
             Declared::Variable(domain, Some(first)) => format!(": {domain} = {first}"),
             Declared::Constant(value) => format!(" = {value}"),
-            Declared::Pin(waypoints) => format!(": {}", join(waypoints, ", ")),
+            Declared::Pin(pin) => pin.to_string(),
             _ => String::new(),
         };
         let attributes = self.attributes.lines();
@@ -180,11 +180,36 @@ impl Display for Domain {
     }
 }
 
+/// What follows the name of a pin.
+impl Display for Pin {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        if !self.inputs.is_empty() {
+            write!(
+                f,
+                "({})",
+                join(self.inputs.iter().map(|(name, value)| format!("{name} = {value}")), ", ")
+            )?;
+        }
+        write!(f, ": {}", join(&self.waypoints, ", "))
+    }
+}
+
+/// As the machine names a choice.
 impl Display for Waypoint {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        match &self.label {
-            Some(label) => write!(f, "{}.{label}", self.name),
-            None => write!(f, "{}", self.name),
+        write!(f, "{}", self.name)?;
+        if let Some(label) = &self.label {
+            write!(f, ".{label}")?;
         }
+        if let Some(rule) = &self.rule {
+            write!(f, "[{rule}]")?;
+        }
+        if let Some(target) = &self.target {
+            write!(f, " -> {target}")?;
+        }
+        if !self.calls.is_empty() {
+            write!(f, " in {}", join(&self.calls, "."))?;
+        }
+        Ok(())
     }
 }

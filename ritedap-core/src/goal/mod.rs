@@ -37,6 +37,8 @@ pub enum Goal {
     Before(ActionId, ActionId),
     /// The second transition follows the first.
     Pair(TransitionId, TransitionId),
+    /// The pin at this position runs. Only a plan that leaves out some pin lists these.
+    Pin(usize),
 }
 
 /// One side of one test in a guard, as near to its limit as the model gets while that test decides the guard.
@@ -85,12 +87,14 @@ impl Goal {
             Self::Loop(..) => "loop counts",
             Self::Before(..) => "concurrent orders",
             Self::Pair(..) => "transition pairs",
+            Self::Pin(_) => "pins",
         }
     }
 
     /// The goal in words.
     pub fn describe(self, model: &Model) -> String {
         match self {
+            Self::Pin(index) => format!("pin {}", model.pins[index].name),
             Self::Action(id) => format!("action {}", model[id].name),
             Self::Transition(id) => format!("transition {}", model.arrow(id)),
             Self::Requirement(id) => format!("requirement {}", crate::text::one_line(&model[id])),

@@ -9,8 +9,8 @@ use std::collections::BTreeMap;
 
 use ritedap_machine::{Hook, MethodKind};
 
-use crate::draft::Kind;
-use crate::model::{ActionId, NodeId, NodeKind};
+use crate::draft::{Kind, Waypoint};
+use crate::model::{ActionId, NodeId, NodeKind, Targets, TransitionId};
 use crate::{Explored, Model, Set};
 
 /// How often a method can be told the outcome of a decision.
@@ -113,4 +113,13 @@ pub fn availability(explored: &Explored<'_>, kind: MethodKind, decision: NodeId)
         (true, true) => Availability::Sometimes,
         (true, false) => Availability::Always,
     }
+}
+
+/// The transitions that pass a waypoint of a plan's `avoid` or `through`. `None` if merely starting passes it.
+pub fn transitions_passing(model: &Model, waypoint: &Waypoint) -> Option<Vec<TransitionId>> {
+    let target = Targets::of(model).find(waypoint).ok()?;
+    if target.is_passed(model, None) {
+        return None;
+    }
+    Some(model.transition_ids().filter(|&id| target.is_passed(model, Some(id))).collect())
 }

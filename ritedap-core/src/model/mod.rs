@@ -210,6 +210,7 @@ pub struct Activity {
 pub(crate) struct Pin {
     pub name: String,
     pub doc: Option<String>,
+    pub inputs: Vec<(VariableId, i64)>,
     pub targets: Vec<Target>,
     pub span: Span,
 }

@@ -2,7 +2,7 @@
 
 use super::{ActionId, Model, NodeId, NodeKind, TransitionId};
 use crate::draft::{Name, Waypoint};
-use crate::text::suggest;
+use crate::text::{some_of, suggest};
 use crate::{Diagnostic, Error, ErrorKind, Map, Span};
 
 /// A resolved [`Waypoint`].
@@ -10,6 +10,8 @@ use crate::{Diagnostic, Error, ErrorKind, Map, Span};
 pub(crate) struct Target {
     pub text: String,
     pub span: Span,
+    /// The calls that it must be inside of, from the outermost.
+    pub calls: Vec<NodeId>,
     kind: TargetKind,
 }
 
@@ -73,7 +75,37 @@ impl<'m> Targets<'m> {
             None => self.find_name(&waypoint.name)?,
             Some(label) => self.find_exits(waypoint, label)?,
         };
-        Ok(Target { text: waypoint.to_string(), span: waypoint.name.span, kind })
+        let is_narrowed = waypoint.rule.is_some() || waypoint.target.is_some();
+        let kind = if is_narrowed { self.narrow(kind, waypoint)? } else { kind };
+        let calls = waypoint.calls.iter().map(|call| self.node(call)).collect::<Result<_, _>>()?;
+        Ok(Target { text: waypoint.to_string(), span: waypoint.name.span, calls, kind })
+    }
+
+    /// Keeps the transitions that have the waypoint's rule and target.
+    fn narrow(&self, kind: TargetKind, waypoint: &Waypoint) -> Result<TargetKind, Diagnostic> {
+        let model = self.model;
+        let candidates = match kind {
+            TargetKind::Run(action) => {
+                model.transition_ids().filter(|&id| model[id].action == Some(action)).collect()
+            }
+            TargetKind::Take(transitions) => transitions,
+            TargetKind::Arrive(node) => model[node].exits.clone(),
+        };
+        let fits = |id: &TransitionId| {
+            let has_rule = waypoint.rule.is_none() || waypoint.rule == model[*id].rule;
+            has_rule && waypoint.target.as_ref().is_none_or(|target| target.text == model[model[*id].to].name)
+        };
+        let fitting = Vec::from_iter(candidates.iter().copied().filter(fits));
+        if fitting.is_empty() {
+            let known = some_of(candidates.iter().map(|&id| format!("`{}`", model.arrow(id))), 8);
+            let message = format!("`{waypoint}` names no transition");
+            return Err(Diagnostic::new(
+                waypoint.name.span,
+                message,
+                format!("put commas between the stops of a pin, or name one of {known}"),
+            ));
+        }
+        Ok(TargetKind::Take(fitting))
     }
 
     /// An action, a nested activity or a node.

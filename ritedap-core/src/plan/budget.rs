@@ -87,15 +87,10 @@ impl<'o> Allowance<'o> {
         Err(error.or_at(self.options.span(OptionName::Budget)).or_at(self.options.span(OptionName::Order)))
     }
 
-    /// The error of a budget that has no room for a pin, or for the first scenario, which brings the cost to `cost`.
-    pub fn too_small(&self, pin: Option<&str>, cost: Cost) -> Error {
+    /// The error of a budget that has no room for the first scenario, which brings the cost to `cost`.
+    pub fn too_small(&self, cost: Cost) -> Error {
         let budget = self.options.budget.unwrap_or(Budget::All);
-        let message = match pin {
-            Some(pin) => {
-                format!("pin `{pin}` does not fit in `budget = {budget}`, and a pin is never dropped")
-            }
-            None => format!("no scenario fits in `budget = {budget}`, so the plan would be empty"),
-        };
+        let message = format!("no scenario fits in `budget = {budget}`, so the plan would be empty");
         let help = if let Budget::Cost(_) = budget {
             format!("raise it to at least {cost}")
         } else {

@@ -1,5 +1,7 @@
 //! Takes the pins and then the order's scenarios, for as long as the budget and the goals say.
 
+use std::collections::BTreeMap;
+
 use fixedbitset::FixedBitSet;
 
 use super::budget::Allowance;
@@ -8,7 +10,7 @@ use crate::graph::{EdgeId, Path};
 use crate::options::{OptionName, Require};
 use crate::pins::Follower;
 use crate::text::some_of;
-use crate::{Cost, Count, Diagnostic, Error, ErrorKind, Explored, Model, Options, Space};
+use crate::{Cost, Count, Diagnostic, Error, ErrorKind, Explored, Goal, Model, Options, Space};
 
 impl Model {
     /// Explores, derives, selects, orders, and cuts to the budget.
@@ -58,18 +60,22 @@ impl<'m> Space<'m> {
     pub fn plan(self, options: &Options) -> Result<Plan<'m>, Error> {
         let options = options.on_space_of(self.options.as_ref().unwrap_or(&Options::default()))?;
         let mut builder = Builder::new(&self, &options)?;
-        let pins = self.pins(&options)?;
-        for (path, pin) in pins.iter().zip(&self.model.pins) {
-            builder.add(path, Some(&pin.name))?;
-        }
+        let pins = builder.add_pins()?;
         builder.add_ordered(&pins)?;
         builder.refuse_empty()?;
         builder.check_required()?;
 
         let Builder { mut scenarios, unmet, .. } = builder;
         names::name(self.model, &mut scenarios, options.rank);
-        let goals =
-            self.goals.wanted.ones().map(|goal| (self.goals.table[goal], !unmet.contains(goal))).collect();
+        let wanted = self.goals.wanted.ones();
+        let mut goals =
+            BTreeMap::from_iter(wanted.map(|goal| (self.goals.table[goal], !unmet.contains(goal))));
+        if pins.len() < self.model.pins.len() {
+            for (index, pin) in self.model.pins.iter().enumerate() {
+                let is_planned = scenarios[..pins.len()].iter().any(|planned| planned.pin == Some(&pin.name));
+                goals.insert(Goal::Pin(index), is_planned);
+            }
+        }
         let pinned = &scenarios[..pins.len()];
         let mut dropped = self.dropped;
         dropped.retain(|dropped| pinned.iter().all(|pin| pin.scenario != dropped.scenario));
@@ -83,31 +89,6 @@ impl<'m> Space<'m> {
             goals,
             dropped,
         })
-    }
-
-    /// The model's pins, completed within what `avoid` and `through` allow.
-    fn pins(&self, options: &Options) -> Result<Vec<Path>, Error> {
-        let follower = Follower::new(self.model, self.explored.states());
-        let mut paths = Vec::new();
-        for pin in &self.model.pins {
-            let Some(path) = follower.pin(self.allowed(), pin)? else {
-                let (name, what) = if options.avoid.is_empty() {
-                    (OptionName::Through, "`through`")
-                } else if options.through.is_empty() {
-                    (OptionName::Avoid, "`avoid`")
-                } else {
-                    (OptionName::Avoid, "`avoid` or `through`")
-                };
-                let help = "a pin is never dropped: rule out less, or change the pin";
-                return Err(Error::options(
-                    options.span(name),
-                    format!("pin `{}` breaks {what}", pin.name),
-                    help,
-                ));
-            };
-            paths.push(path);
-        }
-        Ok(paths)
     }
 }
 
@@ -138,6 +119,22 @@ impl<'b, 'm> Builder<'b, 'm> {
         })
     }
 
+    /// Adds the pins that the options have room for, and returns their paths.
+    fn add_pins(&mut self) -> Result<Vec<Path>, Error> {
+        let space = self.space;
+        let follower = Follower::new(space.model, space.explored.states());
+        let mut paths = Vec::new();
+        for pin in &space.model.pins {
+            if let Some(path) = follower.pin(space.allowed(), pin)?
+                && self.budget.admits(self.scenarios.len(), self.cost + space.explored.graph().cost(&path))
+            {
+                self.add(&path, Some(&pin.name))?;
+                paths.push(path);
+            }
+        }
+        Ok(paths)
+    }
+
     /// Adds the longest prefix of the order that fits.
     fn add_ordered(&mut self, pins: &[Path]) -> Result<(), Error> {
         let mut order = self.space.ordered_paths(self.options.order, pins);
@@ -164,7 +161,7 @@ impl<'b, 'm> Builder<'b, 'm> {
         self.cost += states.graph.cost(path);
         self.transitions += path.len() - 1;
         if !self.budget.admits(count, self.cost) {
-            return Err(self.budget.too_small(pin, self.cost));
+            return Err(self.budget.too_small(self.cost));
         }
         self.budget.check_limits(count + 1, self.transitions, format_args!("more than {count}"))?;
 
@@ -188,7 +185,7 @@ impl<'b, 'm> Builder<'b, 'm> {
 
     fn refuse_empty(&self) -> Result<(), Error> {
         if self.scenarios.is_empty() {
-            return Err(self.budget.too_small(None, self.cost));
+            return Err(self.budget.too_small(self.cost));
         }
         if self.scenarios.iter().all(|planned| planned.steps().next().is_none()) {
             let last = self.options.settings().last().map_or(OptionName::Budget, |&(name, _)| name);

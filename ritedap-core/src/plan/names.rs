@@ -91,12 +91,13 @@ pub(super) fn short_ids(ids: &[ScenarioId]) -> Vec<String> {
 pub(super) fn name(model: &Model, plan: &mut [Planned<'_>], with_rank: bool) {
     let ids = short_ids(&Vec::from_iter(plan.iter().map(|planned| planned.scenario.id())));
     let is_distinctive = distinctive_actions(model, plan);
-    let width = (plan.len() - model.pins.len()).to_string().len().max(2);
+    let pins = plan.iter().filter(|planned| planned.pin.is_some()).count();
+    let width = (plan.len() - pins).to_string().len().max(2);
     for (index, (planned, id)) in plan.iter_mut().zip(ids).enumerate() {
         let name = match planned.pin {
             Some(pin) => TestName::Pin(pin),
             None if with_rank => TestName::Ranked {
-                rank: &format!("{:0width$}", index + 1 - model.pins.len()),
+                rank: &format!("{:0width$}", index + 1 - pins),
                 words: &slug(&describe_adds(model, planned, &is_distinctive)),
                 id: &id,
             },
@@ -132,7 +133,7 @@ fn describe_adds(model: &Model, planned: &Planned<'_>, is_distinctive: &[bool]) 
         _ => (1, Risk::ZERO),
     };
     match planned.adds.iter().copied().max_by_key(rank) {
-        None => "more".to_owned(),
+        None | Some(Goal::Pin(_)) => "more".to_owned(),
         Some(Goal::Action(id)) => model[id].name.clone(),
         Some(Goal::Transition(id)) => describe_transition(model, id),
         Some(Goal::Requirement(id)) => model[id].replace(|c: char| !c.is_ascii_alphanumeric(), " "),

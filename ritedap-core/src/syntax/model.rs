@@ -6,7 +6,8 @@ use super::attributes::attributes;
 use super::expr::{effect, expr};
 use super::{Cursor, Parse, Parsed};
 use crate::draft::{
-    Attributes, Declared, Domain, Draft, Edge, Expr, Guard, Kind, Name, Operator, UnparsedOutcome, Waypoint,
+    Attributes, Declared, Domain, Draft, Edge, Expr, Guard, Kind, Name, Operator, Pin, UnparsedOutcome,
+    Waypoint,
 };
 use crate::limits::{MAX_DEPTH, too_deep, too_many_parts};
 use crate::text::suggest;
@@ -188,10 +189,7 @@ fn definition(
             cursor.expect("=", "write `const LIMIT = 3;`, with no type")?;
             Declared::Constant(expr(cursor)?)
         }
-        "scenario" => {
-            cursor.expect(":", "write `scenario name: action, decision.outcome;`")?;
-            Declared::Pin(cursor.commas(waypoint)?)
-        }
+        "scenario" => Declared::Pin(pin(cursor)?),
         word => {
             let help = format!("{} (an edge needs `->` between its nodes)", suggest(word, KEYWORDS));
             return Err(Diagnostic::new(keyword.span, format!("unknown statement `{word}`"), help));
@@ -228,7 +226,45 @@ pub(super) fn waypoint(cursor: &mut Cursor<'_>) -> Parse<Waypoint> {
     let help = "name an action, a node, `decision.outcome` or `state.action`";
     let name = cursor.name(help)?;
     let label = if cursor.eat(".") { Some(cursor.name(help)?) } else { None };
-    Ok(Waypoint { name, label })
+    let mut waypoint = Waypoint { name, label, ..Waypoint::default() };
+    if let Some(mut inside) = cursor.group(Delimiter::Bracket) {
+        let mut edge = Edge::default();
+        rule(&mut inside, &mut edge)?;
+        waypoint.rule = edge.rule();
+    }
+    if cursor.eat("->") {
+        waypoint.target = Some(cursor.name("name the transition's target: `insert -> printed`")?);
+    }
+    Ok(waypoint)
+}
+
+/// What follows the name of a pin.
+fn pin(cursor: &mut Cursor<'_>) -> Parse<Pin> {
+    let mut pin = Pin::default();
+    if let Some(mut inside) = cursor.group(Delimiter::Parenthesis) {
+        let help = "give inputs their values: `scenario name(tier = gold, vip = true): ..`";
+        let input = |cursor: &mut Cursor<'_>| {
+            let name = cursor.name(help)?;
+            cursor.expect("=", help)?;
+            Ok((name, expr(cursor)?))
+        };
+        pin.inputs = inside.whole(help, |inside| inside.commas(input))?;
+    }
+    cursor.expect(":", "write `scenario name: action, decision.outcome;`")?;
+    if !cursor.sees(";") {
+        pin.waypoints = cursor.commas(waypoint_in_calls)?;
+    }
+    Ok(pin)
+}
+
+fn waypoint_in_calls(cursor: &mut Cursor<'_>) -> Parse<Waypoint> {
+    let mut waypoint = waypoint(cursor)?;
+    let mut has_more = cursor.eat_word("in");
+    while has_more {
+        waypoint.calls.push(cursor.name("name the call that the step is in: `read in first`")?);
+        has_more = cursor.eat(".");
+    }
+    Ok(waypoint)
 }
 
 fn edges(cursor: &mut Cursor<'_>, draft: &mut Draft, attributes: &Attributes) -> Parse<()> {
@@ -261,6 +297,11 @@ fn label(cursor: &mut Cursor<'_>, edge: &mut Edge) -> Parse<()> {
     if !sees_guard(cursor) && !cursor.sees("=>") {
         edge.label = Some(cursor.name("write `-[label if guard => effects]->`, or a plain `->`")?);
     }
+    rule(cursor, edge)
+}
+
+/// The guard and the effects, up to the end of the brackets.
+fn rule(cursor: &mut Cursor<'_>, edge: &mut Edge) -> Parse<()> {
     let span = cursor.span();
     if cursor.eat_word("if") {
         edge.guard = Guard::If(expr(cursor)?);

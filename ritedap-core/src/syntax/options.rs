@@ -2,6 +2,8 @@
 
 use proc_macro2::{Delimiter, TokenStream, TokenTree};
 
+use ritedap_machine::{BadEffort, Effort};
+
 use super::expr::integer;
 use super::model::waypoint;
 use super::{Cursor, Parse};
@@ -30,9 +32,21 @@ pub struct SuiteAttribute {
     pub attrs: Vec<TokenStream>,
     /// The word `snapshot`, if it is there.
     pub snapshot: Option<Name>,
+    /// The value of `walk`, which parses as an [`Effort`].
+    pub walk: Option<Name>,
+    /// The value of `shrink`, which does too.
+    pub shrink: Option<Name>,
 }
 
 impl SuiteAttribute {
+    /// Whether there is a `walk` test. Whoever selects or sets a budget wants fewer tests, and gets one only by asking.
+    pub fn walks(&self) -> bool {
+        match &self.walk {
+            Some(effort) => effort.text.parse() != Ok(Effort::Off),
+            None => self.options.select.is_none() && matches!(self.options.budget, None | Some(Budget::All)),
+        }
+    }
+
     /// The name of the module that holds the tests.
     pub fn module(&self) -> String {
         self.name.as_ref().map_or_else(|| format!("{}_tests", self.model), Name::to_string)
@@ -40,7 +54,7 @@ impl SuiteAttribute {
 }
 
 /// The options that shape the generated tests, and not the plan.
-const SUITE_OPTIONS: [&str; 5] = ["name", "for", "test", "attrs", "snapshot"];
+const SUITE_OPTIONS: [&str; 7] = ["name", "for", "test", "attrs", "snapshot", "walk", "shrink"];
 
 pub(super) fn attribute(cursor: &mut Cursor<'_>) -> Result<SuiteAttribute, Error> {
     let mut attribute = SuiteAttribute::default();
@@ -130,6 +144,8 @@ fn option(cursor: &mut Cursor<'_>, attribute: &mut SuiteAttribute, seen: &mut Se
         "for" => attribute.target = Some(tokens(cursor)?),
         "test" => attribute.test = Some(tokens(cursor)?),
         "attrs" => attribute.attrs = bracketed(cursor, tokens)?,
+        "walk" => attribute.walk = Some(effort(cursor)?),
+        "shrink" => attribute.shrink = Some(effort(cursor)?),
         "snapshot" => attribute.snapshot = Some(key),
         _ => planning(&mut attribute.options, planning_option(&key)?, cursor)?,
     }
@@ -265,4 +281,16 @@ fn budget(cursor: &mut Cursor<'_>) -> Parse<Budget> {
     Cost::parse(&time.text)
         .map(Budget::Cost)
         .map_err(|why| Diagnostic::new(time.span, format!("`{time}` {why}"), help))
+}
+
+fn effort(cursor: &mut Cursor<'_>) -> Parse<Name> {
+    let help = BadEffort.to_string();
+    let written = if cursor.word(0).is_some() { cursor.name(&help)? } else { cursor.number(&help)? };
+    match written.text.parse::<Effort>() {
+        Ok(_) if cursor.word(0).is_some() => Err(cursor.expected("no blank before a unit", &help)),
+        Ok(_) => Ok(written),
+        Err(BadEffort) => {
+            Err(Diagnostic::new(written.span, format!("`{written}` is no number of steps or time"), help))
+        }
+    }
 }

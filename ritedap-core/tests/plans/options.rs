@@ -34,7 +34,7 @@ fn a_budget_keeps_the_longest_prefix_that_fits() {
 }
 
 #[test]
-fn pins_come_first_and_are_never_dropped() {
+fn pins_come_first_or_are_named_as_uncovered() {
     let menu =
         model(&MENU.replace("start -> pick;", "start -> pick; scenario late: c; scenario early: pick, b;"));
     for (options, expected) in [
@@ -42,13 +42,15 @@ fn pins_come_first_and_are_never_dropped() {
         ("order = additional_coverage", "a b, c, d, "),
         ("order = random, budget = 2", "a b, c"),
         ("select = similarity(1), through = [pick], budget = 5s", "a b, c"),
-        ("budget = 1", "Options: pin `late` does not fit in `budget = 1`, and a pin is never dropped"),
-        ("budget = 4s", "Options: pin `late` does not fit in `budget = 4s`, and a pin is never dropped"),
-        ("avoid = [c]", "Options: pin `late` breaks `avoid`"),
-        ("through = c", "Options: pin `early` breaks `through`"),
-        ("avoid = [d], through = [c]", "Options: pin `early` breaks `avoid` or `through`"),
     ] {
         assert_eq!(steps(&menu, options), expected, "{options}");
+    }
+    for (options, left_out) in
+        [("budget = 1", "late"), ("budget = 4s", "late"), ("avoid = c", "late"), ("through = c", "early")]
+    {
+        let plan = menu.plan(&options.parse().unwrap()).unwrap();
+        assert_eq!(plan.uncovered().last().unwrap().describe(&menu), format!("pin {left_out}"), "{options}");
+        assert_eq!(plan.scenarios().iter().filter(|planned| planned.pin.is_some()).count(), 1, "{options}");
     }
 }
 

@@ -60,7 +60,10 @@ impl<'a> Dispatch<'a> {
         let body = match kind {
             MethodKind::Hook(Hook::Start) => {
                 let started = quote_spanned!(name.span()=> #returned.started::<#ty>());
-                quote!({ let __fixtures = __fixtures.take().unwrap(); *__system = ::core::option::Option::Some(#started); })
+                // Fixtures can be moved only once, and then the driver starts no second scenario.
+                let has_fixtures = parameters.iter().any(|(argument, _)| *argument == Argument::Fixture);
+                let fixtures = has_fixtures.then(|| quote!(let __fixtures = __fixtures.take().unwrap();));
+                quote!({ #fixtures *__system = ::core::option::Option::Some(#started); })
             }
             MethodKind::Hook(Hook::Output) => quote_spanned!(name.span()=> #call.compare(&#returned.shown())),
             _ => quote_spanned!(name.span()=> #returned.checked()),

@@ -4,11 +4,12 @@
 
 use proc_macro2::{Ident, Literal, Span, TokenStream, TokenTree};
 use quote::{format_ident, quote};
-use ritedap_core::machine::{Hook, MethodKind};
+use ritedap_core::draft::Name;
+use ritedap_core::machine::{Hook, MethodKind, TransitionId};
 use ritedap_core::spelling::identifier;
 use ritedap_core::syntax::{Parser, SuiteAttribute};
 use ritedap_core::text::some_of;
-use ritedap_core::{Plan, Planned};
+use ritedap_core::{Plan, Planned, harness};
 use syn::PatType;
 
 use super::bind::{Argument, Bound, parameter_name};
@@ -52,7 +53,12 @@ pub(super) fn expand(
     let name = attribute.name.as_ref().unwrap_or(&attribute.model);
     let module = ident(&identifier(&attribute.module()), token_span(parser, name.span));
     let run = expansion.run_function();
-    let tests = plan.scenarios().iter().map(|planned| expansion.planned_test(planned));
+    let private = &expansion.private;
+    let tests = plan.scenarios().iter().enumerate();
+    let tests = tests.map(|(position, planned)| {
+        expansion.test(&planned.name, &quote!(#private::Test::Planned(#position)))
+    });
+    let walk = attribute.walks().then(|| expansion.test("walk", &quote!(#private::Test::Walk)));
     let snapshot = expansion.snapshot_test();
     let uncovered = expansion.uncovered_test();
     quote! {
@@ -65,6 +71,7 @@ pub(super) fn expand(
             #(#tests)*
             #snapshot
             #uncovered
+            #walk
         }
     }
 }
@@ -78,6 +85,11 @@ fn is_async(bound: &Bound<'_>, attribute: &SuiteAttribute) -> bool {
     attribute.test.is_some() && (has_async_method || words.any(is_runtime))
 }
 
+fn numbers(list: impl Iterator<Item = usize>) -> TokenStream {
+    let list = list.map(Literal::usize_unsuffixed);
+    quote!(&[#(#list),*])
+}
+
 impl Expansion<'_> {
     fn has(&self, hook: Hook) -> bool {
         self.bound.methods.iter().any(|method| method.kind == MethodKind::Hook(hook))
@@ -85,7 +97,7 @@ impl Expansion<'_> {
 
     fn run_function(&self) -> TokenStream {
         let Self { private, run, bound, attribute, .. } = self;
-        let (ty, path, module) = (&bound.ty, &attribute.path, attribute.module());
+        let ty = &bound.ty;
         let program = self.plan.explored().program();
         let mut numbers =
             Vec::from_iter(bound.methods.iter().map(|method| program.method_number(method.kind)));
@@ -99,18 +111,13 @@ impl Expansion<'_> {
             quote!(*__system = ::core::option::Option::Some(#private::fresh::<#ty>()))
         };
         numbers.sort_unstable();
-        let numbers = numbers.into_iter().map(Literal::usize_unsuffixed);
+        let suite = self.suite(&numbers);
         let fixture_types = self.fixtures.iter().map(|fixture| &fixture.ty);
         quote! {
             #[allow(dead_code, unused, non_snake_case, clippy::all, clippy::pedantic, clippy::nursery, clippy::restriction)]
-            async fn #run(__test: #private::Planned, __fixtures: (#(#fixture_types,)*)) {
+            async fn #run(__test: #private::Test, __fixtures: (#(#fixture_types,)*)) {
                 use #private::{Returned as __Returned, Shown as _, fill as __fill, narrowing as __narrowing};
-                static __SUITE: #private::Suite = #private::Suite {
-                    program: #path::__ritedap_program,
-                    module: #module,
-                    package: ::core::option_env!("CARGO_PKG_NAME"),
-                    methods: &[#(#numbers),*],
-                };
+                static __SUITE: #private::Suite = #suite;
                 #items
                 let mut __fixtures = ::core::option::Option::Some(__fixtures);
                 let mut __system = #private::system(
@@ -122,6 +129,38 @@ impl Expansion<'_> {
                     },
                 );
                 #private::run(&__SUITE, __test, &mut __system).await
+            }
+        }
+    }
+
+    /// The `Suite` of the attribute, for an impl with the methods of these numbers.
+    fn suite(&self, methods: &[usize]) -> TokenStream {
+        let Self { private, plan, attribute, .. } = self;
+        let (path, module) = (&attribute.path, attribute.module());
+        let methods = numbers(methods.iter().copied());
+        let has_fixtures = !self.fixtures.is_empty();
+        let planned = plan.scenarios().iter().map(|planned| self.planned(planned));
+        let passing = |waypoint| harness::transitions_passing(plan.model(), waypoint);
+        let avoid =
+            numbers(plan.options().avoid.iter().filter_map(passing).flatten().map(TransitionId::index));
+        let through = plan.options().through.iter().filter_map(passing);
+        let through = through.map(|transitions| numbers(transitions.into_iter().map(TransitionId::index)));
+        let [walk, shrink] = [&attribute.walk, &attribute.shrink].map(|effort| match effort {
+            Some(Name { text, .. }) => quote!(::core::option::Option::Some(#text)),
+            None => quote!(::core::option::Option::None),
+        });
+        quote! {
+            #private::Suite {
+                program: #path::__ritedap_program,
+                module: #module,
+                package: ::core::option_env!("CARGO_PKG_NAME"),
+                methods: #methods,
+                has_fixtures: #has_fixtures,
+                planned: &[#(#planned),*],
+                avoid: #avoid,
+                through: &[#(#through),*],
+                walk: #walk,
+                shrink: #shrink,
             }
         }
     }
@@ -145,13 +184,12 @@ impl Expansion<'_> {
         }
     }
 
-    fn planned_test(&self, planned: &Planned<'_>) -> TokenStream {
+    fn planned(&self, planned: &Planned<'_>) -> TokenStream {
         let (private, id, trace) = (&self.private, &planned.short_id, planned.scenario.trace());
         let filter = if planned.pin.is_some() { &planned.name } else { id };
         let inputs = trace.inputs.iter().copied().map(Literal::i64_unsuffixed);
-        let exits = trace.choices.iter().map(|choice| Literal::usize_unsuffixed(choice.exit.index()));
-        let what = quote!(#private::Planned { id: #id, filter: #filter, inputs: &[#(#inputs),*], exits: &[#(#exits),*] });
-        self.test(&planned.name, &what)
+        let exits = numbers(trace.choices.iter().map(|choice| choice.exit.index()));
+        quote!(#private::Planned { id: #id, filter: #filter, inputs: &[#(#inputs),*], exits: #exits })
     }
 
     fn snapshot_test(&self) -> Option<TokenStream> {

@@ -14,7 +14,7 @@ ritedap::model! {
         d -[h | i]-> pay;
         start -> pay -> ship : done;
         ship -> d, pay;
-        scenario s: pay -> ship;
+        scenario s: pay -> ship -> end;
     }
 }
 

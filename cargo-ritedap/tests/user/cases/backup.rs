@@ -13,7 +13,7 @@ type Done = Result<(), String>; // an alias: the signature does not spell `Resul
 #[derive(Default)]
 struct Job;
 
-#[ritedap::tests(backup)]
+#[ritedap::tests(backup, walk = off)]
 impl Job {
     fn dump(&mut self) -> Done { Ok(()) }
     fn archive(&mut self) -> Done { Ok(()) }

@@ -11,7 +11,7 @@ ritedap::model! {
 struct Client;
 impl Drop for Client { fn drop(&mut self) { println!("@drop"); } }
 
-#[ritedap::tests(lease, test = tokio::test)]
+#[ritedap::tests(lease, test = tokio::test, walk = off, shrink = off)]
 impl Client {
     async fn start() -> Self { println!("@start"); Client }
     async fn acquire(&mut self) { println!("@acquire"); }

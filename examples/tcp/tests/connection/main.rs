@@ -112,9 +112,10 @@ impl Wire {
     }
 
     fn get_data(&mut self) {
-        let waiting = self.socket().recv_queue();
         self.deliver(TcpControl::Psh, Acks::Data, b"pong");
-        assert_eq!(self.socket().recv_queue(), waiting + 4);
+        // The model has no window, so the data is read at once. A long walk would fill the buffer.
+        let mut data = [0; 8];
+        assert_eq!(self.socket().recv_slice(&mut data).map(|length| &data[..length]), Ok(&b"pong"[..]));
     }
 
     fn get_fin(&mut self) {
