@@ -1,5 +1,6 @@
 //! Runs every benchmark, and prints the tables of docs/performance.md.
 
+mod bugs;
 mod builds;
 mod faults;
 mod least;
@@ -8,7 +9,9 @@ mod models;
 mod mutants;
 mod peers;
 mod planning;
+mod scratch;
 mod timing;
+mod walk;
 
 use std::fmt::Display;
 use std::path::PathBuf;
@@ -28,18 +31,25 @@ struct Args {
     /// The first seed of the workflows. Tune with one below 1000, so that the default stays unseen
     #[arg(long, default_value_t = 1000)]
     seed: u64,
+    /// How long `walk` walks on each model to measure memory
+    #[arg(long, value_name = "TIME", default_value = "1min")]
+    walk_for: String,
     /// Plan the model on standard input with these options, and print the time and memory
     #[arg(long, hide = true)]
     child: Option<String>,
     /// Run this command, and print its time, memory and outcome
     #[arg(long, hide = true, num_args = 1.., allow_hyphen_values = true)]
     watch: Vec<String>,
+    #[command(flatten)]
+    bugs: bugs::Options,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
 enum Section {
     Faults,
     Mutants,
+    Bugs,
+    Walk,
     Planning,
     Xstate,
     Builds,
@@ -66,6 +76,8 @@ fn main() -> Result<()> {
         match section {
             Section::Faults => faults::run(args.seed)?,
             Section::Mutants => mutants::run(&shell)?,
+            Section::Bugs => bugs::run(&shell, &args.bugs)?,
+            Section::Walk => walk::run(&shell, args.seed, &args.walk_for)?,
             Section::Planning => planning::run(&shell, args.seed)?,
             Section::Xstate => planning::xstate(&shell)?,
             Section::Builds => builds::run(&shell, args.seed)?,

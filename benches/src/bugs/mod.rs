@@ -1,0 +1,215 @@
+//! How soon each tool finds real, released bugs, and how well it shrinks them. `benches/bugs/README.md` has the method.
+
+mod attempt;
+mod corpus;
+mod generate;
+
+use std::path::Path;
+use std::time::Instant;
+
+use anyhow::{Result, ensure};
+use xshell::Shell;
+
+use crate::Table;
+use attempt::{EQUAL_STEPS, Effort, Found, Tool};
+use corpus::{Bug, Corpus};
+
+/// The flags of this section.
+#[derive(clap::Args)]
+#[command(next_help_heading = "Options of `bugs`")]
+pub struct Options {
+    /// Only this folder of benches/bugs [default: all]
+    #[arg(long, value_name = "NAME")]
+    corpus: Option<String>,
+    /// How many seeds: the default one, and then 1, 2, ...
+    #[arg(long, default_value_t = 10, value_parser = clap::value_parser!(u64).range(1..))]
+    seeds: u64,
+    /// With how many of those seeds a failure is also shrunk
+    #[arg(long, default_value_t = 3)]
+    shrink_seeds: u64,
+    /// Leave out proptest-state-machine and hegeltest. The uniform walk stays, since speeds are relative to it
+    #[arg(long)]
+    only_ritedap: bool,
+}
+
+const PEERS: [Tool; 4] = [
+    Tool::Proptest(Effort::Defaults),
+    Tool::Proptest(Effort::EqualSteps),
+    Tool::Hegel(Effort::Defaults),
+    Tool::Hegel(Effort::EqualSteps),
+];
+
+/// Prints two tables for each corpus.
+pub fn run(shell: &Shell, options: &Options) -> Result<()> {
+    let mut corpora = Corpus::all(shell)?;
+    if let Some(name) = &options.corpus {
+        corpora.retain(|corpus| corpus.name == *name);
+        ensure!(!corpora.is_empty(), "there is no benches/bugs/{name}/bugs.tsv");
+    }
+    for corpus in &corpora {
+        let binary = generate::build(shell, corpus, !options.only_ritedap)?;
+        print_tables(corpus, &binary, options)?;
+    }
+    Ok(())
+}
+
+fn print_tables(corpus: &Corpus, binary: &Path, options: &Options) -> Result<()> {
+    let measure = |tool| Measured::new(tool, corpus, binary, options);
+    let shrink_seeds = options.shrink_seeds.min(options.seeds);
+    let table = Table::new(
+        &format!("Real bugs: {} ({} bugs)", corpus.name, corpus.bugs.len()),
+        &[
+            "tool",
+            "mean bugs found",
+            &format!("seeds of {} that found all", options.seeds),
+            "speed against a uniform walk",
+            &format!("shrunk to the shortest (seeds: {shrink_seeds})"),
+            "median steps to shrink",
+            "time to measure",
+        ],
+    );
+    let uniform = measure(Tool::Uniform)?;
+    let plan = measure(Tool::Plan)?;
+    plan.print_row(&table, &uniform);
+    let ritedap = measure(Tool::PlanAndWalk)?;
+    ritedap.print_row(&table, &uniform);
+    uniform.print_row(&table, &uniform);
+    if !options.only_ritedap {
+        for tool in PEERS {
+            measure(tool)?.print_row(&table, &uniform);
+        }
+    }
+    print_each_bug(corpus, &plan, &ritedap, &uniform);
+    Ok(())
+}
+
+fn print_each_bug(corpus: &Corpus, plan: &Measured, ritedap: &Measured, uniform: &Measured) {
+    let table = Table::new(
+        &format!("Medians for each bug: {}", corpus.name),
+        &[
+            "bug",
+            "steps: plan",
+            "steps: plan and walk",
+            "steps: uniform",
+            "shortest known",
+            "length: ritedap, shrunk",
+            "length: uniform, not shrunk",
+        ],
+    );
+    for ((plan, ritedap), uniform) in plan.bugs.iter().zip(&ritedap.bugs).zip(&uniform.bugs) {
+        table.row(&[
+            &plan.bug.id,
+            &plan.steps_text(),
+            &ritedap.steps_text(),
+            &uniform.steps_text(),
+            &plan.bug.shortest,
+            &median_text(ritedap.shrunk().map(|found| found.length)),
+            &median_text(uniform.found().map(|found| found.length)),
+        ]);
+    }
+}
+
+/// One tool's attempts at a whole corpus.
+struct Measured<'c> {
+    tool: Tool,
+    seeds: usize,
+    bugs: Vec<Attempts<'c>>,
+    seconds: f64,
+}
+
+/// One tool's attempts at one bug.
+struct Attempts<'c> {
+    bug: &'c Bug,
+    /// `None` is a miss.
+    by_seed: Vec<Option<Found>>,
+}
+
+impl<'c> Measured<'c> {
+    /// One attempt runs at a time, since ritedap's walk and shrinking have limits of time.
+    fn new(tool: Tool, corpus: &'c Corpus, binary: &Path, options: &Options) -> Result<Self> {
+        let start = Instant::now();
+        let mut bugs = Vec::new();
+        for bug in &corpus.bugs {
+            let mut by_seed = Vec::new();
+            for seed in 0..options.seeds {
+                let shrinks = tool != Tool::Uniform && seed < options.shrink_seeds;
+                by_seed.push(tool.attempt(binary, bug, seed, shrinks)?);
+            }
+            bugs.push(Attempts { bug, by_seed });
+        }
+        Ok(Self { tool, seeds: options.seeds.try_into()?, bugs, seconds: start.elapsed().as_secs_f64() })
+    }
+
+    fn print_row(&self, table: &Table, uniform: &Self) {
+        let found = self.bugs.iter().flat_map(Attempts::found).count();
+        let has_found_all = |&seed: &usize| self.bugs.iter().all(|attempts| attempts.by_seed[seed].is_some());
+        let shrunk = self.bugs.iter().flat_map(Attempts::shrunk);
+        table.row(&[
+            &self.tool.name(),
+            &format!("{:.1}", found as f64 / self.seeds as f64),
+            &(0..self.seeds).filter(has_found_all).count(),
+            &format!("{:.2}x", self.speed_against(uniform)),
+            &self.share_shrunk_to_shortest(),
+            &median_text(shrunk.filter_map(|found| found.shrinking_steps)),
+            &format!("{:.0} s", self.seconds),
+        ]);
+    }
+
+    /// The geometric mean, over bugs, of the ratio of median steps.
+    fn speed_against(&self, baseline: &Self) -> f64 {
+        let pairs = baseline.bugs.iter().zip(&self.bugs);
+        let logarithms = pairs.map(|(theirs, ours)| (theirs.median_steps() / ours.median_steps()).ln());
+        (logarithms.sum::<f64>() / self.bugs.len() as f64).exp()
+    }
+
+    fn share_shrunk_to_shortest(&self) -> String {
+        let (mut shortest, mut all) = (0, 0);
+        for attempts in &self.bugs {
+            shortest += attempts.shrunk().filter(|found| found.length <= attempts.bug.shortest).count();
+            all += attempts.shrunk().count();
+        }
+        if all == 0 {
+            return "-".to_owned();
+        }
+        format!("{:.0}% ({shortest} of {all})", 100.0 * shortest as f64 / all as f64)
+    }
+}
+
+impl Attempts<'_> {
+    fn found(&self) -> impl Iterator<Item = &Found> {
+        self.by_seed.iter().flatten()
+    }
+
+    fn shrunk(&self) -> impl Iterator<Item = &Found> {
+        self.found().filter(|found| found.shrinking_steps.is_some())
+    }
+
+    /// A miss counts as [`EQUAL_STEPS`], and no find counts as worse than a miss.
+    fn median_steps(&self) -> f64 {
+        let steps =
+            |attempt: &Option<Found>| attempt.map_or(EQUAL_STEPS, |found| found.steps.clamp(1, EQUAL_STEPS));
+        median(self.by_seed.iter().map(steps)).expect("there is a seed")
+    }
+
+    /// The median, with the number of misses if there were any.
+    fn steps_text(&self) -> String {
+        let found = self.found().count();
+        match self.by_seed.len() - found {
+            0 => format!("{:.0}", self.median_steps()),
+            _ if found == 0 => "-".to_owned(),
+            misses => format!("{:.0} ({misses} missed)", self.median_steps()),
+        }
+    }
+}
+
+fn median(values: impl Iterator<Item = u64>) -> Option<f64> {
+    let mut values = Vec::from_iter(values);
+    values.sort_unstable();
+    let upper = *values.get(values.len() / 2)?;
+    let lower = values[(values.len() - 1) / 2];
+    Some((lower + upper) as f64 / 2.0)
+}
+
+fn median_text(values: impl Iterator<Item = u64>) -> String {
+    median(values).map_or("-".to_owned(), |median| median.to_string())
+}
