@@ -39,13 +39,8 @@ impl Timed {
 
 /// One run of a command, which is killed after a minute.
 pub fn capped(shell: &Shell, call: &[&str]) -> Result<Timed> {
-    uncapped(shell, &[&["timeout", "60"], call].concat())
-}
-
-/// One run of a command, however long it takes.
-pub fn uncapped(shell: &Shell, call: &[&str]) -> Result<Timed> {
     let program = std::env::current_exe()?;
-    Timed::read(&cmd!(shell, "{program} --watch {call...}").read()?)
+    Timed::read(&cmd!(shell, "{program} --watch timeout 60 {call...}").read()?)
 }
 
 /// A process of its own watches each command, because `getrusage` gives the peak of all children so far.

@@ -2,12 +2,16 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use ritedap_core::Model;
 use xshell::{Shell, cmd};
 
-use crate::timing::{self, seconds, wall};
+use crate::timing::{seconds, wall};
 use crate::{Table, models, scratch};
+
+/// A test whose name sorts after the walk's. `getrusage` would count the parent's memory from before the `exec`.
+const STATUS_TEST: &str =
+    r#"#[test] fn then_status() { println!("{}", std::fs::read_to_string("/proc/self/status").unwrap()) }"#;
 
 /// Prints the time of 20,000 steps, and the peak memory of a walk that lasts `duration`, such as `1min`.
 pub fn run(shell: &Shell, seed: u64, duration: &str) -> Result<()> {
@@ -25,12 +29,18 @@ pub fn run(shell: &Shell, seed: u64, duration: &str) -> Result<()> {
             ensure!(said.contains(" 1 passed"), "the walk did not run:\n{said}");
             Ok(())
         })?;
-        let _duration = shell.push_env("RITEDAP_WALK", duration);
-        let long_walk = timing::uncapped(shell, &[&binary.to_string_lossy(), "::walk"])?;
-        ensure!(long_walk.result == "done", "a walk of `{duration}` failed on {name}");
-        table.row(&[&name, &seconds(time), &format!("{:.0} MB", long_walk.megabytes)]);
+        let megabytes = peak_megabytes(shell, &binary, duration)?;
+        table.row(&[&name, &seconds(time), &format!("{megabytes:.0} MB")]);
     }
     Ok(())
+}
+
+fn peak_megabytes(shell: &Shell, binary: &Path, duration: &str) -> Result<f64> {
+    let tests = cmd!(shell, "{binary} ::walk then_status --test-threads=1 --show-output");
+    let said = tests.env("RITEDAP_WALK", duration).read()?;
+    let kilobytes =
+        said.split_whitespace().skip_while(|word| *word != "VmHWM:").nth(1).context("no peak memory")?;
+    Ok(kilobytes.parse::<f64>()? / 1024.0)
 }
 
 /// The test binary of a model whose every action has an empty method.
@@ -44,7 +54,7 @@ fn build(shell: &Shell, text: &str) -> Result<PathBuf> {
     );
     let tests = format!(
         "#![cfg(test)]\nritedap::model! {{ {text} }}\n#[derive(Default)] struct Steps;\n\
-         #[ritedap::tests(bench)]\nimpl Steps {{\n{methods}}}\n"
+         #[ritedap::tests(bench)]\nimpl Steps {{\n{methods}}}\n{STATUS_TEST}"
     );
     let root = Path::new("target/benches/walk");
     scratch::write(shell, &root.join("Cargo.toml"), &manifest)?;

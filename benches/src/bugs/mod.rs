@@ -24,7 +24,7 @@ pub struct Options {
     /// How many seeds: the default one, and then 1, 2, ...
     #[arg(long, default_value_t = 10, value_parser = clap::value_parser!(u64).range(1..))]
     seeds: u64,
-    /// With how many of those seeds a failure is also shrunk
+    /// With how many of those seeds a failure is also shrunk. hegeltest, which is slow at it, gets a third
     #[arg(long, default_value_t = 3)]
     shrink_seeds: u64,
     /// Leave out proptest-state-machine and hegeltest. The uniform walk stays, since speeds are relative to it
@@ -55,7 +55,6 @@ pub fn run(shell: &Shell, options: &Options) -> Result<()> {
 
 fn print_tables(corpus: &Corpus, binary: &Path, options: &Options) -> Result<()> {
     let measure = |tool| Measured::new(tool, corpus, binary, options);
-    let shrink_seeds = options.shrink_seeds.min(options.seeds);
     let table = Table::new(
         &format!("Real bugs: {} ({} bugs)", corpus.name, corpus.bugs.len()),
         &[
@@ -63,7 +62,7 @@ fn print_tables(corpus: &Corpus, binary: &Path, options: &Options) -> Result<()>
             "mean bugs found",
             &format!("seeds of {} that found all", options.seeds),
             "speed against a uniform walk",
-            &format!("shrunk to the shortest (seeds: {shrink_seeds})"),
+            "shrunk to the shortest",
             "median steps to shrink",
             "time to measure",
         ],
@@ -127,13 +126,17 @@ struct Attempts<'c> {
 impl<'c> Measured<'c> {
     /// One attempt runs at a time, since ritedap's walk and shrinking have limits of time.
     fn new(tool: Tool, corpus: &'c Corpus, binary: &Path, options: &Options) -> Result<Self> {
+        let shrink_seeds = match tool {
+            Tool::Uniform => 0,
+            Tool::Hegel(_) => options.shrink_seeds.div_ceil(3),
+            Tool::Plan | Tool::PlanAndWalk | Tool::Proptest(_) => options.shrink_seeds,
+        };
         let start = Instant::now();
         let mut bugs = Vec::new();
         for bug in &corpus.bugs {
             let mut by_seed = Vec::new();
             for seed in 0..options.seeds {
-                let shrinks = tool != Tool::Uniform && seed < options.shrink_seeds;
-                by_seed.push(tool.attempt(binary, bug, seed, shrinks)?);
+                by_seed.push(tool.attempt(binary, bug, seed, seed < shrink_seeds)?);
             }
             bugs.push(Attempts { bug, by_seed });
         }
