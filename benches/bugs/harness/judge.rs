@@ -2,8 +2,12 @@
 
 use std::io::Write;
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::sync::{LazyLock, Mutex};
+use std::sync::{LazyLock, Mutex, Once};
 use std::thread::{self, ThreadId};
+use std::time::{Duration, Instant};
+
+/// A call of the buggy release that takes longer than this has hung.
+const HANG: Duration = Duration::from_secs(3);
 
 /// Both releases side by side, for one scenario. A failure counts only if the fixed one passes the same steps.
 pub struct Judge<B, F> {
@@ -17,6 +21,16 @@ pub struct Judge<B, F> {
 struct Tally {
     steps: u64,
     found: Option<Found>,
+    running: Option<Call>,
+}
+
+/// A call of the buggy release.
+#[derive(Clone, Copy)]
+struct Call {
+    began: Instant,
+    /// The steps of its scenario so far.
+    length: u64,
+    test: ThreadId,
 }
 
 struct Found {
@@ -28,11 +42,15 @@ struct Found {
     test: ThreadId,
 }
 
-static TALLY: Mutex<Tally> = Mutex::new(Tally { steps: 0, found: None });
+static TALLY: Mutex<Tally> = Mutex::new(Tally { steps: 0, found: None, running: None });
 static STEP_LIMIT: LazyLock<Option<u64>> = LazyLock::new(crate::step_limit);
 
 impl<B: Default, F: Default> Default for Judge<B, F> {
     fn default() -> Self {
+        static WATCHDOG: Once = Once::new();
+        WATCHDOG.call_once(|| {
+            thread::spawn(watch_for_hangs);
+        });
         stop_if_a_test_has_failed();
         Self { releases: Some(Default::default()), length: 0 }
     }
@@ -55,9 +73,15 @@ impl<B, F> Judge<B, F> {
         if catch_unwind(AssertUnwindSafe(|| on_fixed(fixed))).is_err() {
             // Another bug, which both have. The rest of this scenario shows nothing.
             std::mem::forget(self.releases.take());
-        } else if catch_unwind(AssertUnwindSafe(|| on_buggy(buggy))).is_err() {
+            return;
+        }
+        let call = Call { began: Instant::now(), length: self.length, test: thread::current().id() };
+        TALLY.lock().unwrap().running = Some(call);
+        let result = catch_unwind(AssertUnwindSafe(|| on_buggy(buggy)));
+        TALLY.lock().unwrap().running = None;
+        if result.is_err() {
             std::mem::forget(self.releases.take());
-            fail(self.length);
+            fail(call);
         }
     }
 }
@@ -78,16 +102,28 @@ fn count_step() {
 }
 
 /// The one place that panics, so that every shrinker takes all failures for the same.
-fn fail(length: u64) -> ! {
+fn fail(call: Call) -> ! {
     let mut tally = TALLY.lock().unwrap();
-    let first = Found { after: tally.steps, length, test: thread::current().id() };
-    let found = tally.found.get_or_insert(first);
-    found.length = found.length.min(length);
+    tally.add_failure(call);
     if crate::setting("BUGS_SHRINK") != Some(1) {
         tally.stop();
     }
     drop(tally);
     panic!("only the buggy release fails");
+}
+
+/// A hang is a failure too. No tool can go on from one, so it ends the process, even during shrinking.
+fn watch_for_hangs() {
+    loop {
+        thread::sleep(HANG / 10);
+        let mut tally = TALLY.lock().unwrap();
+        if let Some(call) = tally.running
+            && call.began.elapsed() > HANG
+        {
+            tally.add_failure(call);
+            tally.stop();
+        }
+    }
 }
 
 /// Only the first test that fails is measured. Each test has a thread of its own.
@@ -99,6 +135,12 @@ fn stop_if_a_test_has_failed() {
 }
 
 impl Tally {
+    fn add_failure(&mut self, call: Call) {
+        let first = Found { after: self.steps, length: call.length, test: call.test };
+        let found = self.found.get_or_insert(first);
+        found.length = found.length.min(call.length);
+    }
+
     /// Writes past the test runner's capture. The benchmark reads the last such line.
     fn report(&self) {
         let line = match &self.found {
