@@ -1,0 +1,4 @@
+fn reverse(g: &mut Graph) -> bool {
+    g.reverse();
+    true
+}
