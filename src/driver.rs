@@ -82,6 +82,7 @@ pub(crate) async fn drive(
     let program = scenario.replay.program();
     let last = scenario.calls.len() - 1;
     let mut outcome = Outcome { reached: 0, is_cut_off: false, choices_seen: 0, failures: Vec::new() };
+    let mut has_answered = false;
     for position in 0..last {
         let call = scenario.calls[position];
         if matches!(call.method, MethodKind::Action(_)) {
@@ -94,10 +95,12 @@ pub(crate) async fn drive(
             }
         }
         outcome.reached = position;
-        let is_made = suite.has(program, call.method);
+        // `output` comes right after its action, and is not asked for what that has returned itself.
+        let is_answered = has_answered && call.method == MethodKind::Hook(Hook::Output);
+        let is_made = !is_answered && suite.has(program, call.method);
         monitor.reach(scenario, call, is_made);
         if is_made {
-            make(system, scenario, call, monitor, &mut outcome).await;
+            has_answered = make(system, scenario, call, monitor, &mut outcome).await;
             if !outcome.failures.is_empty() {
                 break;
             }
@@ -121,14 +124,14 @@ pub(crate) async fn drive(
     outcome
 }
 
-/// Makes one call, and adds its panic to the outcome.
+/// Makes one call, and adds its panic to the outcome. Says whether the method returned the step's output.
 async fn make(
     system: &mut dyn System,
     scenario: &Scenario,
     call: Call,
     monitor: &mut dyn Monitor,
     outcome: &mut Outcome,
-) {
+) -> bool {
     let invocation = Invocation::new(scenario.id, &scenario.replay, call);
     let is_silent = monitor.is_silent();
     let mut task = system.call(&invocation);
@@ -147,6 +150,7 @@ async fn make(
     if let Err(panic) = result {
         outcome.failures.push(Failure { method: Some(call.method), panic });
     }
+    invocation.has_answered.get()
 }
 
 /// Gives the runtime a turn.

@@ -44,6 +44,8 @@ mod parameters;
 
 mod returns;
 
+mod second_impl;
+
 mod source;
 
 mod panics;
@@ -81,8 +83,8 @@ pub use system::Step;
 #[cfg(feature = "planner")]
 pub mod plan {
     pub use ritedap_core::{
-        Cost, Count, Coverage, Dropped, Evaluation, Explored, Faults, Goal, GuardLimit, Limits, Planned,
-        Risk, ScenarioId, Side, Space, TestName,
+        Cost, Count, Coverage, Dropped, Evaluation, Explored, Faults, Goal, GuardLimit, GuardSlip, Limits,
+        Overlap, Planned, Risk, ScenarioId, Side, Space, TestName,
     };
 }
 
@@ -172,7 +174,8 @@ pub mod __private {
     pub use ritedap_macros::{generate, model};
 
     pub use crate::parameters::{fill, narrowing};
-    pub use crate::returns::{Returned, Shown, fresh};
+    pub use crate::returns::{FallibleAnswer, PlainAnswer, Returned, Shown, fresh};
+    pub use crate::second_impl::{NoHooks, WithStatic, is_function};
     #[cfg(not(feature = "planner"))]
     pub use crate::source::PlannerFeature;
     pub use crate::source::Source;

@@ -10,7 +10,7 @@ pub struct Returned<R>(pub R);
 #[diagnostic::on_unimplemented(
     message = "nothing would check the `{Self}` that this method returns",
     label = "returns `{Self}`",
-    note = "return `()` and use `assert!`, or return `Result<(), E>` where `E: Debug`"
+    note = "return `()` and use `assert!`, or return `Result<(), E>` where `E: Debug`. An action may return its answer once a transition of it has an `#[output]`"
 )]
 pub trait Checked {
     fn into_result(self) -> Result<(), impl Debug>;
@@ -101,7 +101,7 @@ impl<R> Returned<R> {
 }
 
 #[diagnostic::on_unimplemented(
-    message = "`output` must return what the system answered, but `{Self}` cannot be shown as text",
+    message = "this method must return what the system answered, but `{Self}` cannot be shown as text",
     label = "returns `{Self}`",
     note = "return a `String`, any other type with `Display`, or a `Result` of one"
 )]
@@ -112,7 +112,7 @@ impl<T: Display> Answer for T {}
 
 // An inherent method wins over a trait's, so `shown` takes both `T` and `Result<T, E>`.
 impl<T: Display, E: Debug> Returned<Result<T, E>> {
-    /// What `output` returned, as text.
+    /// The answer that a method returned, as text.
     #[track_caller]
     pub fn shown(self) -> String {
         succeed(self.0).to_string()
@@ -121,7 +121,7 @@ impl<T: Display, E: Debug> Returned<Result<T, E>> {
 
 /// The other half of [`Returned::shown`].
 pub trait Shown<T> {
-    /// What `output` returned, as text.
+    /// The answer that a method returned, as text.
     fn shown(self) -> String
     where
         T: Answer;
@@ -133,5 +133,46 @@ impl<T> Shown<T> for Returned<T> {
         T: Answer,
     {
         self.0.to_string()
+    }
+}
+
+// Beside an `output` method, an action may return its answer or leave that to `output`. Rust tries an inherent
+// method first, then a trait's that takes `self`, and then one that takes `&self`.
+impl<R: Checked> Returned<R> {
+    /// No answer. Fails on an `Err`.
+    #[track_caller]
+    pub fn answer(self) -> Option<String> {
+        self.checked();
+        None
+    }
+}
+
+/// [`Returned::answer`] for a `Result` of an answer.
+pub trait FallibleAnswer {
+    /// The answer as text. Fails on an `Err`.
+    fn answer(self) -> Option<String>;
+}
+
+impl<T: Display, E: Debug> FallibleAnswer for Returned<Result<T, E>> {
+    #[track_caller]
+    fn answer(self) -> Option<String> {
+        Some(self.shown())
+    }
+}
+
+/// [`Returned::answer`] for anything else.
+pub trait PlainAnswer<T> {
+    /// The answer as text.
+    fn answer(&self) -> Option<String>
+    where
+        T: Answer;
+}
+
+impl<T> PlainAnswer<T> for Returned<T> {
+    fn answer(&self) -> Option<String>
+    where
+        T: Answer,
+    {
+        Some(self.0.to_string())
     }
 }

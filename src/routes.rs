@@ -4,7 +4,7 @@
 
 use std::collections::HashMap;
 
-use ritedap_machine::{Choice, Program, State, Trace, TransitionId};
+use ritedap_machine::{Choice, Program, Role, State, Trace, TransitionId};
 
 use crate::driver::Scenario;
 use crate::suite::Suite;
@@ -71,7 +71,8 @@ enum WayOut {
 pub(crate) struct Edge {
     pub choice: Choice,
     pub transition: TransitionId,
-    /// What a reader calls it, as a number: its action, or its outcome. Plain control flow has none.
+    /// What a reader calls it, as a number: its action, its outcome, or the branch that goes first where several
+    /// race. Plain control flow has none.
     pub label: Option<usize>,
     /// Whether it runs an action.
     pub is_step: bool,
@@ -161,16 +162,20 @@ impl Routes {
     fn expand(&mut self, from: VertexId) -> Exits {
         let program = self.program;
         let first = self.edges.len();
-        for choice in program.enabled(&self.vertices[from].position.state).expect(VERIFIED) {
-            let transition = program.exits[choice.exit].transition;
+        let choices = program.enabled(&self.vertices[from].position.state).expect(VERIFIED);
+        for &choice in &choices {
+            let exit = program.exits[choice.exit];
+            let transition = exit.transition;
             if self.is_avoided[transition] {
                 continue;
             }
             let taken = &program.transitions[transition];
-            let label = match (taken.action, &taken.label) {
-                (Some(action), _) => Some(action.index()),
-                (None, Some(_)) => Some(program.actions.len() + transition.index()),
-                (None, None) => None,
+            let is_race =
+                choices.len() > 1 && matches!(program.sites[exit.from].role, Role::Race | Role::Follow(_));
+            let label = match taken.action {
+                Some(action) => Some(action.index()),
+                None if is_race || taken.label.is_some() => Some(program.actions.len() + transition.index()),
+                None => None,
             };
             self.edges.push(Edge {
                 choice,

@@ -76,6 +76,9 @@ pub struct Step {
     pub target: &'static str,
     /// Its guard and effects, such as `if n < 3 => n += 1`. They tell apart transitions with the same ends.
     pub rule: &'static str,
+    /// The calls of nested activities that it is inside of, from the outermost, joined by `.`: `first.inner`.
+    /// Empty outside all calls.
+    pub call: &'static str,
 }
 
 /// One call of a method, with all that can fill its parameters.
@@ -85,11 +88,13 @@ pub struct Invocation<'a> {
     pub(crate) call: Call,
     /// The position of the furthest choice that the method has been told.
     furthest: Cell<Option<usize>>,
+    /// Whether the method has returned an output.
+    pub(crate) has_answered: Cell<bool>,
 }
 
 impl<'a> Invocation<'a> {
     pub(crate) fn new(scenario: &'static str, replay: &'a Replay<'static>, call: Call) -> Self {
-        Self { scenario, replay, call, furthest: Cell::new(call.choice) }
+        Self { scenario, replay, call, furthest: Cell::new(call.choice), has_answered: Cell::new(false) }
     }
 
     /// How many of the trace's choices the call depends on.
@@ -129,20 +134,24 @@ impl<'a> Invocation<'a> {
         let program = self.replay.program();
         let first = program.sites[program.first_site].node;
         let transition = self.replay.transition_at(self.call);
+        let choice = self.call.choice.map(|position| self.replay.trace().choices[position]);
         Step {
             scenario: self.scenario,
             position: self.call.step,
             source: &program.nodes[transition.map_or(first, |transition| transition.from)].name,
             target: &program.nodes[transition.map_or(first, |transition| transition.to)].name,
             rule: transition.and_then(|transition| transition.rule.as_deref()).unwrap_or(""),
+            call: choice.map_or("", |choice| program.call_path(program.exits[choice.exit].from)),
         }
     }
 
-    /// Fails unless the system answered as the model says.
+    /// Fails if the method returned an answer, and the model says another.
     #[track_caller]
-    pub fn compare(&self, answer: &str) {
+    pub fn compare(&self, answer: Option<String>) {
         let transition = self.replay.transition_at(self.call);
-        let expected = transition.and_then(|transition| transition.output.as_deref()).unwrap_or("");
+        let expected = transition.and_then(|transition| transition.output.as_deref());
+        let (Some(answer), Some(expected)) = (answer, expected) else { return };
+        self.has_answered.set(true);
         assert!(
             answer == expected,
             "wrong output\n  the model says: {expected:?}\n the system gave: {answer:?}"

@@ -193,3 +193,98 @@ macro_rules! counter {
     };
 }
 counter!(1 + 1, Option<counter::Option>);
+
+ritedap::model! {
+    lts answers {
+        action count, greet, store, check;
+        state first, second, third, fourth, fifth, last;
+        start -> first;
+        #[output("7")] first -[count]-> second;
+        #[output("hello")] second -[greet]-> third;
+        #[output("stored")] third -[store]-> fourth;
+        #[output("stored")] fourth -[check]-> fifth;
+        fifth -[count]-> last -> end;
+    }
+}
+
+type Checked = Result<(), String>;
+
+#[derive(Default)]
+struct Answers(Log);
+
+#[ritedap::tests(answers, walk = off)]
+impl Answers {
+    fn count(&mut self) -> Result<u8, String> {
+        self.0.add("count");
+        Ok(7)
+    }
+
+    async fn greet(&mut self) -> &str {
+        self.0.add("greet");
+        "hello"
+    }
+
+    fn store(&mut self) {
+        self.0.add("store");
+    }
+
+    fn check(&mut self) -> Checked {
+        self.0.add("check");
+        Ok(())
+    }
+
+    fn output(&mut self) -> &str {
+        self.0.add("output");
+        "stored"
+    }
+
+    fn end(&self) {
+        self.0.assert("count; greet; store; output; check; output; count");
+    }
+}
+
+ritedap::model! {
+    activity nested {
+        action work, rest;
+        call first: outer;
+        call second: inner;
+        start -> first -> second -> rest -> end;
+        activity outer { call deep: inner; start -> deep -> end; }
+        activity inner { start -> work -> end; }
+    }
+}
+
+ritedap::model! {
+    lts idle { action wait; state still; start -> still -[wait]-> still; }
+}
+
+#[derive(Default)]
+struct Calls<'a>(Vec<&'a str>);
+
+#[ritedap::tests(nested, for = Calls<'_>)]
+impl<'a> Calls<'a> {
+    fn work(&mut self, step: &Step) {
+        self.0.push(step.call);
+    }
+
+    fn rest(&mut self, step: &Step) {
+        self.0.push(step.call);
+    }
+
+    fn end(&self) {
+        assert_eq!(self.0, ["first.deep", "second", ""]);
+    }
+}
+
+// Neither the `end` of another model's impl nor a trait's `start` is a hook in a second impl.
+#[ritedap::tests(idle)]
+impl Calls<'_> {
+    fn wait(&self) {}
+}
+
+#[allow(dead_code)]
+trait Engine {
+    fn start(&self) {}
+}
+
+impl Engine for Calls<'_> {}

@@ -9,7 +9,8 @@ use crate::Failure;
 #[derive(clap::Args)]
 #[command(next_help_heading = "Planning (these override the options of `#[ritedap::tests]`)")]
 pub(crate) struct Flags {
-    /// Which scenarios exist: boundary_interior (activities); transitions, transition_pairs or until_revisit (LTSs)
+    /// Which scenarios exist: boundary_interior (activities); conformance, transitions, transition_pairs or
+    /// until_revisit (LTSs)
     #[arg(long, value_name = "HOW")]
     derive: Option<String>,
     /// How often a scenario may repeat a loop in one stay, unless a guard needs more [default: 2]

@@ -1,7 +1,7 @@
 //! `skeleton`: Rust source to start from.
 
 use heck::ToUpperCamelCase;
-use ritedap_core::harness;
+use ritedap_core::harness::{self, Choices, Signatures};
 use ritedap_core::machine::{Hook, MethodKind};
 use ritedap_core::spelling::{identifier, is_name};
 use ritedap_core::text::one_line;
@@ -50,8 +50,9 @@ fn implementation(loaded: &Loaded, plan: &Plan<'_>) -> String {
         ty = "Steps".to_owned();
     }
     let stubs = harness::stubs(
-        plan.explored(),
+        &Choices::new(plan.explored(), &loaded.options),
         &path,
+        &Signatures::new(),
         [MethodKind::Hook(Hook::Start)].into_iter().chain(harness::required_methods(model)),
     );
     let methods = textwrap::indent(&stubs.join("\n\n"), "    ");

@@ -6,12 +6,12 @@ use ritedap_machine::{Program, Trace, TraceError};
 
 use crate::draft::Waypoint;
 use crate::explore::StateGraph;
-use crate::goal::mark_goals;
+use crate::goal::{Goals, Marks, mark_goals};
 use crate::graph::Graph;
 use crate::model::Targets;
 use crate::pins::Follower;
 use crate::verify::verified;
-use crate::{Error, ErrorKind, Goal, Model, Scenario, Set};
+use crate::{Error, ErrorKind, Model, Scenario};
 
 /// A model with every state that it can reach, and no error of behaviour. Keep it to make several plans from one
 /// exploration; it is cheap to clone.
@@ -41,8 +41,7 @@ pub struct Explored<'m> {
 #[derive(Clone, Debug)]
 pub struct SharedGraph {
     states: Arc<StateGraph>,
-    /// The goals that lie on its edges, by their ids.
-    goals: Arc<Set<Goal>>,
+    marks: Arc<Marks>,
 }
 
 impl Model {
@@ -52,8 +51,8 @@ impl Model {
     /// With every error of its behaviour, or the limit that it passes.
     pub fn explore(&self) -> Result<Explored<'_>, Error> {
         let mut states = verified(self)?;
-        let goals = mark_goals(self, &mut states);
-        Ok(SharedGraph { states: Arc::new(states), goals: Arc::new(goals) }.with_model(self))
+        let marks = mark_goals(self, &mut states);
+        Ok(SharedGraph { states: Arc::new(states), marks: Arc::new(marks) }.with_model(self))
     }
 
     /// [`Explored::scenario`], after exploring.
@@ -145,7 +144,8 @@ impl<'m> Explored<'m> {
         &self.shared.states.graph
     }
 
-    pub(crate) fn goals(&self) -> &Set<Goal> {
-        &self.shared.goals
+    /// The goals of a new space.
+    pub(crate) fn goals(&self, is_thorough: bool) -> Goals {
+        Goals::new(self.model, &self.shared.states, &self.shared.marks, is_thorough)
     }
 }

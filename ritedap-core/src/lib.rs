@@ -56,7 +56,7 @@ pub use derive::Space;
 pub use error::{Diagnostic, Error, ErrorKind, Span};
 pub use eval::{Evaluation, Faults};
 pub use explored::{Explored, SharedGraph};
-pub use goal::{Goal, GuardLimit, Side};
+pub use goal::{Goal, GuardLimit, GuardSlip, Overlap, Side};
 pub use limits::Limits;
 pub use model::Model;
 pub use options::Options;

@@ -115,9 +115,11 @@ named! {
         BoundaryInterior "boundary_interior",
         /// Every path through an LTS up to a dead end, or to a state that it has passed.
         UntilRevisit "until_revisit",
-        /// Tours of an LTS that meet every goal at the least cost found.
+        /// Tours of an LTS that reveal every slip that any scenario can.
+        Conformance "conformance",
+        /// Tours that take every transition and try each guard at its limits, at the least cost found.
         Transitions "transitions",
-        /// Tours that also take every two transitions that can follow each other.
+        /// As `conformance`, and the tours also take every two transitions that can follow each other.
         TransitionPairs "transition_pairs",
     }
 }
@@ -250,7 +252,12 @@ impl Order {
 
 impl Derive {
     pub(crate) fn makes_tours(self) -> bool {
-        matches!(self, Self::Transitions | Self::TransitionPairs)
+        matches!(self, Self::Conformance | Self::Transitions | Self::TransitionPairs)
+    }
+
+    /// Whether it has every goal, and not only those of the least tour.
+    pub(crate) fn is_thorough(self) -> bool {
+        matches!(self, Self::BoundaryInterior | Self::Conformance | Self::TransitionPairs)
     }
 }
 
@@ -324,14 +331,14 @@ impl Options {
     /// The derivation for this kind of model, once every option is known to apply to it.
     pub(crate) fn derivation(&self, kind: Kind) -> Result<Derive, Error> {
         let is_lts = kind == Kind::Lts;
-        let default = if is_lts { Derive::Transitions } else { Derive::BoundaryInterior };
+        let default = if is_lts { Derive::Conformance } else { Derive::BoundaryInterior };
         let derive = self.derive.unwrap_or(default);
         let name = derive.name();
         let refuse = |key, message: String, help| Err(Error::options(self.span(key), message, help));
         let applies_to = if derive == Derive::BoundaryInterior { Kind::Activity } else { Kind::Lts };
         if applies_to != kind {
             let help = match kind {
-                Kind::Lts => "use `transitions`, `transition_pairs` or `until_revisit`",
+                Kind::Lts => "use `conformance`, `transitions`, `transition_pairs` or `until_revisit`",
                 Kind::Activity => "use `boundary_interior`, which is the default",
             };
             return refuse(OptionName::Derive, format!("`{name}` does not apply to an {kind}"), help);

@@ -114,13 +114,17 @@ impl Program {
                 }
             }
             (None, Some(outcome)) => names.push(format!("{source}.{outcome}")),
-            (None, None) => names.push(format!("{source} -> {target}")),
+            (None, None) => {
+                // A pin names the start of a nested activity by that activity, and cannot name its end.
+                let source = source.strip_suffix(".start").unwrap_or(source);
+                let arrow = if target.ends_with(".end") { String::new() } else { format!(" -> {target}") };
+                names.push(format!("{source}{arrow}"));
+                names.extend(transition.rule.as_ref().map(|rule| format!("{source}[{rule}]{arrow}")));
+            }
         }
-        let callers = self.callers(self.exits[choice.exit].from);
-        let mut calls = Vec::from_iter(callers.map(|caller| self.site_name(caller)));
+        let calls = self.call_path(self.exits[choice.exit].from);
         if !calls.is_empty() {
-            calls.reverse();
-            names.push(format!("{} in {}", names[names.len() - 1], calls.join(".")));
+            names.push(format!("{} in {calls}", names[names.len() - 1]));
         }
         names
     }

@@ -143,6 +143,8 @@ pub struct Site {
     pub onward: Vec<SiteId>,
     /// The site that this site's activity returns to, if it was called.
     pub caller: Option<SiteId>,
+    /// If a call returns to this site: the names of the calls around it and then its own, joined by `.`.
+    pub call_path: Option<String>,
 }
 
 /// What a token does on a [`Site`].
@@ -152,6 +154,11 @@ pub enum Role {
     Rest,
     /// It moves on before anything else happens: a decision, or plain control flow.
     Pass,
+    /// It starts a branch whose first effects conflict with another's. It moves on before any action, but which
+    /// of those branches goes first is a choice.
+    Race,
+    /// It passes through, inside the branch that starts at this [`Role::Race`]. It may go before those that wait.
+    Follow(SiteId),
     /// It goes [`Site::onward`] once so many tokens have arrived: a fork, a join or a call.
     Gather(u32),
     /// It ends its activity, with all the branches in it.
@@ -184,6 +191,12 @@ impl Program {
     /// The calls that a site is inside of, from the innermost outwards, each as the site that it returns to.
     pub fn callers(&self, site: SiteId) -> impl Iterator<Item = SiteId> {
         std::iter::successors(self.sites[site].caller, |&caller| self.sites[caller].caller)
+    }
+
+    /// The names of the calls that a site is inside of, from the outermost, joined by `.`.
+    pub fn call_path(&self, site: SiteId) -> &str {
+        let Some(caller) = self.sites[site].caller else { return "" };
+        self.sites[caller].call_path.as_deref().unwrap_or_default()
     }
 
     /// The name of a site's node.

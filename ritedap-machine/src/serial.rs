@@ -84,7 +84,7 @@ structs! {
     Transition { from, to, label, action, guard, effects, rule, output, risk_percent, hash }
     Effect { variable, value }
     Variable { name, ty, low, high, first }
-    Site { node, role, can_stop, exits, onward, caller }
+    Site { node, role, can_stop, exits, onward, caller, call_path }
     Exit { transition, from, to }
 }
 
@@ -119,7 +119,7 @@ enums! {
     Kind { 'a' Activity, 'l' Lts }
     Guard { 'a' Always, 'i' If(term), 'e' Else }
     Type { 'b' Bool, 'i' Integer, 'v' Values(names) }
-    Role { 'r' Rest, 'p' Pass, 'g' Gather(count), 'e' End }
+    Role { 'r' Rest, 'p' Pass, 'c' Race, 'f' Follow(entry), 'g' Gather(count), 'e' End }
     Term { 'c' Constant(value), 'v' Variable(variable), 'b' Binary(operator, left, right) }
 }
 

@@ -97,14 +97,35 @@ impl Program {
         }
     }
 
-    /// The tokens whose turn it is. What follows an action happens with it, so a token that is passing through
-    /// goes before any other.
+    /// The tokens whose turn it is. What follows an action happens with it, so the first token that is passing
+    /// through goes before any other. If that one starts a branch that races, another such branch may go instead.
     pub fn movable(&self, state: &State) -> impl Iterator<Item = SiteId> {
         let mut tokens = state.token_cells();
-        if let Some(passing) = tokens.iter().position(|&token| self.sites[site(token)].role == Role::Pass) {
-            tokens = &tokens[passing..=passing];
+        let role = |token: i64| self.sites[site(token)].role;
+        let is_passing = |&token: &i64| matches!(role(token), Role::Pass | Role::Race | Role::Follow(_));
+        let mut is_race = false;
+        let mut follower = None;
+        if let Some(first) = tokens.iter().position(is_passing) {
+            if role(tokens[first]) != Role::Race {
+                tokens = &tokens[first..=first];
+            } else if let Some(ahead) =
+                tokens.iter().position(|&token| self.has_overtaken(token, tokens[first]))
+            {
+                tokens = &tokens[ahead..=ahead];
+            } else {
+                is_race = true;
+                follower = tokens.iter().copied().find(|&token| matches!(role(token), Role::Follow(_)));
+            }
         }
-        tokens.iter().map(|&token| site(token))
+        let may_move = move |&token: &i64| !is_race || role(token) == Role::Race || follower == Some(token);
+        tokens.iter().copied().filter(may_move).map(site)
+    }
+
+    /// Whether a token is in a later branch of the fork at which another still waits. It then keeps its lead.
+    fn has_overtaken(&self, token: i64, waiting: i64) -> bool {
+        let Role::Follow(entry) = self.sites[site(token)].role else { return false };
+        let (own, other) = (&self.sites[entry], &self.sites[site(waiting)]);
+        entry > site(waiting) && own.node == other.node && own.caller == other.caller
     }
 
     /// [`Program::enabled`], which adds to `choices` and tells `observe` of each shut guard and each error.

@@ -10,7 +10,7 @@ use crate::{Choice, Program, Role, State, StepError, Transition};
 pub struct Trace {
     /// One value for each of [`Program::inputs`].
     pub inputs: Vec<i64>,
-    /// Every choice, in order. Plain control flow is a choice too, though it is the only one.
+    /// Every choice, in order. Plain control flow is a choice too, even where it is the only one.
     pub choices: Vec<Choice>,
 }
 
@@ -90,6 +90,7 @@ impl Program {
     pub fn hash_choice(&self, state: &State, enabled: &[Choice], index: usize) -> u64 {
         let transition = self.transition(enabled[index]);
         let from = self.exits[enabled[index].exit].from;
+        let site = &self.sites[from];
         let mut hash = Fnv(transition.hash);
 
         // Twins lie side by side, and only their rules tell them apart.
@@ -105,7 +106,6 @@ impl Program {
         }
 
         // Two branches can stand at one node of an activity that both have called. Their calls tell them apart.
-        let site = &self.sites[from];
         if site.caller.is_some()
             && site.role == Role::Rest
             && state.tokens().any(|other| other != from && self.sites[other].node == site.node)
@@ -113,6 +113,11 @@ impl Program {
             for caller in self.callers(from) {
                 hash = hash.text(self.site_name(caller));
             }
+        }
+
+        // Racing branches can be twins too. The first adds nothing, so its id is the same as without a race.
+        if site.role == Role::Race && index > 0 {
+            hash = hash.text(transition.rule.as_deref().unwrap_or_default()).text(self.call_path(from));
         }
         hash.0
     }

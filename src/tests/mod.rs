@@ -3,6 +3,7 @@
 mod failures;
 mod hooks;
 mod shrinks;
+mod slips;
 mod walks;
 
 #[path = "../../ritedap-core/tests/properties/generate.rs"]

@@ -78,10 +78,10 @@ fn a_walk_depends_on_its_seed_and_not_on_its_limit() {
 
 #[test]
 fn the_default_seed_draws_the_same_on_every_platform() {
-    let tray = Subject::new(TRAY).unwrap();
+    let tray = Subject::with_options(TRAY, "derive = transitions").unwrap();
     let (_, calls, _) = record(&tray, steps(12), 0);
     let actions = calls.iter().map(String::as_str).filter(|call| ["add", "take", "look"].contains(call));
-    assert_eq!(Vec::from_iter(actions).join(" "), "add look add add look take look look add take take add");
+    assert_eq!(Vec::from_iter(actions).join(" "), "look add look look add add take take add look take look");
 }
 
 #[test]

@@ -49,9 +49,10 @@ fn name(file: &Path) -> &str {
 
 /// Holds a file to what every good one does: it plans to full coverage, and as its `model!` does.
 fn assert_plans_fully(file: &Path, flags: &[&str]) {
-    let plan =
-        run("plan", file, &[flags, &["--json", "--require", "actions,transitions,requirements"]].concat());
     let source = run("import", file, flags).stdout();
+    let has_requirements = source.contains("#[covers(");
+    let required = if has_requirements { "actions,transitions,requirements" } else { "actions,transitions" };
+    let plan = run("plan", file, &[flags, &["--json", "--require", required]].concat());
     let again = run_on_text("plan", "model.rs", &source, &["--json"]).json();
     let plan = plan.json();
     for key in ["model", "titles", "uncovered", "scenarios"] {

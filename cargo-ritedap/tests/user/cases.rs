@@ -59,10 +59,11 @@ fn a_state_upstream_of_the_start_is_an_error() {
 #[test]
 fn transitions_with_one_action_and_target_stay_apart() {
     let case = case(include_str!("cases/intercom.rs"));
-    assert_eq!(outline(&plan(&case, "")), "2: [lift,connect,hang_up] 3 [lift,hang_up] 2");
+    let tour = plan(&case, "--derive transitions");
+    assert_eq!(outline(&tour), "1: [lift,connect,hang_up,lift,hang_up] 5");
     let hang_up = |from| json!({"from": from, "label": "hang_up", "to": "idle"});
-    assert_eq!(plan(&case, "")["scenarios"][0]["path"][2], hang_up("talking"));
-    assert_eq!(plan(&case, "")["scenarios"][1]["path"][1], hang_up("ringing"));
+    assert_eq!(tour["scenarios"][0]["path"][2], hang_up("talking"));
+    assert_eq!(tour["scenarios"][0]["path"][4], hang_up("ringing"));
 
     let plan = plan(&case, "--derive until_revisit --order total_coverage --budget 1");
     assert_eq!(outline(&plan), "2: [lift,connect,hang_up] 3");
@@ -210,11 +211,13 @@ fn a_step_sees_the_values_that_its_guard_saw() {
 fn a_dead_end_ends_the_scenario() {
     let text = include_str!("cases/voucher.rs");
     for case in [text, &text.replace("lapsed -> end;", "")].map(case) {
-        assert_eq!(outline(&plan(&case, "")), "1: [issue,spend,spend,expire] 4");
+        assert_eq!(outline(&plan(&case, "--derive transitions")), "1: [issue,spend,spend,expire] 4");
         assert!(covers_all(&plan(&case, "")));
-        assert_eq!(
-            outline(&plan(&case, "--derive transition_pairs")),
-            "2: [issue,spend,spend,expire] 4 [issue,expire] 2"
+        let pairs = outline(&plan(&case, "--derive transition_pairs"));
+        assert!(pairs.starts_with("2: "), "{pairs}");
+        assert!(
+            pairs.contains("[issue,spend,spend,expire] 4") && pairs.contains("[issue,expire] 2"),
+            "{pairs}"
         );
     }
 }

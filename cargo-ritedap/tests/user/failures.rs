@@ -63,6 +63,7 @@ fn a_planted_bug_fails_the_right_scenarios_at_the_right_step() {
 #[test]
 fn a_changed_risk_changes_only_risks_in_the_snapshot() {
     let shop = checkout();
+    shop.cargo("INSTA_UPDATE=always test --test checkout snapshot").expect(0, &[]);
     let before = shop.read(SNAPSHOT);
     shop.edit(TESTS, "p = 0.05, damage = 800", "p = 0.05, damage = 900");
     shop.cargo("INSTA_UPDATE=no test --test checkout snapshot").expect(101, &["0 passed; 1 failed"]);
@@ -94,9 +95,9 @@ ritedap::model! {
 struct Echo;
 impl Drop for Echo { fn drop(&mut self) { assert!(std::env::var("BRITTLE").is_err(), "dropped badly"); } }
 
-#[ritedap::tests(echo, walk = off)]
+#[ritedap::tests(echo, derive = transitions, walk = off)]
 impl Echo {
-    fn say(&self, state: echo::State) { insta::assert_debug_snapshot!(state); }
+    fn say(&self, state: echo::State, _polite: bool) { insta::assert_debug_snapshot!(state); }
     fn output(&self) -> Result<&str, ()> { Ok("hello") }
     fn teardown(&self) { assert!(std::env::var("BRITTLE").is_err(), "torn badly"); }
 }

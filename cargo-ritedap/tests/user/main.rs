@@ -6,4 +6,5 @@ mod crates;
 mod failures;
 #[path = "../scratch/mod.rs"]
 mod scratch;
+mod silent_passes;
 mod walks;

@@ -6,7 +6,7 @@ use petgraph::graph::NodeIndex;
 use petgraph::visit::{DfsPostOrder, Walker};
 
 use crate::goal::{FlagId, Goals, Races};
-use crate::graph::{Edge, GoalId, Graph, Path, ROOT, VertexId};
+use crate::graph::{Edge, EdgeId, GoalId, Graph, Path, ROOT, VertexId};
 use crate::limits::Meter;
 use crate::{Error, Explored, Map};
 
@@ -20,6 +20,8 @@ pub(crate) struct Dag {
     pub counts: Vec<BigUint>,
     /// The orders of concurrent actions that some path has, each with a flag that leads to it.
     pub races: Map<GoalId, FlagId>,
+    /// Scenarios that between them meet the watched goals.
+    pub proofs: Vec<Path>,
 }
 
 impl Dag {
@@ -41,7 +43,7 @@ impl Dag {
             )?;
             counts[node] = if graph.nodes[node].can_stop { onward + 1u8 } else { onward };
         }
-        let mut dag = Self { graph, order, counts, races: Map::default() };
+        let mut dag = Self { graph, order, counts, races: Map::default(), proofs: Vec::new() };
         let mut met = Map::default();
         if !races.no_flags().is_empty() {
             dag.propagate(races.no_flags(), &meter, |edge, flags| {
@@ -85,10 +87,21 @@ impl Dag {
     }
 
     /// The goals that some path meets.
-    pub fn possible(&self, goals: &Goals) -> FixedBitSet {
+    pub fn possible(&self, explored: &Explored<'_>, goals: &Goals) -> FixedBitSet {
         let mut possible = goals.set(self.graph.marks());
         possible.extend(self.races.keys().map(|goal| goal.index()));
+        for proof in &self.proofs {
+            goals.met(explored.states(), proof, |goal| possible.insert(goal.index()));
+        }
         possible
+    }
+
+    /// Whether it has this path of the explored graph.
+    pub fn contains(&self, path: &[EdgeId]) -> bool {
+        let step = |node, &origin: &EdgeId| {
+            Some(self.graph.edges_from(node).iter().find(|edge| edge.origin == origin)?.to)
+        };
+        path.iter().try_fold(ROOT, step).is_some()
     }
 
     /// The path at this position among all, in the order of a depth-first listing.

@@ -1,12 +1,15 @@
 //! Which scenarios exist.
 
+mod conformance;
 mod dag;
 mod list;
+mod prove;
 mod restrict;
 mod tours;
 mod unroll;
 
 pub(crate) use dag::Dag;
+pub(crate) use restrict::restrict;
 
 use fixedbitset::FixedBitSet;
 use num_bigint::BigUint;
@@ -15,8 +18,9 @@ use crate::goal::Goals;
 use crate::graph::{EdgeId, Graph, Path, ROOT};
 use crate::options::{Derive, MAX_STEPS, OptionName, REPEATS, Select};
 use crate::select::Selection;
-use crate::{Count, Dropped, Error, Explored, Model, Options, Scenario, Set};
+use crate::{Count, Dropped, Error, ErrorKind, Explored, Model, Options, Scenario, Set};
 use restrict::Restricted;
+use tours::Tours;
 
 /// The most scenarios of a [`Space::similarity_matrix`].
 const MAX_MATRIX: u32 = 4096;
@@ -82,38 +86,75 @@ impl<'m> Explored<'m> {
     /// # Errors
     /// If an option does not apply to this model or leaves no scenario, or the work is past a limit.
     pub fn space(&self, options: &Options) -> Result<Space<'m>, Error> {
+        self.within_limits(options, Ok)
+    }
+
+    /// What `finish` makes of the space. If pursuing every goal passes a limit, only the basic ones are pursued, and
+    /// the others are covered by luck or named as uncovered.
+    pub(crate) fn within_limits<T>(
+        &self,
+        options: &Options,
+        finish: impl Fn(Space<'m>) -> Result<T, Error>,
+    ) -> Result<T, Error> {
+        let derive = options.derivation(self.model.kind)?;
+        let goals = self.goals(derive.is_thorough());
+        let has_more = derive.is_thorough() && goals.has_more_than_basic();
+        match self.derive(options, goals, has_more).and_then(&finish) {
+            Err(error) if has_more && error.kind() == ErrorKind::Limit => {
+                finish(self.derive(options, self.goals(true), false)?)
+            }
+            result => result,
+        }
+    }
+
+    fn derive(&self, options: &Options, mut goals: Goals, pursues_all: bool) -> Result<Space<'m>, Error> {
         let derive = options.derivation(self.model.kind)?;
         let Restricted { graph: restricted, through } =
-            restrict::restrict(self, options, derive == Derive::UntilRevisit)?;
+            restrict(self, options, derive == Derive::UntilRevisit)?;
         let allowed = restricted.as_ref().unwrap_or(self.graph());
-        let mut goals = Goals::new(self.model, self.states(), self.goals());
+        let repeats = options.repeats.unwrap_or(REPEATS);
+        let max_steps = options.max_steps.unwrap_or(MAX_STEPS);
 
         let (scenarios, raised) = match derive {
             Derive::BoundaryInterior => {
-                let (dag, raised) =
-                    unroll::unroll(self, allowed, &mut goals, options.repeats.unwrap_or(REPEATS))?;
+                let (dag, raised) = unroll::unroll(self, allowed, &goals, repeats, pursues_all)?;
                 (Scenarios::Paths(dag), raised)
             }
             Derive::UntilRevisit => {
                 let paths = list::until_revisit(self, allowed, &through)?;
                 (self.cheapest_first(paths), None)
             }
-            Derive::Transitions | Derive::TransitionPairs => {
+            Derive::Conformance | Derive::Transitions | Derive::TransitionPairs => {
                 let pairs;
                 let mut graph = allowed;
                 if derive == Derive::TransitionPairs {
                     pairs = tours::pairs(self.model, allowed, &mut goals)?;
                     graph = &pairs;
                 }
-                let max_steps = options.max_steps.unwrap_or(MAX_STEPS);
-                let (paths, raised) = tours::tours(graph, goals.table.len(), max_steps, &self.model.limits)?;
+                let Tours { paths, raised } = if pursues_all {
+                    conformance::conformance(self, graph, &goals, max_steps)?
+                } else {
+                    tours::tours(graph, goals.table.len(), max_steps, &self.model.limits)?
+                };
                 (self.cheapest_first(paths), raised)
             }
         };
 
+        // What the options rule out is named as uncovered.
+        let mut ruled_out = FixedBitSet::new();
+        if derive == Derive::BoundaryInterior && (restricted.is_some() || repeats < REPEATS) {
+            ruled_out = unroll::loops_and_races(self, &goals);
+        } else if derive == Derive::TransitionPairs && restricted.is_some() {
+            tours::add_all_pairs(self.graph(), &mut goals);
+        }
+
         let options_in_force = Some(Options { select: None, ..options.clone() });
-        let space =
-            Space { options: options_in_force, restricted, raised, ..Space::new(self, goals, scenarios) };
+        let space = Space {
+            options: options_in_force,
+            restricted,
+            raised,
+            ..Space::new(self, goals, scenarios, &ruled_out)
+        };
         if space.derived == BigUint::ZERO {
             return Err(restrict::nothing_left(options));
         }
@@ -132,9 +173,9 @@ impl<'m> Explored<'m> {
 }
 
 impl<'m> Space<'m> {
-    fn new(explored: &Explored<'m>, mut goals: Goals, scenarios: Scenarios) -> Self {
+    fn new(explored: &Explored<'m>, mut goals: Goals, scenarios: Scenarios, ruled_out: &FixedBitSet) -> Self {
         let (derived, possible) = match &scenarios {
-            Scenarios::Paths(dag) => (dag.counts[ROOT].clone(), dag.possible(&goals)),
+            Scenarios::Paths(dag) => (dag.counts[ROOT].clone(), dag.possible(explored, &goals)),
             Scenarios::Listed(paths) => {
                 let mut possible = FixedBitSet::with_capacity(goals.table.len());
                 for path in paths {
@@ -143,7 +184,7 @@ impl<'m> Space<'m> {
                 (paths.len().into(), possible)
             }
         };
-        goals.set_possible(possible);
+        goals.set_possible(possible, ruled_out);
         Self {
             model: explored.model,
             explored: explored.clone(),
@@ -163,8 +204,8 @@ impl<'m> Space<'m> {
     /// If a scenario is one of another model.
     pub fn of(explored: &Explored<'m>, scenarios: impl IntoIterator<Item = Scenario<'m>>) -> Self {
         let paths = Set::from_iter(scenarios.into_iter().map(|scenario| path_of(explored, &scenario)));
-        let goals = Goals::new(explored.model, explored.states(), explored.goals());
-        Self::new(explored, goals, Scenarios::Listed(paths.into_iter().collect()))
+        let goals = explored.goals(false);
+        Self::new(explored, goals, Scenarios::Listed(paths.into_iter().collect()), &FixedBitSet::new())
     }
 
     /// The explored graph, less what `avoid` and `through` rule out.
@@ -178,6 +219,23 @@ impl<'m> Space<'m> {
 
     pub(crate) fn path(&self, scenario: &Scenario<'_>) -> Path {
         path_of(&self.explored, scenario)
+    }
+
+    /// Whether a path is one of the derived scenarios, dropped or not.
+    pub(crate) fn has_derived(&self, path: &[EdgeId]) -> bool {
+        match &self.scenarios {
+            Scenarios::Paths(dag) => dag.contains(path),
+            Scenarios::Listed(paths) => {
+                paths.iter().any(|own| own == path)
+                    || self.dropped.iter().any(|each| self.path(&each.scenario) == path)
+            }
+        }
+    }
+
+    pub(crate) fn has_tours(&self) -> bool {
+        self.options
+            .as_ref()
+            .is_some_and(|options| options.derivation(self.model.kind).is_ok_and(Derive::makes_tours))
     }
 
     /// The exact number of scenarios.

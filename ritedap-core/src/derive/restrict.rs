@@ -9,13 +9,13 @@ use crate::{Error, Explored, Options};
 /// One bit for each waypoint of `through` says whether a path has passed it.
 type Passed = u64;
 
-pub(super) struct Restricted {
+pub(crate) struct Restricted {
     /// The graph of the scenarios that the options allow, unless they allow all.
     pub graph: Option<Graph>,
     pub through: Vec<Target>,
 }
 
-pub(super) fn restrict(
+pub(crate) fn restrict(
     explored: &Explored<'_>,
     options: &Options,
     stops_anywhere: bool,

@@ -1,11 +1,18 @@
 //! Boundary-interior derivation, from RiteDAP: counts each loop's repeats beside the state, which makes
 //! the explored graph acyclic. Its size is the graph's times `repeats + 1` for each level of nested loops.
 
+use fixedbitset::FixedBitSet;
+
 use super::Dag;
+use super::prove::{Request, prove};
 use crate::explore::{LoopId, Repeats, TurnId};
-use crate::goal::Goals;
+use crate::goal::{Goals, Witness};
 use crate::graph::{Edge, GoalId, Graph, TooLarge};
+use crate::options::REPEATS;
 use crate::{Error, Explored, Map, Set};
+
+/// The work of finding which slips one bound reveals.
+const WITNESS_WORK: u64 = 2_000_000;
 
 ritedap_machine::ids! {
     /// One of the distinct [`Repeats`] that paths have.
@@ -24,41 +31,98 @@ struct Outcome {
 pub(super) fn unroll(
     explored: &Explored<'_>,
     allowed: &Graph,
-    goals: &mut Goals,
+    goals: &Goals,
     repeats: u32,
+    pursues_all: bool,
 ) -> Result<(Dag, Option<u32>), Error> {
-    let too_large = |bound: u32| {
-        let message = format!(
-            "unrolling loops up to {bound} repeats is past the limit of {} states",
-            explored.model.limits.states
-        );
-        let help = if bound > repeats {
+    let marked = pursues_all.then(|| goals.with_further(allowed));
+    let graph = marked.as_ref().unwrap_or(allowed);
+    let (graph, raised) = Unrolling { explored, graph, goals, repeats, with_slips: pursues_all }.enough()?;
+    let mut dag = Dag::new(explored, graph, &goals.races)?;
+    if pursues_all && !goals.watched.is_empty() && !dag.graph.edges.is_empty() {
+        let open = Vec::from_iter((0..goals.table.len()).map(|goal| goals.watched.contains(&goal)));
+        let request =
+            Request { model: explored.model, graph: &dag.graph, goals, open: &open, max_steps: usize::MAX };
+        dag.proofs = prove(request).iter().map(|proof| dag.graph.origins(proof)).collect();
+    }
+    Ok((dag, raised))
+}
+
+/// The loop counts and the orders of concurrent actions that the model has with default options.
+pub(super) fn loops_and_races(explored: &Explored<'_>, goals: &Goals) -> FixedBitSet {
+    let unrolling =
+        Unrolling { explored, graph: explored.graph(), goals, repeats: REPEATS, with_slips: false };
+    match unrolling.enough().and_then(|(graph, _)| Dag::new(explored, graph, &goals.races)) {
+        Ok(dag) => dag.possible(explored, goals),
+        // That is too large to tell, so all count.
+        Err(_) => FixedBitSet::from_iter(goals.marked..goals.watched.start),
+    }
+}
+
+struct Unrolling<'u> {
+    explored: &'u Explored<'u>,
+    graph: &'u Graph,
+    goals: &'u Goals,
+    repeats: u32,
+    /// Whether a slip is a reason for more repeats.
+    with_slips: bool,
+}
+
+impl Unrolling<'_> {
+    /// The graph with the fewest repeats that meet all that any number would.
+    fn enough(&self) -> Result<(Graph, Option<u32>), Error> {
+        let attempt = |bound| bounded(self.explored, self.graph, self.goals, self.repeats, bound);
+        let graph = attempt(Some(self.repeats)).map_err(|TooLarge| self.too_large(self.repeats))?;
+        if !self.explored.states().loops.all.iter().any(|each| each.writes) {
+            return Ok((graph, None));
+        }
+        let mut missed = self.goals.set(self.graph.marks());
+        if self.with_slips {
+            missed.insert_range(self.goals.watched.clone());
+        }
+        missed.difference_with(&self.met_on(&graph, &missed));
+        if missed.is_clear() {
+            return Ok((graph, None));
+        }
+        let unbounded = attempt(None).map_err(|TooLarge| self.too_large(self.repeats))?;
+        let needed = self.met_on(&unbounded, &missed);
+        if needed.is_clear() {
+            return Ok((graph, None));
+        }
+        let (bound, enough) = least_bound(self.repeats, |bound| match attempt(Some(bound)) {
+            Ok(graph)
+                if (bound as usize) < unbounded.len() && !needed.is_subset(&self.met_on(&graph, &needed)) =>
+            {
+                None
+            }
+            // The graph meets them, or is too large to tell.
+            enough => Some(enough),
+        });
+        Ok((enough.map_err(|TooLarge| self.too_large(bound))?, Some(bound)))
+    }
+
+    /// Those of `asked` that some path is found to meet.
+    fn met_on(&self, graph: &Graph, asked: &FixedBitSet) -> FixedBitSet {
+        let mut met = self.goals.set(graph.marks());
+        met.intersect_with(asked);
+        let mut watches = self.goals.watches();
+        let last_work = watches.work() + WITNESS_WORK;
+        for goal in watches.goals().filter(|goal| asked.contains(goal.index())) {
+            met.set(goal.index(), matches!(watches.witness(graph, goal, last_work), Witness::Found(_)));
+        }
+        met
+    }
+
+    fn too_large(&self, bound: u32) -> Error {
+        let states = self.explored.model.limits.states;
+        let message = format!("unrolling loops up to {bound} repeats is past the limit of {states} states");
+        let help = if bound > self.repeats {
             "a goal needs that many: lower the limits in the guards, or rule the loop out with `avoid`"
         } else {
             "each level of nested loops multiplies the size: lower `repeats`, or rule loops out with `avoid`"
         };
         Error::limit(message, help)
-    };
-    let attempt = |bound| bounded(explored, allowed, goals, repeats, bound);
-    // Counts the model's own goals; those of loops only ask for what the bounds allow.
-    let goals_on = |graph: &Graph| goals.set(graph.marks()).count_ones(..goals.own);
-
-    let mut graph = attempt(Some(repeats)).map_err(|TooLarge| too_large(repeats))?;
-    let mut raised = None;
-    let has_writing_loop = explored.states().loops.all.iter().any(|each| each.writes);
-    if has_writing_loop && goals_on(&graph) < goals_on(allowed) {
-        let target = goals_on(&attempt(None).map_err(|TooLarge| too_large(repeats))?);
-        if goals_on(&graph) < target {
-            let (bound, enough) = least_bound(repeats, |bound| match attempt(Some(bound)) {
-                Ok(graph) if goals_on(&graph) < target => None,
-                // The graph reaches the target, or is too large to tell.
-                enough => Some(enough),
-            });
-            graph = enough.map_err(|TooLarge| too_large(bound))?;
-            raised = Some(bound);
-        }
     }
-    Ok((Dag::new(explored, graph, &goals.races)?, raised))
 }
 
 /// The least bound above `low` for which `attempt` gives something, and what it gives. Doubles, then bisects.

@@ -245,6 +245,11 @@ impl StateGraph {
         &self.states[node.index() - 1]
     }
 
+    /// The node of a state, if the model reaches it.
+    pub fn find(&self, state: &State) -> Option<VertexId> {
+        self.states.get_index_of(state).map(|index| VertexId::new(index + 1))
+    }
+
     /// The values of the inputs in the state of a node.
     fn inputs(&self, node: VertexId) -> impl Iterator<Item = i64> {
         let values = self.program.variables.iter().zip(self.state(node).values());

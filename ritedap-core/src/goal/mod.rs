@@ -1,19 +1,22 @@
 //! What a plan sets out to cover, and which of it a scenario meets.
 
+mod guards;
 mod marks;
 mod races;
+mod table;
+mod values;
+mod watch;
 
-pub(crate) use marks::mark_goals;
+pub(crate) use marks::{Marks, mark_goals};
 pub(crate) use races::{FlagId, FlagRules, Races};
+pub(crate) use table::Goals;
+pub(crate) use watch::{Fate, Track, Watches, Witness};
 
 use std::cmp::Ordering;
 
-use fixedbitset::FixedBitSet;
-
-use crate::explore::{LoopId, Repeats, StateGraph, TurnId};
-use crate::graph::{EdgeId, GoalId};
+use crate::Model;
+use crate::draft::Kind;
 use crate::model::{ActionId, Guard, NodeId, RequirementId, TransitionId, VariableId};
-use crate::{Model, Set};
 
 /// Something that a plan wants covered.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -27,14 +30,33 @@ pub enum Goal {
     Requirement(RequirementId),
     /// A scenario starts with this value of an input.
     Input(VariableId, i64),
-    /// The transition's effect at this position changes its variable.
+    /// The action runs with this value of an input.
+    InputInAction(VariableId, i64, ActionId),
+    /// The action runs at this node with an integer variable at the lowest or highest value that it can have there.
+    Extreme(ActionId, NodeId, VariableId, i64),
+    /// Leaving out the transition's effect at this position would show.
     Assignment(TransitionId, usize),
-    /// The transition's guard is met on one side of a limit.
+    /// The transition's action is tried on one side of a limit of its guard.
     Guard(TransitionId, GuardLimit),
+    /// The transition is taken well inside a limit of its guard.
+    Inside(TransitionId, GuardLimit),
+    /// This slip in the transition's guard would change an output.
+    GuardSlip(TransitionId, GuardSlip),
+    /// Any other target of the transition would change an output, if some scenario can show that.
+    Target(TransitionId),
+    /// One part of [`Goal::Target`]. No plan lists these.
+    #[doc(hidden)]
+    WrongTarget(TransitionId, NodeId),
     /// The loop with this head is left after so many repeats.
     Loop(NodeId, u32),
     /// Of two concurrent actions, the first runs before the second.
     Before(ActionId, ActionId),
+    /// Two branches, named by their transitions out of the fork, both run the action, and the first is ahead.
+    Ahead(ActionId, TransitionId, TransitionId),
+    /// Of two branches whose first effects conflict, named by their transitions out of the fork, the first goes first.
+    FirstEffects(TransitionId, TransitionId),
+    /// A rival branch runs an action between two of another.
+    Between(Overlap),
     /// The second transition follows the first.
     Pair(TransitionId, TransitionId),
     /// The pin at this position runs. Only a plan that leaves out some pin lists these.
@@ -51,6 +73,34 @@ pub struct GuardLimit {
     pub is_open: bool,
     /// The side of the limit.
     pub side: Side,
+}
+
+/// A mistake in implementing a guard. A number is the position of a comparison or flag in it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[non_exhaustive]
+pub enum GuardSlip {
+    /// The guard is always open.
+    Missing,
+    /// The test is left out.
+    LeftOut(usize),
+    /// The right side of the comparison is one lower.
+    Lower(usize),
+    /// The right side of the comparison is one higher.
+    Higher(usize),
+}
+
+/// Two consecutive actions of a fork's branch, and another branch.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[non_exhaustive]
+pub struct Overlap {
+    /// The node of the earlier action.
+    pub first: NodeId,
+    /// The node of the later action.
+    pub second: NodeId,
+    /// The transition from the fork into their branch.
+    pub branch: TransitionId,
+    /// The transition from the fork into the other.
+    pub rival: TransitionId,
 }
 
 /// Where a value lies from the limit of `==` or `!=`.
@@ -81,13 +131,27 @@ impl Goal {
             Self::Action(_) => "actions",
             Self::Transition(_) => "transitions",
             Self::Requirement(_) => "requirements",
-            Self::Input(..) => "input values",
+            Self::Input(..) | Self::InputInAction(..) => "input values",
+            Self::Extreme(..) => "extreme values",
             Self::Assignment(..) => "effects",
             Self::Guard(..) => "guard limits",
+            Self::Inside(..) => "guard interiors",
+            Self::GuardSlip(..) => "guard slips",
+            Self::Target(_) | Self::WrongTarget(..) => "targets",
             Self::Loop(..) => "loop counts",
-            Self::Before(..) => "concurrent orders",
+            Self::Before(..) | Self::Ahead(..) | Self::FirstEffects(..) | Self::Between(_) => {
+                "concurrent orders"
+            }
             Self::Pair(..) => "transition pairs",
             Self::Pin(_) => "pins",
+        }
+    }
+
+    /// The goal that a plan lists for this one.
+    pub(crate) fn whole(self) -> Self {
+        match self {
+            Self::WrongTarget(transition, _) => Self::Target(transition),
+            _ => self,
         }
     }
 
@@ -99,23 +163,34 @@ impl Goal {
             Self::Transition(id) => format!("transition {}", model.arrow(id)),
             Self::Requirement(id) => format!("requirement {}", crate::text::one_line(&model[id])),
             Self::Input(id, value) => format!("input {}", model[id].setting(value)),
+            Self::InputInAction(id, value, action) => {
+                format!("input {} in {}", model[id].setting(value), model[action].name)
+            }
+            Self::Extreme(action, node, id, value) => {
+                let state =
+                    if model.kind == Kind::Lts { format!(" in {}", model[node].name) } else { String::new() };
+                format!("action {}{state} with {}", model[action].name, model[id].setting(value))
+            }
             Self::Assignment(id, effect) => {
                 format!("effect {} of {}", model[id].effects[effect].text, model.arrow(id))
             }
-            Self::Guard(id, GuardLimit { test, is_open, side }) => {
-                let side = match side {
-                    Side::Below => "from below ",
-                    Side::At => "",
-                    Side::Above => "from above ",
-                };
-                let by = match (&model[id].guard, test) {
-                    (Guard::If(condition), Some(test)) => {
-                        format!(" {side}at the limit of {}", condition.tests[test].text)
-                    }
-                    _ => String::new(),
-                };
-                format!("guard of {} {}{by}", model.arrow(id), if is_open { "open" } else { "shut" })
+            Self::Guard(id, limit) => {
+                let state = if limit.is_open { "open" } else { "shut" };
+                format!("guard of {} {state}{}", model.arrow(id), limit.describe(model, id, "at"))
             }
+            Self::Inside(id, limit) => {
+                format!("guard of {} open{}", model.arrow(id), limit.describe(model, id, "well inside"))
+            }
+            Self::GuardSlip(id, slip) => {
+                let slip = match slip {
+                    GuardSlip::Missing => "always open".to_owned(),
+                    GuardSlip::LeftOut(test) => format!("without {}", test_text(model, id, test)),
+                    GuardSlip::Lower(test) => format!("one lower in {}", test_text(model, id, test)),
+                    GuardSlip::Higher(test) => format!("one higher in {}", test_text(model, id, test)),
+                };
+                format!("slip: guard of {} {slip}", model.arrow(id))
+            }
+            Self::Target(id) | Self::WrongTarget(id, _) => format!("target of {}", model.arrow(id)),
             Self::Loop(head, repeats) => {
                 let repeats = ["no repeat", "one repeat", "two repeats"][repeats.min(2) as usize];
                 format!("loop at {} left after {repeats}", model[head].name)
@@ -123,104 +198,52 @@ impl Goal {
             Self::Before(first, second) => {
                 format!("order {} before {}", model[first].name, model[second].name)
             }
+            Self::Ahead(action, first, second) => format!(
+                "order {} in branch {} before branch {}",
+                model[action].name,
+                branch_number(model, first),
+                branch_number(model, second)
+            ),
+            Self::FirstEffects(first, second) => format!(
+                "order of first effects at {}: branch {} before branch {}",
+                model[model[first].from].name,
+                branch_number(model, first),
+                branch_number(model, second)
+            ),
+            Self::Between(Overlap { first, second, branch, rival }) => format!(
+                "branch {} of {} between {} and {} of branch {}",
+                branch_number(model, rival),
+                model[model[rival].from].name,
+                model[first].name,
+                model[second].name,
+                branch_number(model, branch)
+            ),
             Self::Pair(first, second) => format!("pair {} then {}", model.arrow(first), model.arrow(second)),
         }
     }
 }
 
-/// The goals of one space: the model's own, and those that its derivation adds.
-#[derive(Clone, Debug)]
-pub(crate) struct Goals {
-    pub table: Set<Goal>,
-    /// Those that a plan answers for. The model's own always count; the added ones, if the space has them.
-    pub wanted: FixedBitSet,
-    /// Those that some scenario of the space meets.
-    pub possible: FixedBitSet,
-    pub races: Races,
-    /// For each loop, the goals of leaving it after no repeat, one and two.
-    loops: Vec<[GoalId; 3]>,
-    has_pairs: bool,
-    /// How many of the table's goals are the model's own. They come first.
-    pub own: usize,
+impl GuardLimit {
+    /// ` from below at the limit of n == 3`
+    fn describe(self, model: &Model, id: TransitionId, place: &str) -> String {
+        let Some(test) = self.test else { return String::new() };
+        let side = match self.side {
+            Side::Below => "from below ",
+            Side::At => "",
+            Side::Above => "from above ",
+        };
+        format!(" {side}{place} the limit of {}", test_text(model, id, test))
+    }
 }
 
-impl Goals {
-    /// `marked` holds the goals on the edges of `states`.
-    pub fn new(model: &Model, states: &StateGraph, marked: &Set<Goal>) -> Self {
-        let mut table = marked.clone();
-        let mut intern = |goal| GoalId::new(table.insert_full(goal).0);
-        let mut loops = Vec::new();
-        for each in &states.loops.all {
-            loops.push([0, 1, 2].map(|repeats| intern(Goal::Loop(each.head, repeats))));
-        }
-        let races = Races::new(model, states, intern);
-        Self {
-            table,
-            loops,
-            races,
-            wanted: FixedBitSet::new(),
-            possible: FixedBitSet::new(),
-            has_pairs: false,
-            own: marked.len(),
-        }
+fn test_text(model: &Model, id: TransitionId, test: usize) -> &str {
+    match &model[id].guard {
+        Guard::If(condition) => &condition.tests[test].text,
+        _ => "",
     }
+}
 
-    /// The goal of leaving a loop after so many repeats, if that is one.
-    pub fn leaving(&self, id: LoopId, repeats: u32) -> Option<GoalId> {
-        self.loops[id].get(repeats as usize).copied()
-    }
-
-    pub fn pair(&mut self, first: TransitionId, second: TransitionId) -> GoalId {
-        self.has_pairs = true;
-        GoalId::new(self.table.insert_full(Goal::Pair(first, second)).0)
-    }
-
-    pub fn set(&self, goals: &[GoalId]) -> FixedBitSet {
-        let mut set = FixedBitSet::with_capacity(self.table.len());
-        for goal in goals {
-            set.insert(goal.index());
-        }
-        set
-    }
-
-    /// Fixes what the space can meet, once it is derived.
-    pub fn set_possible(&mut self, possible: FixedBitSet) {
-        self.wanted.clone_from(&possible);
-        self.wanted.insert_range(..self.own);
-        self.possible = possible;
-    }
-
-    /// Calls `meet` each time that a path meets a goal.
-    pub fn met(&self, states: &StateGraph, path: &[EdgeId], mut meet: impl FnMut(GoalId)) {
-        let mut repeats = Repeats::new();
-        let mut flags = self.races.no_flags();
-        let mut last = None;
-        for &id in path {
-            let edge = &states.graph.edges[id];
-            for &goal in states.graph.goals(edge) {
-                meet(goal);
-            }
-            let turn = states.details[id].turn;
-            if turn != TurnId::NONE {
-                states.turns[turn.index()].apply(&mut repeats, |left, repeats| {
-                    if let Some(goal) = self.leaving(left, repeats) {
-                        meet(goal);
-                    }
-                });
-            }
-            if let Some(rules) = self.races.at(states, edge) {
-                for goal in rules.goals_met(&flags) {
-                    meet(goal);
-                }
-                rules.apply(&mut flags);
-            }
-            if self.has_pairs
-                && let (Some(first), Some(second)) = (last, edge.transition)
-                && let Some(index) = self.table.get_index_of(&Goal::Pair(first, second))
-            {
-                meet(GoalId::new(index));
-            }
-            last = edge.transition;
-        }
-    }
+/// The place of a branch among those of its fork, from 1.
+fn branch_number(model: &Model, branch: TransitionId) -> usize {
+    model[model[branch].from].exits.iter().take_while(|&&earlier| earlier != branch).count() + 1
 }

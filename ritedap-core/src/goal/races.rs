@@ -2,14 +2,16 @@
 //!
 //! No single edge meets such a goal. A scenario raises a flag when it runs an action in a fork's branch, and
 //! lowers the fork's flags when it enters the fork anew. An action comes after each flag of another branch.
+//!
+//! Branches whose first effects conflict are wanted in both orders too. The state says which of them has gone.
 
 use fixedbitset::FixedBitSet;
 
-use ritedap_machine::SiteId;
+use ritedap_machine::{Role, SiteId};
 
 use super::Goal;
 use crate::explore::StateGraph;
-use crate::graph::{Edge, GoalId};
+use crate::graph::{Edge, EdgeId, GoalId};
 use crate::lower::Branch;
 use crate::model::{ActionId, NodeKind};
 use crate::{Map, Model, Set};
@@ -23,6 +25,8 @@ ritedap_machine::ids! {
 pub(crate) struct Races {
     flag_count: usize,
     by_site: Vec<Option<FlagRules>>,
+    /// For the edges that start a racing branch, in place of the rules of their site.
+    by_edge: Map<EdgeId, FlagRules>,
 }
 
 /// What leaving one site does to the flags, and which goals it can meet.
@@ -62,7 +66,8 @@ impl Races {
                 enclosing = states.branches[fork];
             }
         }
-        if flags.is_empty() {
+        let has_race = sites.iter().any(|site| site.role == Role::Race);
+        if flags.is_empty() && !has_race {
             return Self::default();
         }
         let flags = Vec::from_iter(flags);
@@ -89,13 +94,53 @@ impl Races {
                 }
                 for &flag in other_flags {
                     let earlier = flags[flag].action;
-                    if earlier != action {
-                        rules.rivals.push(Rival { flag, goal: intern(Goal::Before(earlier, action)) });
-                    }
+                    let entries = &model[sites[fork].node].exits;
+                    let goal = if earlier == action {
+                        Goal::Ahead(action, entries[other_branch], entries[branch])
+                    } else {
+                        Goal::Before(earlier, action)
+                    };
+                    rules.rivals.push(Rival { flag, goal: intern(goal) });
                 }
             }
         }
-        Self { flag_count: flags.len(), by_site }
+        let mut races = Self { flag_count: flags.len(), by_site, by_edge: Map::default() };
+        if has_race {
+            races.add_first_effects(states, intern);
+        }
+        races
+    }
+
+    /// A racing branch comes after each rival that is done with its first effects. One flag says that any has started.
+    fn add_first_effects(&mut self, states: &StateGraph, mut intern: impl FnMut(Goal) -> GoalId) {
+        let program = &states.program;
+        let flag = FlagId::new(self.flag_count);
+        self.flag_count += 1;
+        let mut forks = Map::default();
+        for (fork, site) in SiteId::all(program.sites.len()).zip(&program.sites) {
+            for &entry in site.onward.iter().filter(|&&entry| program.sites[entry].role == Role::Race) {
+                forks.insert(entry, fork);
+            }
+        }
+        for id in states.graph.edge_ids() {
+            let edge = &states.graph.edges[id];
+            let Some(later) = edge.transition else { continue };
+            let entry = program.exits[states.details[id].choice.exit].from;
+            let Some(&fork) = forks.get(&entry) else { continue };
+            let mut rules = self.by_site[entry].clone().unwrap_or_default();
+            rules.raises.push(flag);
+            for &rival in &program.sites[fork].onward {
+                let is_under_way =
+                    |token: SiteId| token == rival || program.sites[token].role == Role::Follow(rival);
+                if program.sites[rival].role == Role::Race
+                    && !states.state(edge.from).tokens().any(is_under_way)
+                {
+                    let earlier = program.exits[program.sites[rival].exits[0]].transition;
+                    rules.rivals.push(Rival { flag, goal: intern(Goal::FirstEffects(earlier, later)) });
+                }
+            }
+            self.by_edge.insert(id, rules);
+        }
     }
 
     pub fn no_flags(&self) -> FixedBitSet {
@@ -107,6 +152,9 @@ impl Races {
     pub fn at(&self, states: &StateGraph, edge: &Edge) -> Option<&FlagRules> {
         if self.flag_count == 0 || edge.transition.is_none() {
             return None;
+        }
+        if let Some(rules) = self.by_edge.get(&edge.origin) {
+            return Some(rules);
         }
         let exit = states.details[edge.origin].choice.exit;
         self.by_site[states.program.exits[exit].from].as_ref()

@@ -156,6 +156,11 @@ impl Graph {
         EdgeRange { start: node.first_edge.index(), end: node.end_edge.index() }
     }
 
+    #[inline(always)]
+    pub fn first_exit(&self, node: VertexId) -> EdgeId {
+        self.nodes[node].first_edge
+    }
+
     /// The edges out of a node.
     #[inline(always)]
     pub fn edges_from(&self, node: VertexId) -> &[Edge] {
@@ -166,6 +171,19 @@ impl Graph {
     #[inline(always)]
     pub fn goals(&self, edge: &Edge) -> &[GoalId] {
         &self.marks[edge.first_mark.index()..edge.end_mark.index()]
+    }
+
+    /// The same graph with other goals: `change` gets each edge and its goals.
+    pub fn with_marks(&self, mut change: impl FnMut(&Edge, &mut Vec<GoalId>)) -> Self {
+        let mut graph = Self { nodes: self.nodes.clone(), edges: self.edges.clone(), marks: Vec::new() };
+        let mut goals = Vec::new();
+        for id in self.edge_ids() {
+            goals.clear();
+            goals.extend_from_slice(self.goals(&self.edges[id]));
+            change(&self.edges[id], &mut goals);
+            graph.mark(id, &goals);
+        }
+        graph
     }
 
     /// Every goal on every edge, repeats and all.
@@ -274,6 +292,7 @@ impl Graph {
 }
 
 /// Items in numbered groups, all in one allocation.
+#[derive(Debug)]
 pub(crate) struct Groups<T> {
     /// Where each group starts in `items`, and then where the last one ends.
     starts: Vec<usize>,

@@ -1,15 +1,19 @@
 //! What a model asks of the impl that runs it: the methods that it needs, and what they can be told.
 //! The macros enforce this, and `cargo ritedap skeleton` prints it.
 
+mod choices;
+mod observer;
 mod stubs;
 
+pub use choices::{Blind, Choices};
+pub use observer::{Parameters, Signatures};
 pub use stubs::stubs;
 
 use std::collections::BTreeMap;
 
 use ritedap_machine::{Hook, MethodKind};
 
-use crate::draft::{Kind, Waypoint};
+use crate::draft::Waypoint;
 use crate::model::{ActionId, NodeId, NodeKind, Targets, TransitionId};
 use crate::{Explored, Model, Set};
 
@@ -41,39 +45,22 @@ pub fn method_kinds(model: &Model) -> BTreeMap<&str, MethodKind> {
     methods
 }
 
-/// The methods that an impl must have.
+/// The methods that every impl must have. It needs `output` too if an action with an output does not return it.
 pub fn required_methods(model: &Model) -> impl Iterator<Item = MethodKind> + use<> {
-    let mut methods = Vec::from_iter(ActionId::all(model.actions.len()).map(MethodKind::Action));
-    if model.transitions.iter().any(|transition| transition.output.is_some()) {
-        methods.push(MethodKind::Hook(Hook::Output));
-    }
-    methods.into_iter()
+    ActionId::all(model.actions.len()).map(MethodKind::Action)
 }
 
-/// For each action, a state in which it has two targets at once, so that its method must be told which.
-pub fn open_choices(explored: &Explored<'_>) -> Vec<Option<NodeId>> {
-    let model = explored.model;
-    let mut open = vec![None; model.actions.len()];
-    if model.kind != Kind::Lts {
-        return open;
-    }
-    // A node's edges are sorted by action, so two with one action are neighbours.
-    for pair in explored.graph().edges.windows(2) {
-        if pair[0].from != pair[1].from {
-            continue;
-        }
-        let Some(first) = pair[0].transition else { continue };
-        let Some(second) = pair[1].transition else { continue };
-        let first = &model[first];
-        let second = &model[second];
-        if let Some(action) = first.action
-            && second.action == Some(action)
-            && first.to != second.to
+/// For each action, whether a transition of it has an `#[output]`.
+pub fn actions_with_output(model: &Model) -> Vec<bool> {
+    let mut has_output = vec![false; model.actions.len()];
+    for transition in &model.transitions {
+        if let Some(action) = transition.action
+            && transition.output.is_some()
         {
-            open[action.index()].get_or_insert(first.from);
+            has_output[action] = true;
         }
     }
-    open
+    has_output
 }
 
 /// Whether, after a call of the method `kind`, scenarios take `decision` before they end or call it again.

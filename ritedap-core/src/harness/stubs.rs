@@ -2,68 +2,127 @@
 
 use ritedap_machine::{Hook, MethodKind};
 
-use super::{Availability, availability, open_choices};
-use crate::model::{ActionId, NodeId, NodeKind};
+use super::{Availability, Blind, Choices, Parameters, Signatures, actions_with_output, availability};
+use crate::model::{NodeId, NodeKind, Type, VariableId};
 use crate::spelling::{doc_comment, identifier, type_name};
-use crate::{Explored, Set};
+use crate::{Explored, Model};
 
-/// Methods with `todo!()` for a body. `path` is how the impl names the model.
+/// The `wanted` methods with `todo!()` for a body, for an impl that has the `present` ones. They take what no
+/// method would see otherwise, and a decision that needs it gets a method too. `path` is how the impl names the model.
 pub fn stubs(
-    explored: &Explored<'_>,
+    choices: &Choices<'_>,
     path: &str,
-    methods: impl IntoIterator<Item = MethodKind>,
+    present: &Signatures,
+    wanted: impl IntoIterator<Item = MethodKind>,
 ) -> Vec<String> {
-    let model = explored.model;
-    let open = open_choices(explored);
-    // By action, the decisions that come right after it.
-    let mut decisions = vec![Set::default(); model.actions.len()];
-    for transition in &model.transitions {
-        if let Some(action) = transition.action
-            && model[transition.to].kind == NodeKind::Decision
-        {
-            decisions[action.index()].insert(transition.to);
-        }
-    }
+    let model = choices.explored.model;
+    let mut kinds = Vec::from_iter(wanted);
+    let mut signatures = present.clone();
+    signatures.extend(usual_signatures(choices, &kinds));
+    while show_blind_choices(choices, &mut kinds, &mut signatures) {}
+
+    let has_output = actions_with_output(model);
     let mut stubs = Vec::new();
-    for kind in methods {
-        match kind {
-            MethodKind::Action(id) => {
-                let mut parameters = "&mut self".to_owned();
-                for &decision in &decisions[id.index()] {
-                    parameters += &outcome_parameter(explored, path, id, decision);
-                }
-                if open[id.index()].is_some() {
-                    parameters += &format!(", _next_state: {path}::State");
-                }
-                let signature = format!("{}({parameters})", identifier(&model[id].name));
-                stubs.push(stub(model[id].doc.as_deref().unwrap_or_default(), &signature));
-            }
-            MethodKind::Hook(Hook::Output) => {
-                stubs.push(stub("What the system answered to the last step.", "output(&mut self) -> String"));
-            }
-            MethodKind::Hook(Hook::Start) => {
-                stubs.push(stub("A fresh system for each scenario.", "start() -> Self"));
-            }
-            _ => {}
+    for kind in kinds {
+        let mut parameters = parameters(choices.explored, path, kind, &signatures[&kind]);
+        if kind != MethodKind::Hook(Hook::Start) {
+            parameters.insert(0, "&mut self".to_owned());
         }
+        let (doc, result) = match kind {
+            MethodKind::Action(id) => {
+                (model[id].doc.as_deref(), if has_output[id] { " -> String" } else { "" })
+            }
+            MethodKind::Node(id) => (model[id].doc.as_deref(), ""),
+            MethodKind::Hook(Hook::Start) => (Some("A fresh system for each scenario."), " -> Self"),
+            MethodKind::Hook(Hook::Output) => (
+                Some("What the system answered to the last step. Or let each action return its answer."),
+                " -> String",
+            ),
+            MethodKind::Hook(_) => (None, ""),
+        };
+        let name = identifier(choices.explored.program().method_name(kind));
+        let mut lines = doc_comment(doc.unwrap_or_default());
+        lines.push(format!("fn {name}({}){result} {{\n    todo!()\n}}", parameters.join(", ")));
+        stubs.push(lines.join("\n"));
     }
     stubs
 }
 
-/// One method. An empty `doc` gives no comment.
-fn stub(doc: &str, signature: &str) -> String {
-    let mut lines = doc_comment(doc);
-    lines.push(format!("fn {signature} {{\n    todo!()\n}}"));
-    lines.join("\n")
+/// An action takes the decisions that come right after it, and its target where it has two.
+fn usual_signatures(choices: &Choices<'_>, kinds: &[MethodKind]) -> Signatures {
+    let model = choices.explored.model;
+    let two_targets = choices.two_targets();
+    let mut signatures = Signatures::from_iter(kinds.iter().map(|&kind| (kind, Parameters::default())));
+    for transition in &model.transitions {
+        let Some(action) = transition.action else { continue };
+        let Some(takes) = signatures.get_mut(&MethodKind::Action(action)) else { continue };
+        takes.next_state = two_targets[action].is_some();
+        if model[transition.to].kind == NodeKind::Decision && !takes.decisions.contains(&transition.to) {
+            takes.decisions.push(transition.to);
+        }
+    }
+    signatures
 }
 
-/// The parameter that tells an action the outcome of a decision.
-fn outcome_parameter(explored: &Explored<'_>, path: &str, action: ActionId, decision: NodeId) -> String {
-    let model = explored.model;
-    let name = &model[decision].name;
-    let ty = type_name(name);
-    match availability(explored, MethodKind::Action(action), decision) {
-        Availability::Always => format!(", _{name}: {path}::{ty}"),
-        _ => format!(", _{name}: Option<{path}::{ty}>"),
+/// Lets the stubs, which are `kinds`, see the choices that are blind. Says whether that changed any.
+fn show_blind_choices(
+    choices: &Choices<'_>,
+    kinds: &mut Vec<MethodKind>,
+    signatures: &mut Signatures,
+) -> bool {
+    let mut has_changed = false;
+    for blind in choices.blind(signatures) {
+        let mut kind = blind.method(choices.explored.model);
+        match (blind, kind) {
+            // Any method can take an input.
+            (Blind::Input(_), _) if !kinds.contains(&kind) => kind = kinds.first().copied().unwrap_or(kind),
+            (_, MethodKind::Node(_)) if !signatures.contains_key(&kind) => kinds.push(kind),
+            _ => {}
+        }
+        if !kinds.contains(&kind) {
+            continue;
+        }
+        let takes = signatures.entry(kind).or_default();
+        match (blind, kind) {
+            (Blind::Input(input), _) => takes.variables.push(input),
+            (_, MethodKind::Node(decision)) => takes.decisions.push(decision),
+            _ => takes.step = true,
+        }
+        has_changed = true;
     }
+    has_changed
+}
+
+fn parameters(explored: &Explored<'_>, path: &str, kind: MethodKind, takes: &Parameters) -> Vec<String> {
+    let model = explored.model;
+    let mut parameters = Vec::new();
+    for &variable in &takes.variables {
+        parameters.push(format!("_{}: {}", model[variable].name, variable_type(model, path, variable)));
+    }
+    for &decision in &takes.decisions {
+        let (name, ty) = (&model[decision].name, decision_type(model, path, decision));
+        parameters.push(match availability(explored, kind, decision) {
+            Availability::Always => format!("_{name}: {ty}"),
+            _ => format!("_{name}: Option<{ty}>"),
+        });
+    }
+    if takes.next_state {
+        parameters.push(format!("_next_state: {path}::State"));
+    }
+    if takes.step {
+        parameters.push("_step: &ritedap::Step".to_owned());
+    }
+    parameters
+}
+
+pub(super) fn variable_type(model: &Model, path: &str, variable: VariableId) -> String {
+    match model[variable].ty {
+        Type::Bool => "bool".to_owned(),
+        Type::Integer => "i64".to_owned(),
+        Type::Values(_) => format!("{path}::{}", type_name(&model[variable].name)),
+    }
+}
+
+pub(super) fn decision_type(model: &Model, path: &str, decision: NodeId) -> String {
+    format!("{path}::{}", type_name(&model[decision].name))
 }

@@ -6,7 +6,7 @@ use std::collections::BinaryHeap;
 use super::value::Value;
 use crate::graph::{Graph, Path};
 use crate::limits::Meter;
-use crate::{Error, Risk, Space};
+use crate::{Cost, Error, Risk, Space};
 
 fn score(graph: &Graph, scenario: &Path, scores: &[Risk]) -> Risk {
     graph.risk_ids(scenario).map(|risk_id| scores[risk_id.index()]).sum()
@@ -44,31 +44,40 @@ pub(super) fn additional<'s>(space: &'s Space<'_>, list: &'s [Path], scores: Vec
 struct Merit {
     meets_goal: bool,
     value_per_cost: u64,
+    transitions_per_cost: u64,
     goals_per_cost: u64,
     goals: usize,
 }
 
-/// Of the scenarios that meet a new goal, the most new value for the cost, and then the most new goals.
+/// Of the scenarios that meet a new goal, the most new value for the cost, then the most new transitions, and then
+/// the most new goals. It skips those that would take the total cost past `room`.
 pub(super) fn risk_per_cost<'s>(
     space: &'s Space<'_>,
     list: &'s [Path],
     value: Value<'s>,
+    room: Cost,
 ) -> super::Prefix<'s> {
-    let adds = |value: &Value<'_>, scenario: &Path| {
+    let graph = space.explored.graph();
+    let adds = |(value, room): &(Value<'_>, Cost), scenario: &Path| {
         let gain = value.gain(scenario);
-        if gain.value == 0 && gain.goals == 0 {
+        let cost = graph.cost(scenario);
+        if (gain.value == 0 && gain.goals == 0) || cost > *room {
             return None;
         }
-        let cost = space.explored.graph().cost(scenario).0 as f64;
+        let cost = cost.0 as f64;
         Some(Merit {
             meets_goal: gain.goals > 0,
             value_per_cost: (gain.value as f64 / cost.max(1.0)).to_bits(),
+            transitions_per_cost: (gain.transitions as f64 / cost.max(value.least_cost)).to_bits(),
             goals_per_cost: (gain.goals as f64 / cost.max(value.least_cost)).to_bits(),
             goals: gain.goals,
         })
     };
-    let cover = |value: &mut Value<'_>, scenario: &Path| value.cover(scenario);
-    Box::new(greedy(Meter::new(&space.model.limits), list, value, adds, cover))
+    let cover = |(value, room): &mut (Value<'_>, Cost), scenario: &Path| {
+        value.cover(scenario);
+        room.0 -= graph.cost(scenario).0;
+    };
+    Box::new(greedy(Meter::new(&space.model.limits), list, (value, room), adds, cover))
 }
 
 /// Takes the scenario that adds most until none adds anything. What a scenario adds can only fall, so an

@@ -1,6 +1,7 @@
 //! Which scenario comes next. Each order has a version for listed scenarios and one for a graph's paths.
 
 mod best;
+mod fill;
 mod listed;
 mod search;
 mod value;
@@ -11,7 +12,7 @@ use crate::derive::Scenarios;
 use crate::graph::Path;
 use crate::machine::hash::Rng;
 use crate::options::Order;
-use crate::{Error, Map, Risk, Scenario, Set, Space};
+use crate::{Cost, Error, Map, Risk, Scenario, Set, Space};
 
 /// Paths that an order puts first, because each adds something.
 type Prefix<'s> = Box<dyn Iterator<Item = Result<Path, Error>> + 's>;
@@ -71,7 +72,7 @@ impl<'m> Space<'m> {
                 };
                 match &self.scenarios {
                     Scenarios::Paths(dag) => Box::new(search::Search::new(self, dag, value)),
-                    Scenarios::Listed(list) => listed::risk_per_cost(self, list, value),
+                    Scenarios::Listed(list) => listed::risk_per_cost(self, list, value, Cost(u64::MAX)),
                 }
             }
             Order::AdditionalRisk | Order::AdditionalCoverage => {

@@ -131,6 +131,10 @@ impl Iterator for Search<'_> {
     type Item = Result<Path, Error>;
 
     fn next(&mut self) -> Option<Self::Item> {
+        if let Some(proof) = self.next_proof() {
+            self.value.cover(proof);
+            return Some(Ok(proof.clone()));
+        }
         let objective = self.objective()?;
         let passes = if self.meter.spent() < SINGLE_PASS_AFTER { MAX_PASSES } else { 1 };
         let mut price = self.price * 0.8;
@@ -174,10 +178,27 @@ impl<'s> Search<'s> {
         }
     }
 
+    /// The open goals that a beam can see: all but the watched ones.
+    fn visible_goals(&self) -> usize {
+        self.value.goals.count_ones(..self.space.goals.watched.start)
+    }
+
+    /// Once only watched goals are left, the proof that meets the most of them for its cost.
+    fn next_proof(&self) -> Option<&'s Path> {
+        if self.value.goals.is_clear() || self.visible_goals() > 0 {
+            return None;
+        }
+        let merit = |proof: &&Path| {
+            let cost = self.space.explored.graph().cost(proof).0 as f64;
+            (self.value.gain(proof).goals as f64 / cost.max(self.value.least_cost)).to_bits()
+        };
+        self.dag.proofs.iter().max_by_key(merit)
+    }
+
     /// `None` once no goal and no context is open.
     fn objective(&self) -> Option<Objective> {
         let value = &self.value;
-        let goals = value.goals.count_ones(..);
+        let goals = self.visible_goals();
         let first_step = if goals > 0 {
             let open_race = self.dag.races.iter().find(|(goal, _)| value.goals.contains(goal.index()));
             open_race.map(|(_, &flag)| FirstStep::Raise(flag))
@@ -251,7 +272,7 @@ impl<'s> Search<'s> {
         let goals = &self.space.goals;
         let memory = Memory {
             ran: FixedBitSet::with_capacity(self.value.actions.len()),
-            met: FixedBitSet::with_capacity(goals.table.len()),
+            met: FixedBitSet::with_capacity(goals.marks.basic),
             flags: goals.races.no_flags(),
         };
         Partial {
@@ -290,11 +311,11 @@ impl<'s> Search<'s> {
         let edge = &self.dag.graph.edges[id];
         let memory = Rc::make_mut(&mut partial.memory);
         for goal in self.dag.graph.goals(edge) {
-            memory.met.insert(goal.index());
+            memory.met.grow_and_insert(goal.index());
         }
         if let Some(rules) = self.flag_rules(edge) {
             for goal in rules.goals_met(&memory.flags) {
-                memory.met.insert(goal.index());
+                memory.met.grow_and_insert(goal.index());
             }
             rules.apply(&mut memory.flags);
         }

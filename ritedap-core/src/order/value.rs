@@ -9,7 +9,7 @@ use crate::derive::Scenarios;
 use crate::graph::{Edge, EdgeId, Path};
 use crate::limits::Meter;
 use crate::model::RiskId;
-use crate::{Error, Space};
+use crate::{Error, Goal, Space};
 
 /// The value that no scenario has covered yet.
 pub(super) struct Value<'s> {
@@ -32,6 +32,8 @@ pub(super) struct OpenValue {
 pub(super) struct Gain {
     pub value: u128,
     pub goals: usize,
+    /// How many of those are transitions.
+    pub transitions: usize,
 }
 
 impl<'s> Value<'s> {
@@ -51,7 +53,7 @@ impl<'s> Value<'s> {
     }
 
     pub fn gain(&self, path: &[EdgeId]) -> Gain {
-        let mut gain = Gain { value: 0, goals: 0 };
+        let mut gain = Gain { value: 0, goals: 0, transitions: 0 };
         last_runs(self.space, path, |action, ran| {
             let open = &self.actions[action];
             gain.value += open.risk;
@@ -65,6 +67,8 @@ impl<'s> Value<'s> {
                 if unmet.contains(goal.index()) {
                     unmet.remove(goal.index());
                     gain.goals += 1;
+                    gain.transitions +=
+                        usize::from(matches!(self.space.goals.table[goal.index()], Goal::Transition(_)));
                 }
             });
         }

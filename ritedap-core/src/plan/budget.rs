@@ -12,6 +12,7 @@ use crate::{Cost, Error, Limits, Options, Space};
 const FEW_SCENARIOS: usize = 4096;
 
 /// A budget in absolute terms.
+#[derive(Clone)]
 pub(super) struct Allowance<'o> {
     options: &'o Options,
     limits: Limits,
@@ -87,7 +88,7 @@ impl<'o> Allowance<'o> {
         Err(error.or_at(self.options.span(OptionName::Budget)).or_at(self.options.span(OptionName::Order)))
     }
 
-    /// The error of a budget that has no room for the first scenario, which brings the cost to `cost`.
+    /// The error of a budget that has no room for a first scenario, of this cost.
     pub fn too_small(&self, cost: Cost) -> Error {
         let budget = self.options.budget.unwrap_or(Budget::All);
         let message = format!("no scenario fits in `budget = {budget}`, so the plan would be empty");

@@ -17,6 +17,8 @@ struct Json<'p> {
     space: String,
     titles: BTreeMap<&'p str, &'p str>,
     uncovered: Uncovered<'p>,
+    #[serde(skip_serializing_if = "<[_]>::is_empty")]
+    notes: &'p [String],
     #[serde(serialize_with = "scenarios")]
     scenarios: &'p Plan<'p>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -140,6 +142,7 @@ impl Plan<'_> {
             space: self.space().to_string(),
             titles: model.titles(),
             uncovered,
+            notes: &self.notes,
             scenarios: self,
             dropped: None,
         }

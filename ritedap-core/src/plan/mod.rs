@@ -2,9 +2,11 @@
 
 mod budget;
 mod build;
+mod builder;
 #[cfg(feature = "serde")]
 mod json;
 mod names;
+mod notes;
 mod text;
 
 pub use names::TestName;
@@ -28,6 +30,7 @@ pub struct Plan<'m> {
     scenarios: Vec<Planned<'m>>,
     /// Every goal, and whether it is covered.
     goals: BTreeMap<Goal, bool>,
+    notes: Vec<String>,
     dropped: Vec<Dropped<'m>>,
 }
 
@@ -75,7 +78,7 @@ impl<'m> Plan<'m> {
         &self.options
     }
 
-    /// The exact number of derived scenarios.
+    /// The exact number of scenarios that it was chosen from: the derived ones, and its pins.
     pub fn space(&self) -> Count {
         self.derived.clone()
     }
@@ -88,6 +91,12 @@ impl<'m> Plan<'m> {
     /// The goals that no scenario of the plan meets.
     pub fn uncovered(&self) -> impl Iterator<Item = Goal> {
         self.goals.iter().filter(|(_, covered)| !**covered).map(|(goal, _)| *goal)
+    }
+
+    /// What no scenario can show by itself: each guard that is never tried past a limit, and each effect that only
+    /// your own checks can see.
+    pub fn notes(&self) -> &[String] {
+        &self.notes
     }
 
     /// How much is covered of each kind of goal that the model has.

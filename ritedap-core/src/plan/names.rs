@@ -5,7 +5,7 @@ use std::fmt;
 use heck::ToSnakeCase;
 
 use super::Planned;
-use crate::model::{Model, NodeKind, TransitionId};
+use crate::model::{Model, NodeKind, TransitionId, VariableId};
 use crate::{Goal, Risk, ScenarioId};
 
 /// The name of a scenario's test, in its parts.
@@ -125,20 +125,32 @@ fn distinctive_actions(model: &Model, plan: &[Planned<'_>]) -> Vec<bool> {
 /// The most distinctive of a scenario's new goals, in a few words.
 fn describe_adds(model: &Model, planned: &Planned<'_>, is_distinctive: &[bool]) -> String {
     let rank = |goal: &Goal| match *goal {
-        Goal::Action(id) if is_distinctive[id.index()] => (5, model[id].risk),
-        Goal::Transition(id) if model[id].label.is_some() => (4, model[id].risk),
-        Goal::Input(..) => (3, Risk::ZERO),
-        Goal::Action(id) => (2, model[id].risk),
+        Goal::Action(id) if is_distinctive[id.index()] => (6, model[id].risk),
+        Goal::Transition(id) if model[id].label.is_some() => (5, model[id].risk),
+        Goal::Input(..) => (4, Risk::ZERO),
+        Goal::Action(id) => (3, model[id].risk),
         Goal::Transition(_) | Goal::Requirement(_) => (0, Risk::ZERO),
-        _ => (1, Risk::ZERO),
+        Goal::InputInAction(..) | Goal::Extreme(..) | Goal::Target(_) => (1, Risk::ZERO),
+        _ => (2, Risk::ZERO),
     };
     match planned.adds.iter().copied().max_by_key(rank) {
         None | Some(Goal::Pin(_)) => "more".to_owned(),
         Some(Goal::Action(id)) => model[id].name.clone(),
         Some(Goal::Transition(id)) => describe_transition(model, id),
         Some(Goal::Requirement(id)) => model[id].replace(|c: char| !c.is_ascii_alphanumeric(), " "),
-        Some(Goal::Input(id, value)) => {
-            format!("{} {}", model[id].name, model[id].show(value).replace('-', "minus "))
+        Some(Goal::Input(id, value)) => setting(model, id, value),
+        Some(Goal::InputInAction(id, value, action) | Goal::Extreme(action, _, id, value)) => {
+            format!("{} with {}", model[action].name, setting(model, id, value))
+        }
+        Some(Goal::Inside(id, _)) => format!("{} inside limit", describe_transition(model, id)),
+        Some(Goal::GuardSlip(id, _)) => format!("{} guard", describe_transition(model, id)),
+        Some(Goal::Target(id) | Goal::WrongTarget(id, _)) => {
+            format!("after {}", describe_transition(model, id))
+        }
+        Some(Goal::Ahead(action, ..)) => format!("{} overtaken", model[action].name),
+        Some(Goal::FirstEffects(first, _)) => format!("{} first", model[model[first].to].name),
+        Some(Goal::Between(overlap)) => {
+            format!("between {} and {}", model[overlap.first].name, model[overlap.second].name)
         }
         Some(Goal::Assignment(id, effect)) => {
             format!("changes {}", model[model[id].effects[effect].variable].name)
@@ -158,6 +170,10 @@ fn describe_adds(model: &Model, planned: &Planned<'_>, is_distinctive: &[bool]) 
             )
         }
     }
+}
+
+fn setting(model: &Model, id: VariableId, value: i64) -> String {
+    format!("{} {}", model[id].name, model[id].show(value).replace('-', "minus "))
 }
 
 fn describe_transition(model: &Model, id: TransitionId) -> String {

@@ -50,6 +50,10 @@ impl fmt::Display for Plan<'_> {
             writeln!(f, "  {}", goal.describe(model))?;
         }
 
+        if !self.notes.is_empty() {
+            writeln!(f, "\nnotes\n  {}", self.notes.join("\n  "))?;
+        }
+
         let mut by_id = Vec::from_iter(&self.scenarios);
         by_id.sort_by_key(|planned| &planned.short_id);
         for planned in by_id {

@@ -91,5 +91,5 @@ fn a_state_machine_with_a_counter_and_no_way_back() {
         _ -[pop if length > 0 => length -= 1]-> _;
         closed -[drain => length = 0]-> closed;
     }";
-    insta::assert_snapshot!(choices(text, &["", "max_steps = 5"]));
+    insta::assert_snapshot!(choices(text, &["", "max_steps = 5", "derive = transitions"]));
 }

@@ -96,8 +96,9 @@ fn golden_source() {
         let enums =
             Vec::from_iter(enums(&draft).iter().map(|each| format!("{}: {:?}", each.name, variants(each))));
         let stubs = harness::stubs(
-            &model.explore().unwrap(),
+            &harness::Choices::new(&model.explore().unwrap(), &Default::default()),
             "m",
+            &harness::Signatures::new(),
             [MethodKind::Hook(Hook::Start)].into_iter().chain(harness::required_methods(&model)),
         )
         .join("\n");

@@ -117,7 +117,7 @@ fn the_library_builds_a_model_with_no_text() {
 
 #[test]
 fn each_guard_is_met_on_both_sides_of_each_limit() {
-    let text = "lts m { action set, go; state s; var n: 0..=9 = 0; var on: bool; start -> s -[set if n < 9 => n += 1]-> s -[go if n == 2 && on || n > 6]-> s; }";
+    let text = "lts m { action set, go; state s, refused; var n: 0..=9 = 0; var on: bool; start -> s -[set if n < 9 => n += 1]-> s -[go if n == 2 && on || n > 6]-> s -[go else]-> refused; }";
     let model = model(text);
     let plan = model.plan(&Options::default()).unwrap();
     let mut goals = Vec::from_iter(
@@ -130,7 +130,7 @@ fn each_guard_is_met_on_both_sides_of_each_limit() {
         plan.scenarios().iter().any(|planned| {
             let replay = planned.scenario.replay();
             planned.transitions().zip(replay.states()).any(|(transition, before)| {
-                model[transition].label.as_deref() == Some("go") && before.values() == values
+                model.arrow(transition) == "s -[go]-> s" && before.values() == values
             })
         })
     };
@@ -138,7 +138,7 @@ fn each_guard_is_met_on_both_sides_of_each_limit() {
 
     // Neither flag alone ever shuts this guard.
     let both = self::model(
-        "lts m { action go, flip; state s; var a: bool = false; var b: bool = false; start -> s -[go if a && b]-> s -[flip => a = !a, b = a]-> s; }",
+        "lts m { action go, flip; state s; var a: bool = false; var b: bool = false; start -> s -[go if a && b]-> s -[go else]-> s -[flip => a = !a, b = a]-> s; }",
     );
     assert!(crate::plan(&both, "").unwrap().contains("guard limits: 3 of 3"));
 }

@@ -82,7 +82,7 @@ fn each_stage_is_refused_with_its_own_message_when_work_runs_out() {
     let cases = [
         (five.as_str(), "", 40, "guards to try: exploring stopped"),
         (&pinned, "order = total_risk", 400, "following the pins takes more than the limit of 400 steps"),
-        (DOOR, "", 2000, "finding tours takes more than the limit of 2000 steps"),
+        (DOOR, "derive = transitions", 2000, "finding tours takes more than the limit of 2000 steps"),
         (&five, "select = similarity(2)", 500, "comparing scenarios takes more than the limit of 500 steps"),
         (&five, "", 500, "searching for scenarios takes more than the limit of 500 steps"),
         (&chain(8), "select = random(100%)", 600, "ordering takes more than the limit of 600 steps"),

@@ -1,6 +1,9 @@
 //! Model text and options in, a plan out.
 
+mod blind;
 mod choices;
+mod first_effects;
+mod goals;
 mod golden;
 mod language;
 mod limits;

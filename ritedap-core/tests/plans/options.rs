@@ -56,7 +56,7 @@ fn pins_come_first_or_are_named_as_uncovered() {
 
 #[test]
 fn require_spares_only_what_is_ruled_out() {
-    let menu = model(MENU);
+    let menu = model(&MENU.replace("action d", r#"#[covers("R1")] action d"#));
     assert_eq!(
         steps(&menu, "avoid = [d, pick.none], require = [actions, transitions, requirements]"),
         "a b, c"
@@ -95,7 +95,7 @@ fn an_option_that_does_not_apply_is_an_error() {
         (&menu, "name = smoke", "`name` is no option of planning"),
         (&menu, "order = random(7)", "expected `seed`, found `7`"),
         (&door, "derive = boundary_interior", "`boundary_interior` does not apply to an lts"),
-        (&door, "repeats = 1", "`repeats` does not apply to `transitions`"),
+        (&door, "repeats = 1", "`repeats` does not apply to `conformance`"),
         (&door, "max_steps = 0", "a tour has at least one step"),
         (&door, "select = similarity(50%)", "tours have nothing redundant for `select` to drop"),
         (&door, "derive = until_revisit, max_steps = 5", "`max_steps` does not apply to `until_revisit`"),

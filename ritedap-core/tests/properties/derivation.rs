@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use ritedap_core::{Model, Plan, Scenario};
+use ritedap_core::{Goal, Model, Plan, Scenario, Space};
 
 use crate::interpreter::{Interpreter, Run, goals};
 use crate::{few, for_models, generate, options};
@@ -39,29 +39,40 @@ fn raised(plan: &Plan<'_>) -> Option<u32> {
         .find_map(|(_, value)| value.split_once("raised to ")?.1.split([' ', ')']).next()?.parse().ok())
 }
 
+/// The run of a scenario, which must be legal and finished.
+pub fn legal_run(interpreter: &Interpreter, scenario: &Scenario<'_>) -> Run {
+    let run = interpreter.replay(input(scenario), scenario.story()).expect("the scenario is a legal run");
+    assert!(interpreter.can_stop(&run), "the scenario stops where it may not");
+    run
+}
+
+/// The words for those of `goals` that the interpreter knows.
+fn described(model: &Model, goals: impl IntoIterator<Item = Goal>) -> BTreeSet<String> {
+    let is_known = |goal: &Goal| {
+        !matches!(goal, Goal::Assignment(..) | Goal::GuardSlip(..) | Goal::Target(_) | Goal::Pair(..))
+    };
+    goals.into_iter().filter(is_known).map(|goal| goal.describe(model)).collect()
+}
+
 /// Replays each scenario, and checks that it is legal and adds just the goals that the plan says.
 pub fn replay(
     plan: &Plan<'_>,
     interpreter: &Interpreter,
-    guards: &BTreeSet<(String, i64)>,
+    goals_of: impl Fn(&Run) -> BTreeSet<String>,
 ) -> Vec<BTreeSet<String>> {
     let mut covered = BTreeSet::new();
     let met = plan.scenarios().iter().map(|planned| {
-        let run = interpreter
-            .replay(input(&planned.scenario), planned.story())
-            .expect("the scenario is a legal run");
-        assert!(interpreter.can_stop(&run));
-        let met = goals(&run, guards);
-        let claimed = planned
-            .adds
-            .iter()
-            .map(|goal| goal.describe(plan.model()))
-            .filter(|goal| !goal.starts_with("pair"));
-        assert_eq!(BTreeSet::from_iter(claimed), &met - &covered);
+        let met = goals_of(&legal_run(interpreter, &planned.scenario));
+        assert_eq!(described(plan.model(), planned.adds.clone()), &met - &covered);
         covered.extend(met.clone());
         met
     });
     met.collect()
+}
+
+fn effects_shown<'m>(model: &'m Model, scenarios: Vec<Scenario<'m>>) -> usize {
+    let Ok(plan) = Space::of(&model.explore().unwrap(), scenarios).plan(&options("")) else { return 0 };
+    plan.coverage().iter().find(|each| each.kind == "effects").map_or(0, |effects| effects.covered)
 }
 
 #[test]
@@ -76,17 +87,32 @@ fn boundary_interior_is_every_bounded_run_and_the_plan_meets_all_their_goals() {
         assert_eq!(stories(&listed), sorted(runs.iter().map(|run| (run.input, run.story.clone()))));
         assert_eq!(plan.space(), runs.len() as u64);
 
-        let guards = runs.iter().flat_map(|run| run.guards.clone()).collect();
-        let all_goals = |runs: &[Run]| BTreeSet::from_iter(runs.iter().flat_map(|run| goals(run, &guards)));
-        let met = replay(&plan, &interpreter, &guards);
-        assert_eq!(BTreeSet::from_iter(met.into_iter().flatten()), all_goals(&runs));
+        let sightings = interpreter.sightings();
+        let all_goals =
+            |runs: &[Run]| BTreeSet::from_iter(runs.iter().flat_map(|run| goals(run, &sightings)));
+        let met = replay(&plan, &interpreter, |run| goals(run, &sightings));
+        let met = BTreeSet::from_iter(met.into_iter().flatten());
+        assert_eq!(met, all_goals(&runs));
         assert!(plan.scenarios().iter().all(|planned| !planned.adds.is_empty()));
-        assert_eq!(plan.uncovered().count(), 0);
+
+        // Only what a second repeat would meet is left, and it is named.
+        let mut ruled_out = BTreeSet::new();
+        if repeats < 2 {
+            ruled_out = &all_goals(&all_runs(&interpreter, [bound.max(2), 2])) - &met;
+        }
+        assert_eq!(BTreeSet::from_iter(plan.uncovered().map(|goal| goal.describe(model))), ruled_out);
+
         if bound > repeats {
             let is_own = |goal: &&String| !goal.starts_with("loop") && !goal.starts_with("order");
-            let lower = all_goals(&all_runs(&interpreter, [bound - 1, repeats]));
+            let lower_runs = all_runs(&interpreter, [bound - 1, repeats]);
+            let lower = all_goals(&lower_runs);
+            let mut shorter = listed.clone();
+            shorter.retain(|each| {
+                lower_runs.iter().any(|run| run.input == input(each) && each.story().eq(run.story.clone()))
+            });
             assert!(
-                all_goals(&runs).iter().filter(is_own).any(|goal| !lower.contains(goal)),
+                met.iter().filter(is_own).any(|goal| !lower.contains(goal))
+                    || effects_shown(model, shorter) < effects_shown(model, listed),
                 "a lower bound would do"
             );
         }
@@ -101,16 +127,8 @@ fn plans_of_spaces_too_large_to_list_are_legal_runs() {
         |seed| generate::activity(6 * seed),
         |model, text| {
             let (interpreter, plan) = (Interpreter::new(text), model.plan(&options("")).unwrap());
-            for planned in plan.scenarios() {
-                let run = interpreter
-                    .replay(input(&planned.scenario), planned.story())
-                    .expect("the scenario is a legal run");
-                let met = goals(&run, &BTreeSet::new());
-                assert!(
-                    interpreter.can_stop(&run)
-                        && planned.adds.iter().all(|goal| met.contains(&goal.describe(model)))
-                );
-            }
+            let sightings = interpreter.sightings();
+            replay(&plan, &interpreter, |run| goals(run, &sightings));
             plan.uncovered().count() == 0
         },
     );

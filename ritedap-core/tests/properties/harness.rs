@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use ritedap_core::harness::{Availability, availability, method_kinds, open_choices};
+use ritedap_core::harness::{Availability, Choices, availability, method_kinds};
 use ritedap_core::machine::{Hook, MethodKind};
 use ritedap_core::model::{NodeId, NodeKind};
 use ritedap_core::{Model, Scenario};
@@ -57,7 +57,9 @@ fn an_action_is_an_open_choice_where_it_has_two_targets() {
         60,
         |seed| generate::lts(2 * seed),
         |model, _| {
-            for (action, open) in model.actions.iter().zip(open_choices(&model.explore().unwrap())) {
+            let explored = model.explore().unwrap();
+            let two_targets = Choices::new(&explored, &options("")).two_targets();
+            for (action, open) in model.actions.iter().zip(two_targets) {
                 let runs = |state: NodeId| {
                     model[state]
                         .exits

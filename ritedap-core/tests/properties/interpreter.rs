@@ -1,5 +1,6 @@
 //! A naive interpreter of drafts, which shares nothing with the planner but the parser. It knows the guards
 //! and effects that `generate` writes, and words each goal as `Goal::describe` does.
+//! It leaves the goals that need mutants, such as effects, to the tests of slips.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -16,8 +17,42 @@ struct Token {
     /// The activities that it is in, each with the call that it returns to.
     calls: Vec<(String, String)>,
     node: String,
-    /// The forks that it has passed: a number for each passing, and the branch.
-    branches: Vec<(usize, usize)>,
+    branches: Vec<Branch>,
+}
+
+/// A branch of a fork that a token is in.
+#[derive(Clone, Debug, PartialEq)]
+struct Branch {
+    fork: String,
+    /// Another number each time that a fork is passed.
+    passing: usize,
+    /// From 1, in the order of the names of the branches' first nodes.
+    number: usize,
+}
+
+impl Branch {
+    fn is_rival_of(&self, other: &Self) -> bool {
+        self.passing == other.passing && self.number != other.number
+    }
+}
+
+/// Something seen with a value. Which goals that meets depends on the other values that it can be seen with.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Sighting {
+    subject: Subject,
+    value: i64,
+}
+
+pub type Sightings = BTreeSet<Sighting>;
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+enum Subject {
+    /// A guard is tried. The value is the distance from its limit.
+    Guard { arrow: String, condition: String, is_open: bool },
+    /// The action runs with this `n`. In an LTS, its state is named too.
+    Counter(String),
+    /// The action runs with this `vip`.
+    Input(String),
 }
 
 #[derive(Clone, Debug, Default)]
@@ -27,19 +62,52 @@ pub struct Run {
     pub input: Option<bool>,
     pub story: Vec<String>,
     pub goals: BTreeSet<String>,
-    /// Each guard on `n` that was met, open or shut, with the value.
-    pub guards: BTreeSet<(String, i64)>,
+    pub sightings: Sightings,
     /// The most repeats in one stay, of loops that write variables and of those that do not.
     pub most_repeats: [u32; 2],
     tokens: Vec<Token>,
     /// By the calls around a loop and its position.
     repeats: BTreeMap<(Vec<(String, String)>, usize), u32>,
-    ran: Vec<(String, Vec<(usize, usize)>)>,
+    ran: Vec<(String, Vec<Branch>)>,
 }
 
 impl Run {
     pub fn state(&self) -> (String, i64, bool) {
         (self.tokens[0].node.clone(), self.n, self.vip)
+    }
+
+    /// Notes the values that an action runs with, and how it lies among those of rival branches.
+    fn note_action(&mut self, action: &str, state: Option<&str>, branches: &[Branch]) {
+        self.goals.insert(format!("action {action}"));
+        let place = state.map_or(action.to_owned(), |state| format!("{action} in {state}"));
+        self.sightings.insert(Sighting { subject: Subject::Counter(place), value: self.n });
+        self.sightings
+            .insert(Sighting { subject: Subject::Input(action.to_owned()), value: self.vip.into() });
+        for own in branches {
+            let mut rivals_since = Vec::new();
+            let mut previous = None;
+            for (earlier, its_branches) in &self.ran {
+                if its_branches.contains(own) {
+                    // Two actions of an inner fork's branches are concurrent, and so not consecutive.
+                    let is_concurrent =
+                        its_branches.iter().any(|a| branches.iter().any(|b| a.is_rival_of(b)));
+                    previous = if is_concurrent { None } else { Some(earlier) };
+                    rivals_since.clear();
+                }
+                for rival in its_branches.iter().filter(|other| other.is_rival_of(own)) {
+                    self.goals.insert(format!("order {earlier} before {action}"));
+                    rivals_since.push(rival.number);
+                }
+            }
+            let Some(previous) = previous else { continue };
+            let Branch { fork, number, .. } = own;
+            for rival in rivals_since {
+                self.goals.insert(format!(
+                    "branch {rival} of {fork} between {previous} and {action} of branch {number}"
+                ));
+            }
+        }
+        self.ran.push((action.to_owned(), branches.to_vec()));
     }
 }
 
@@ -141,7 +209,8 @@ impl Interpreter {
                 };
                 next.story.push(word);
                 if let Some(action) = action {
-                    next.goals.insert(format!("action {action}"));
+                    let state = (self.draft.kind == Kind::Lts).then_some(token.node.as_str());
+                    next.note_action(action, state, &token.branches);
                     next.goals.extend(
                         self.declared(action)
                             .unwrap()
@@ -150,12 +219,12 @@ impl Interpreter {
                             .iter()
                             .map(|name| format!("requirement {name}")),
                     );
-                    for (earlier, branches) in &run.ran {
-                        if branches.iter().any(|a| token.branches.iter().any(|b| a.0 == b.0 && a.1 != b.1)) {
-                            next.goals.insert(format!("order {earlier} before {action}"));
-                        }
+                }
+                // A shut guard is tried only by another outcome, or another transition of its action.
+                for other in exits.iter().filter(|other| Self::holds(run, other) == Some(false)) {
+                    if action.is_none() || other.label.as_ref().map(|label| &label.text) == action {
+                        self.note_guard(&mut next, token, other, false);
                     }
-                    next.ran.push((action.clone(), token.branches.clone()));
                 }
                 self.take(&mut next, token, edge);
                 self.leave_loops(&mut next);
@@ -165,25 +234,26 @@ impl Interpreter {
         runs
     }
 
-    fn note_guard(&self, run: &mut Run, token: &Token, edge: &Edge, side: &str) {
+    fn note_guard(&self, run: &mut Run, token: &Token, edge: &Edge, is_open: bool) {
         let Guard::If(guard) = &edge.guard else { return };
-        let goal = format!("guard of {} {side} at the limit of {guard}", self.arrow(token, edge));
-        run.guards.insert((goal, if guard.to_string() == "vip" { 0 } else { run.n }));
+        let condition = guard.to_string();
+        let value =
+            condition.strip_prefix("n < ").map_or(0, |limit| (limit.parse::<i64>().unwrap() - run.n).abs());
+        let subject = Subject::Guard { arrow: self.arrow(token, edge), condition, is_open };
+        run.sightings.insert(Sighting { subject, value });
     }
 
     fn take(&self, run: &mut Run, token: &Token, edge: &Edge) {
         let arrow = self.arrow(token, edge);
-        self.note_guard(run, token, edge, "open");
+        self.note_guard(run, token, edge, true);
         run.goals.insert(format!("transition {arrow}"));
         run.goals.extend(edge.attributes.covers.iter().map(|name| format!("requirement {name}")));
         for effect in &edge.effects {
-            let before = (run.n, run.vip);
             match effect.to_string().as_str() {
                 "n += 1" => run.n += 1,
                 "n = 0" => run.n = 0,
                 _ => run.vip = !run.vip,
             }
-            run.goals.extend((before != (run.n, run.vip)).then(|| format!("effect {effect} of {arrow}")));
         }
         let scope = &self.scope(&token.calls).name.text;
         for (index, (_, head, nodes)) in self.loops.iter().enumerate().filter(|(_, each)| each.0 == *scope) {
@@ -241,7 +311,7 @@ impl Interpreter {
                 self.leave_loops_of_call(run, &token);
                 // Forks of the activity that has ended are over too.
                 if let Some((_, call)) = token.calls.pop() {
-                    token.branches.retain(|(passing, _)| passing % 10 <= token.calls.len());
+                    token.branches.retain(|branch| branch.passing % 10 <= token.calls.len());
                     token.node = call;
                     self.take(run, &token, self.exits(&token)[0]);
                 }
@@ -253,15 +323,12 @@ impl Interpreter {
             }
             (_, Some(Declared::Fork)) => {
                 let passing = (run.story.len() * 10 + token.branches.len()) * 10 + token.calls.len();
-                for (branch, edge) in exits.into_iter().enumerate() {
-                    self.take(
-                        run,
-                        &Token {
-                            branches: [&token.branches[..], &[(passing, branch)]].concat(),
-                            ..token.clone()
-                        },
-                        edge,
-                    );
+                let mut entries = exits;
+                entries.sort_by_key(|edge| &edge.to.text);
+                for (number, edge) in (1..).zip(entries) {
+                    let mut token = token.clone();
+                    token.branches.push(Branch { fork: token.node.clone(), passing, number });
+                    self.take(run, &token, edge);
                 }
             }
             (_, Some(Declared::Join)) => match run.tokens.iter().position(|other| other.node == token.node) {
@@ -272,14 +339,7 @@ impl Interpreter {
                 }
                 None => run.tokens.push(token),
             },
-            _ => {
-                for edge in
-                    exits.into_iter().filter(|edge| Self::holds(run, edge) == Some(false)).collect::<Vec<_>>()
-                {
-                    self.note_guard(run, &token, edge, "shut");
-                }
-                run.tokens.push(token);
-            }
+            _ => run.tokens.push(token),
         }
     }
 
@@ -291,6 +351,22 @@ impl Interpreter {
             .partition(|((calls, _), _)| calls.starts_with(&token.calls));
         self.leave_loops(run);
         run.repeats = outer;
+    }
+
+    /// All that any run can see, however long it is.
+    pub fn sightings(&self) -> Sightings {
+        let mut open = self.starts();
+        let mut seen = BTreeSet::new();
+        let mut all = Sightings::new();
+        while let Some(mut run) = open.pop() {
+            all.append(&mut run.sightings);
+            let places =
+                BTreeSet::from_iter(run.tokens.iter().map(|token| (token.calls.clone(), token.node.clone())));
+            if seen.insert((places, run.n, run.vip)) {
+                open.extend(self.next(&run));
+            }
+        }
+        all
     }
 
     /// The run that tells this story, if the model allows it.
@@ -330,15 +406,36 @@ fn find_loops(scope: &Draft, nodes: &[String], loops: &mut Vec<(String, String, 
     }
 }
 
-/// A run's goals, with its guards' where it met them as near to their limits as any of `all` does.
-pub fn goals(run: &Run, all: &BTreeSet<(String, i64)>) -> BTreeSet<String> {
-    let is_nearest = |(goal, n): &&(String, i64)| {
-        all.iter().all(|(other, m)| other != goal || if goal.contains(" open ") { m <= n } else { m >= n })
-    };
-    run.guards
-        .iter()
-        .filter(is_nearest)
-        .map(|(goal, _)| goal.clone())
-        .chain(run.goals.iter().cloned())
-        .collect()
+/// The goals that a run meets, in a model where `all` can be seen.
+pub fn goals(run: &Run, all: &Sightings) -> BTreeSet<String> {
+    let mut goals = run.goals.clone();
+    for &Sighting { ref subject, value } in &run.sightings {
+        let values =
+            Vec::from_iter(all.iter().filter(|other| other.subject == *subject).map(|other| other.value));
+        let (low, high) = (values[0], values[values.len() - 1]);
+        match subject {
+            Subject::Guard { arrow, condition, is_open } if value == low => {
+                let side = if *is_open { "open" } else { "shut" };
+                goals.insert(format!("guard of {arrow} {side} at the limit of {condition}"));
+            }
+            Subject::Guard { arrow, condition, is_open: true } if value >= high.min(low + 2) => {
+                goals.insert(format!("guard of {arrow} open well inside the limit of {condition}"));
+            }
+            Subject::Counter(action) if low < high && (value == low || value == high) => {
+                goals.insert(format!("action {action} with n = {value}"));
+            }
+            Subject::Input(action) if low < high => {
+                goals.insert(format!("input vip = {} in {action}", value == 1));
+            }
+            _ => {}
+        }
+    }
+    goals
+}
+
+/// Those of [`goals`] that `derive = transitions` has too.
+pub fn basic_goals(run: &Run, all: &Sightings) -> BTreeSet<String> {
+    let mut goals = goals(run, all);
+    goals.retain(|goal| ![" well inside ", " with n = ", " in "].iter().any(|words| goal.contains(words)));
+    goals
 }

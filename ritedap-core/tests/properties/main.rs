@@ -1,5 +1,6 @@
 //! Seeded property tests. Each fast algorithm is held to a naive one on random models.
 
+mod budgets;
 mod derivation;
 mod generate;
 mod harness;

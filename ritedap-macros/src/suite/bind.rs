@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use proc_macro2::TokenStream;
 use quote::ToTokens;
 use ritedap_core::draft::Kind;
-use ritedap_core::harness::{self, Availability};
+use ritedap_core::harness::{self, Availability, Blind, Choices, Parameters, Signatures};
 use ritedap_core::machine::{Hook, MethodKind};
 use ritedap_core::model::{NodeId, NodeKind, VariableId};
 use ritedap_core::spelling::{identifier, type_name};
@@ -13,7 +13,9 @@ use ritedap_core::syntax::{Parser, SuiteAttribute};
 use ritedap_core::text::{nearest, suggest};
 use ritedap_core::{Explored, Model};
 use syn::ext::IdentExt;
-use syn::{FnArg, Ident, Pat, PatType, ReceiverKind, Signature, Type};
+use syn::{
+    FnArg, GenericArgument, Ident, Pat, PatType, PathArguments, ReceiverKind, ReturnType, Signature, Type,
+};
 
 use super::ast::Impl;
 use super::fixtures;
@@ -41,6 +43,43 @@ pub(super) enum Argument {
     /// The outcome that the scenario takes there next, and whether it may take none.
     Decision(NodeId, bool),
     Fixture,
+}
+
+impl Bound<'_> {
+    pub fn has(&self, kind: MethodKind) -> bool {
+        self.methods.iter().any(|method| method.kind == kind)
+    }
+}
+
+impl Method<'_> {
+    fn takes(&self) -> Parameters {
+        let mut takes = Parameters::default();
+        for &(argument, _) in &self.parameters {
+            match argument {
+                Argument::Variable(variable) => takes.variables.push(variable),
+                Argument::Decision(decision, _) => takes.decisions.push(decision),
+                Argument::State => takes.state = true,
+                Argument::NextState => takes.next_state = true,
+                Argument::Step => takes.step = true,
+                Argument::Fixture => {}
+            }
+        }
+        takes
+    }
+
+    /// Whether it is written to return `()` or a `Result` of that. An alias is left to rustc.
+    fn returns_nothing(&self) -> bool {
+        let is_unit = |ty: &Type| matches!(ty, Type::Tuple(tuple) if tuple.elems.is_empty());
+        let ReturnType::Type(_, ty) = &self.signature.output else { return true };
+        if let Some(last) = last_segment(ty)
+            && last.ident == "Result"
+            && let PathArguments::AngleBracketed(arguments) = &last.arguments
+            && let Some(GenericArgument::Type(value)) = arguments.args.first()
+        {
+            return is_unit(value);
+        }
+        is_unit(ty)
+    }
 }
 
 struct Binder<'m> {
@@ -139,10 +178,14 @@ impl Binder<'_> {
         let claimed = BTreeSet::from_iter(&names);
         let unclaimed =
             Vec::from_iter(kinds.keys().filter(|name| !claimed.contains(name)).map(String::as_str));
-        let choices = harness::open_choices(self.explored);
+        let choices = Choices::new(self.explored, &self.attribute.options);
+        let two_targets = choices.two_targets();
+        let has_output = harness::actions_with_output(self.model);
 
         let mut missing = BTreeSet::from_iter(harness::required_methods(self.model));
         let mut methods = Vec::new();
+        let output = MethodKind::Hook(Hook::Output);
+        missing.insert(output);
         for (method, name) in item.methods.iter().zip(&names) {
             let signature = &method.signature;
             let Some(&kind) = kinds.get(name) else {
@@ -154,18 +197,42 @@ impl Binder<'_> {
                 self.unknown_method(signature, meant);
                 continue;
             };
-            let is_required = missing.remove(&kind);
-            if kind == MethodKind::Hook(Hook::Output) && !is_required {
+            missing.remove(&kind);
+            if kind == output && !has_output.contains(&true) {
                 let message = "`output` would never run: no transition has an `#[output]`";
                 self.error(&signature.ident, message, "add one to the model, or remove the method");
             } else {
-                methods.push(self.method(kind, signature, &choices));
+                methods.push(self.method(kind, signature, &two_targets));
             }
         }
+        let needs_output = |method: &Method<'_>| {
+            matches!(method.kind, MethodKind::Action(action) if has_output[action])
+                && method.returns_nothing()
+        };
+        if !methods.iter().any(needs_output) {
+            missing.remove(&output);
+        }
+
+        let signatures = Signatures::from_iter(methods.iter().map(|method| (method.kind, method.takes())));
         if !missing.is_empty() {
-            self.missing_methods(item, missing);
+            let stubs = harness::stubs(&choices, &self.model_path(), &signatures, missing);
+            self.missing_methods(item, &stubs);
+        } else if self.errors.is_empty() {
+            // After another error, the parameter that would see a choice may only be misspelt.
+            for blind in choices.blind(&signatures) {
+                self.blind_choice(item, &methods, blind);
+            }
         }
         methods
+    }
+
+    /// Blames the method that should be told the choice, or else the type.
+    fn blind_choice(&mut self, item: &Impl, methods: &[Method<'_>], blind: Blind) {
+        let (message, help) = blind.explain(self.model, &self.model_path());
+        match methods.iter().find(|method| method.kind == blind.method(self.model)) {
+            Some(method) => self.error(&method.signature.ident, &message, &help),
+            None => self.error(&item.ty, &message, &help),
+        }
     }
 
     fn unknown_method(&mut self, signature: &Signature, meant: Option<&str>) {
@@ -181,12 +248,12 @@ impl Binder<'_> {
         self.error(&signature.ident, &message, &help);
     }
 
-    fn missing_methods(&mut self, item: &Impl, missing: BTreeSet<MethodKind>) {
-        let (some, them) = match missing.len() {
+    fn missing_methods(&mut self, item: &Impl, stubs: &[String]) {
+        let (some, them) = match stubs.len() {
             1 => ("a method".to_owned(), "it"),
             count => (format!("{count} methods"), "them"),
         };
-        let stubs = harness::stubs(self.explored, &self.model_path(), missing).join("\n\n");
+        let stubs = stubs.join("\n\n");
         let message = format!("`{}` needs {some} that this impl lacks", self.model.name);
         self.error(&item.ty, &message, &format!("add {them}:\n\n{stubs}\n"));
     }
@@ -200,7 +267,7 @@ impl Binder<'_> {
         &mut self,
         kind: MethodKind,
         signature: &'i Signature,
-        choices: &[Option<NodeId>],
+        two_targets: &[Option<NodeId>],
     ) -> Method<'i> {
         let errors_before = self.errors.len();
         let mut parameters = Vec::new();
@@ -226,7 +293,7 @@ impl Binder<'_> {
             }
         }
         if let MethodKind::Action(action) = kind
-            && let Some(state) = choices[action.index()]
+            && let Some(state) = two_targets[action.index()]
             && self.errors.len() == errors_before
             && !parameters
                 .iter()

@@ -4,21 +4,24 @@ use std::collections::BTreeMap;
 
 use proc_macro2::{Ident, Literal, Span, TokenStream};
 use quote::{format_ident, quote, quote_spanned};
-use ritedap_core::Model;
 use ritedap_core::machine::{Hook, MethodKind};
 use ritedap_core::model::Type;
 use ritedap_core::spelling::type_name;
 use ritedap_core::syntax::SuiteAttribute;
+use ritedap_core::{Model, harness};
 use syn::spanned::Spanned;
 use syn::{PatType, ReceiverKind};
 
-use super::bind::{Argument, Method};
+use super::bind::{Argument, Bound, Method};
 use crate::ident;
 
 pub(super) struct Dispatch<'a> {
     model: &'a Model,
     attribute: &'a SuiteAttribute,
     ty: &'a TokenStream,
+    has_output_method: bool,
+    /// For each action, whether a transition of it has an `#[output]`.
+    has_output: Vec<bool>,
     /// For each enum in use, a constant that lists its variants.
     enums: BTreeMap<String, TokenStream>,
     /// For each integer parameter, a constant that converts to its type.
@@ -26,8 +29,16 @@ pub(super) struct Dispatch<'a> {
 }
 
 impl<'a> Dispatch<'a> {
-    pub fn new(model: &'a Model, attribute: &'a SuiteAttribute, ty: &'a TokenStream) -> Self {
-        Self { model, attribute, ty, enums: BTreeMap::new(), narrowings: Vec::new() }
+    pub fn new(model: &'a Model, attribute: &'a SuiteAttribute, bound: &'a Bound<'_>) -> Self {
+        Self {
+            model,
+            attribute,
+            ty: &bound.ty,
+            has_output_method: bound.has(MethodKind::Hook(Hook::Output)),
+            has_output: harness::actions_with_output(model),
+            enums: BTreeMap::new(),
+            narrowings: Vec::new(),
+        }
     }
 
     /// The items that the arms need beside them.
@@ -57,7 +68,9 @@ impl<'a> Dispatch<'a> {
         let number = Literal::usize_unsuffixed(number);
         let call = quote!(__call);
         let returned = quote_spanned!(name.span()=> __Returned(#result));
-        let body = match kind {
+        let compare_answer =
+            quote_spanned!(name.span()=> #call.compare(::core::option::Option::Some(#returned.shown())));
+        let body = match *kind {
             MethodKind::Hook(Hook::Start) => {
                 let started = quote_spanned!(name.span()=> #returned.started::<#ty>());
                 // Fixtures can be moved only once, and then the driver starts no second scenario.
@@ -65,7 +78,14 @@ impl<'a> Dispatch<'a> {
                 let fixtures = has_fixtures.then(|| quote!(let __fixtures = __fixtures.take().unwrap();));
                 quote!({ #fixtures *__system = ::core::option::Option::Some(#started); })
             }
-            MethodKind::Hook(Hook::Output) => quote_spanned!(name.span()=> #call.compare(&#returned.shown())),
+            MethodKind::Hook(Hook::Output) => compare_answer,
+            MethodKind::Action(action) if self.has_output[action] => {
+                if self.has_output_method {
+                    quote_spanned!(name.span()=> #call.compare(#returned.answer()))
+                } else {
+                    compare_answer
+                }
+            }
             _ => quote_spanned!(name.span()=> #returned.checked()),
         };
         quote!(#number => #body,)

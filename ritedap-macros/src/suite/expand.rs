@@ -14,7 +14,7 @@ use syn::PatType;
 
 use super::bind::{Argument, Bound, parameter_name};
 use super::dispatch::Dispatch;
-use super::fixtures;
+use super::{fixtures, never_run};
 use crate::{ident, token_span};
 
 /// Crates whose test attribute needs an `async fn`, whatever the steps are.
@@ -56,13 +56,21 @@ pub(super) fn expand(
     let private = &expansion.private;
     let tests = plan.scenarios().iter().enumerate();
     let tests = tests.map(|(position, planned)| {
-        expansion.test(&planned.name, &quote!(#private::Test::Planned(#position)))
+        // One error is enough.
+        let check = match &attribute.test {
+            Some(test) if position == 0 => never_run::test_attribute_check(test),
+            _ => TokenStream::new(),
+        };
+        expansion.test(&planned.name, &quote!(#private::Test::Planned(#position)), &check)
     });
-    let walk = attribute.walks().then(|| expansion.test("walk", &quote!(#private::Test::Walk)));
+    let walk =
+        attribute.walks().then(|| expansion.test("walk", &quote!(#private::Test::Walk), &TokenStream::new()));
     let snapshot = expansion.snapshot_test();
     let uncovered = expansion.uncovered_test();
+    let second_impl_check = never_run::second_impl_check(private, bound);
     quote! {
         #run
+        #second_impl_check
 
         #[cfg(test)]
         #[allow(unused_imports, non_snake_case, clippy::all, clippy::pedantic, clippy::nursery, clippy::restriction)]
@@ -92,7 +100,7 @@ fn numbers(list: impl Iterator<Item = usize>) -> TokenStream {
 
 impl Expansion<'_> {
     fn has(&self, hook: Hook) -> bool {
-        self.bound.methods.iter().any(|method| method.kind == MethodKind::Hook(hook))
+        self.bound.has(MethodKind::Hook(hook))
     }
 
     fn run_function(&self) -> TokenStream {
@@ -101,7 +109,7 @@ impl Expansion<'_> {
         let program = self.plan.explored().program();
         let mut numbers =
             Vec::from_iter(bound.methods.iter().map(|method| program.method_number(method.kind)));
-        let mut dispatch = Dispatch::new(self.plan.model(), attribute, ty);
+        let mut dispatch = Dispatch::new(self.plan.model(), attribute, bound);
         let arms = bound.methods.iter().zip(&numbers).map(|(method, &number)| dispatch.arm(number, method));
         let arms = TokenStream::from_iter(arms);
         let items = dispatch.into_items();
@@ -116,6 +124,7 @@ impl Expansion<'_> {
         quote! {
             #[allow(dead_code, unused, non_snake_case, clippy::all, clippy::pedantic, clippy::nursery, clippy::restriction)]
             async fn #run(__test: #private::Test, __fixtures: (#(#fixture_types,)*)) {
+                use #private::{FallibleAnswer as _, PlainAnswer as _};
                 use #private::{Returned as __Returned, Shown as _, fill as __fill, narrowing as __narrowing};
                 static __SUITE: #private::Suite = #suite;
                 #items
@@ -165,8 +174,9 @@ impl Expansion<'_> {
         }
     }
 
-    /// A test under the user's attributes, which hands `what` and its fixtures to the run function.
-    fn test(&self, name: &str, what: &TokenStream) -> TokenStream {
+    /// A test under the user's attributes, which starts with `check` and hands `what` and its fixtures to the run
+    /// function.
+    fn test(&self, name: &str, what: &TokenStream, check: &TokenStream) -> TokenStream {
         let Self { private, run, attribute, .. } = self;
         let name = Ident::new(name, Span::call_site());
         let test = attribute.test.clone().unwrap_or_else(|| quote!(::core::prelude::v1::test));
@@ -177,10 +187,12 @@ impl Expansion<'_> {
             quote!(#(#attrs)* #name: #ty)
         });
         let future = quote!(super::#run(#what, (#(#names,)*)));
+        // rustc takes a function for used if dead code is allowed around it, and the check would then pass.
+        let lint = (!check.is_empty()).then(|| quote!(#[warn(dead_code)]));
         if self.is_async {
-            quote!(#[#test] #(#[#attrs])* async fn #name(#(#parameters),*) { #future.await; })
+            quote!(#[#test] #(#[#attrs])* #lint async fn #name(#(#parameters),*) { #check #future.await; })
         } else {
-            quote!(#[#test] #(#[#attrs])* fn #name(#(#parameters),*) { #private::block_on(#future); })
+            quote!(#[#test] #(#[#attrs])* #lint fn #name(#(#parameters),*) { #check #private::block_on(#future); })
         }
     }
 

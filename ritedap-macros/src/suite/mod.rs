@@ -5,6 +5,7 @@ mod bind;
 mod dispatch;
 mod expand;
 mod fixtures;
+mod never_run;
 
 use proc_macro2::{Span, TokenStream, TokenTree};
 use quote::{ToTokens, quote};
@@ -19,8 +20,10 @@ use ast::Impl;
 /// editor keeps its completion and navigation.
 pub(crate) fn forward(arguments: &TokenStream, item: &TokenStream) -> TokenStream {
     let (parser, later) = (Parser::default(), later_attributes(item));
-    // Rust knows no `#[fixture]`, so the last of our attributes on an impl takes those marks away.
-    let mut output = if later.is_empty() { fixtures::unmarked(item) } else { item.clone() };
+    // Rust knows no `#[fixture]`, so the last of our attributes on an impl takes those marks away. It also
+    // adds what must be added only once.
+    let mut output =
+        if later.is_empty() { never_run::with_hooks_marked(fixtures::unmarked(item)) } else { item.clone() };
     let mut modules =
         later.into_iter().filter_map(|arguments| Some(parser.attribute(arguments).ok()?.module()));
     output.extend(match parser.attribute(arguments.clone()) {

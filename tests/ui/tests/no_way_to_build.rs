@@ -6,6 +6,7 @@ struct Bare;
 impl Bare {
     fn pay(&self) {}
     fn ship(&self) {}
+    fn gift(&self, _gift: shop::Gift) {}
 }
 
 fn main() {}

@@ -12,6 +12,7 @@ include!("../shop.rs");
 impl Steps {
     fn pay(&self) {}
     fn ship(&self) {}
+    fn gift(&self, _gift: shop::Gift) {}
 }
 
 fn main() {}

@@ -4,6 +4,7 @@ include!("../shop.rs");
 impl Steps {
     fn pay(&self, _items: u8, _payment: shop::Gift) {}
     fn ship(&self, _items: f64) {}
+    fn gift(&self, _gift: shop::Gift) {}
 }
 
 fn main() {}

@@ -13,7 +13,7 @@ struct Steps;
 
 #[ritedap::tests(dice, order = total_risk, repeats = 12)]
 impl Steps {
-    fn roll(&self) {}
+    fn roll(&self, _d: dice::D) {}
 }
 
 fn main() {}

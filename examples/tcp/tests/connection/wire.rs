@@ -36,7 +36,8 @@ impl Wire {
         let mut device = Loopback::new(Medium::Ip);
         let mut interface = Interface::new(Config::new(HardwareAddress::Ip), &mut device, Instant::ZERO);
         interface.update_ip_addrs(|addresses| addresses.push(IpCidr::new(LOCAL.0.into(), 24)).unwrap());
-        let mut socket = Socket::new(SocketBuffer::new(vec![0; 1024]), SocketBuffer::new(vec![0; 1024]));
+        // The peer may never acknowledge, so the second holds all that the longest walk can send.
+        let mut socket = Socket::new(SocketBuffer::new(vec![0; 1024]), SocketBuffer::new(vec![0; 1 << 16]));
         socket.set_ack_delay(None);
         socket.set_nagle_enabled(false);
         let mut sockets = SocketSet::new(Vec::new());

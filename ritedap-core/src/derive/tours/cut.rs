@@ -44,11 +44,11 @@ pub(super) fn tighten(
     Ok(tours)
 }
 
-/// Of some tours. Lower is better: the least cost, then the most tours, then the fewest edges.
+/// Of some tours. Lower is better: the least cost, then the fewest tours, then the fewest edges.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Rank {
     cost: i128,
-    negated_tours: i64,
+    tours: i64,
     edges: i64,
 }
 
@@ -56,7 +56,7 @@ impl Rank {
     pub fn of(graph: &Graph, tours: &[Path]) -> Self {
         let mut rank = Self::default();
         for tour in tours {
-            rank.negated_tours -= 1;
+            rank.tours += 1;
             for &edge in tour {
                 rank.cost += i128::from(graph.edges[edge].cost.0);
                 rank.edges += 1;
@@ -161,7 +161,7 @@ fn cut(shortest_paths: &ShortestPaths<'_>, walk: &[EdgeId], needed: &[usize]) ->
             let start = position as i64 - prefix.edges as i64;
             let rank = Rank {
                 cost: so_far.cost + prefix.cost - cost_before[position],
-                negated_tours: so_far.negated_tours - 1,
+                tours: so_far.tours + 1,
                 edges: so_far.edges - start,
             };
             add_opening(&mut openings, Opening { start, rank, needed_before, prefix });

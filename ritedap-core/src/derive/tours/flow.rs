@@ -50,10 +50,6 @@ pub(super) fn balance(graph: &Graph, required: &[EdgeId], meter: &Meter) -> Resu
 
 impl Network {
     fn new(graph: &Graph) -> Self {
-        let mut is_initial = vec![false; graph.len()];
-        for edge in graph.edges_from(ROOT) {
-            is_initial[edge.to] = true;
-        }
         let mut residuals = vec![Vec::new(); graph.len()];
         for arc in graph.node_ids().flat_map(|node| arcs_from(graph, node)) {
             let from = arc.source(graph);
@@ -61,11 +57,8 @@ impl Network {
             let mut cost = 0;
             if let Some(edge) = arc.edge(graph) {
                 cost = i128::from(graph.edges[edge].cost.0) * COST_SCALE;
-                // To break ties, a step weighs 2, and a restart is worth 1: at equal cost, fewer steps and more
-                // tours. The 1 is moved to the steps into and out of initial states, so no weight is negative.
-                if from != ROOT {
-                    cost += 2 + i128::from(is_initial[to]) - i128::from(is_initial[from]);
-                }
+                // To break ties: at equal cost, fewer tours and fewer steps.
+                cost += if from == ROOT { 3 } else { 2 };
             }
             residuals[from].push(Residual { arc, to, cost, undoes: false });
             residuals[to].push(Residual { arc, to: from, cost: -cost, undoes: true });

@@ -15,20 +15,20 @@ use crate::goal::Goals;
 use crate::graph::{Edge, Graph, Path, TooLarge};
 use crate::limits::Meter;
 use crate::machine::hash::Rng;
-use crate::{Error, Limits, Model};
+use crate::{Error, Limits, Model, Set};
 use shortest_paths::ShortestPaths;
 
 /// Small graphs get several attempts: as many as fit in this many edges.
 const EFFORT: usize = 4000;
 const MAX_ATTEMPTS: usize = 12;
 
-/// The tours, and `max_steps` if a goal needed it raised.
-pub(super) fn tours(
-    graph: &Graph,
-    goals: usize,
-    max_steps: u32,
-    limits: &Limits,
-) -> Result<(Vec<Path>, Option<u32>), Error> {
+pub(super) struct Tours {
+    pub paths: Vec<Path>,
+    /// `max_steps`, if a goal needed it raised.
+    pub raised: Option<u32>,
+}
+
+pub(super) fn tours(graph: &Graph, goals: usize, max_steps: u32, limits: &Limits) -> Result<Tours, Error> {
     let shortest_paths = ShortestPaths::new(graph, goals, max_steps as usize);
     let meter = Meter::new(limits);
     let mut best: Option<(cut::Rank, Vec<Path>)> = None;
@@ -66,7 +66,7 @@ pub(super) fn tours(
     let (_, tours) = best.expect("there is at least one attempt");
     let steps = shortest_paths.max_edges as u32 - 1;
     let raised = if steps > max_steps { Some(steps) } else { None };
-    Ok((tours.iter().map(|tour| graph.origins(tour)).collect(), raised))
+    Ok(Tours { paths: tours.iter().map(|tour| graph.origins(tour)).collect(), raised })
 }
 
 /// The graph with the last transition beside each state, and a goal for each two that follow each other.
@@ -85,6 +85,16 @@ pub(super) fn pairs(model: &Model, graph: &Graph, goals: &mut Goals) -> Result<G
         );
         Error::limit(message, "use `derive = transitions`, or narrow the model with `avoid`")
     })
+}
+
+/// Adds the goal of each two transitions that can follow each other, and marks no edge.
+pub(super) fn add_all_pairs(graph: &Graph, goals: &mut Goals) {
+    let entries = Set::from_iter(graph.edges.iter().filter_map(|edge| Some((edge.transition?, edge.to))));
+    for (first, node) in entries {
+        for second in graph.edges_from(node).iter().filter_map(|edge| edge.transition) {
+            goals.pair(first, second);
+        }
+    }
 }
 
 const HELP: &str = "use smaller ranges or fewer inputs, or narrow the model with `avoid`";

@@ -1,5 +1,7 @@
 //! From a model to the program that the machine steps. Every call is inlined, so each token has a site of its own.
 
+mod first_effects;
+
 use ritedap_machine::hash::Fnv;
 use ritedap_machine::{self as machine, Exit, ExitId, Program, Role, Site, SiteId};
 
@@ -70,7 +72,7 @@ pub(crate) fn lower(model: &Model) -> Result<Lowered, Error> {
         first: variable.first,
     });
     let highest_risk = model.transitions.iter().map(|transition| transition.risk).max().unwrap_or_default();
-    let program = Program {
+    let mut program = Program {
         name: model.name.clone(),
         kind: model.kind,
         actions: actions.collect(),
@@ -81,6 +83,9 @@ pub(crate) fn lower(model: &Model) -> Result<Lowered, Error> {
         exits: inliner.exits,
         first_site,
     };
+    for (site, role) in first_effects::racing_roles(model, &program) {
+        program.sites[site].role = role;
+    }
     Ok(Lowered { program, branches: inliner.branches })
 }
 
@@ -169,7 +174,10 @@ impl Inliner<'_> {
             for &exit in &model[node].exits {
                 let back = self.add_site(&instance, node, Role::Pass, &[exit]);
                 match model[node].kind {
-                    NodeKind::Call(callee) => self.calls.push(Call { callee, entry, back }),
+                    NodeKind::Call(callee) => {
+                        self.sites[back].call_path = Some(self.call_path(&instance, node));
+                        self.calls.push(Call { callee, entry, back });
+                    }
                     _ => self.sites[entry].onward.push(back),
                 }
             }
@@ -181,6 +189,15 @@ impl Inliner<'_> {
             return Err(Error::limit(message, "call nested activities from fewer places").or_at(model.span));
         }
         Ok(instance.sites[&model[activity].start])
+    }
+
+    /// The name of a call, after those of the calls around it.
+    fn call_path(&self, instance: &Instance, call: NodeId) -> String {
+        let name = &self.model[call].name;
+        match instance.caller.and_then(|caller| self.sites[caller].call_path.as_ref()) {
+            Some(outer) => format!("{outer}.{name}"),
+            None => name.clone(),
+        }
     }
 
     fn add_site(
@@ -201,7 +218,15 @@ impl Inliner<'_> {
             NodeKind::State { is_final } => is_final || self.stops_anywhere,
             _ => false,
         };
-        self.sites.push(Site { node, role, can_stop, exits, onward: Vec::new(), caller: instance.caller });
+        self.sites.push(Site {
+            node,
+            role,
+            can_stop,
+            exits,
+            onward: Vec::new(),
+            caller: instance.caller,
+            call_path: None,
+        });
         let own = model[node].branch.map(|(fork, index)| Branch { fork: instance.sites[&fork], index });
         self.branches.push(own.or(instance.outer));
         site

@@ -1,0 +1,256 @@
+//! Lists the slips of a model, and keeps each that some scenario can reveal, with the strongest evidence there is.
+//!
+//! Without outputs, a guard's slips need no watching: its limits, which are marks on edges, reveal them at once.
+
+use ritedap_machine::{Operator, SiteId, Term};
+
+use super::mutants::{Change, Mutants, Slip};
+use super::witness::Pair;
+use super::{Evidence, Fate, Progress, Watched, Watches, Witness};
+use crate::goal::GuardSlip;
+use crate::graph::{EdgeId, GoalId, VertexId};
+use crate::model::{Condition, Guard, Logic, NodeId, Test, TransitionId, VariableId};
+use crate::{Goal, Map, Model};
+
+/// The work of finding which slips can be revealed. Those that it has no time for count as if they could.
+pub(super) const MOST_WORK: u64 = 8_000_000;
+
+/// Past so many wrong targets, those of the remaining transitions are not followed, and are named as uncovered.
+const MOST_TARGETS: usize = 100_000;
+
+impl Watches {
+    pub(super) fn add_slips(&mut self, model: &Model, is_thorough: bool) -> Vec<Goal> {
+        let has_outputs = model.transitions.iter().any(|transition| transition.output.is_some());
+        if !has_outputs && model.transitions.iter().all(|transition| transition.effects.is_empty()) {
+            return Vec::new();
+        }
+        self.mutants = Some(Mutants::new(self.states.clone()));
+        let mut goals = self.add_effects(model, has_outputs);
+        if is_thorough && has_outputs {
+            goals.extend(self.add_guards(model));
+            goals.extend(self.add_targets(model));
+        }
+        for goal in self.goals() {
+            if let Watched::Slip(slip, _) = &self.watched[goal.index() - self.first] {
+                for &transition in &model[model[slip.transition].from].exits {
+                    if self.can_start(goal, transition) {
+                        self.starting_on[transition].push(goal);
+                    }
+                }
+            }
+        }
+        goals
+    }
+
+    /// Whether a goal's track can start on a transition. A guard also has a part in its rivals.
+    pub(super) fn can_start(&self, goal: GoalId, taken: TransitionId) -> bool {
+        let transitions = &self.states.program.transitions;
+        match &self.watched[goal.index() - self.first] {
+            Watched::Slip(Slip { transition, change: Change::Guard(_) }, _) => {
+                let (own, taken) = (&transitions[*transition], &transitions[taken]);
+                own.from == taken.from && own.action == taken.action
+            }
+            Watched::Slip(slip, _) => slip.transition == taken,
+            Watched::Gap(gap) => gap.transition == taken,
+            Watched::Nothing => false,
+        }
+    }
+
+    /// Adds a goal, unless no scenario meets it.
+    pub(super) fn add_if_possible(&mut self, watched: Watched) -> bool {
+        let goal = self.push(watched);
+        let states = self.states.clone();
+        let is_possible = !matches!(self.witness(&states.graph, goal, MOST_WORK), Witness::Impossible);
+        if !is_possible {
+            self.take_back();
+        }
+        is_possible
+    }
+
+    fn take_back(&mut self) {
+        self.watched.pop();
+        if let Some(mutants) = &mut self.mutants {
+            mutants.forget(self.watched.len());
+        }
+    }
+
+    fn add_effects(&mut self, model: &Model, has_outputs: bool) -> Vec<Goal> {
+        let reaches_a_guard = variables_behind_guards(model);
+        let mut goals = Vec::new();
+        for transition in model.transition_ids() {
+            for (position, effect) in model[transition].effects.iter().enumerate() {
+                let strongest_first: &[Evidence] = match (reaches_a_guard[effect.variable], has_outputs) {
+                    (true, true) => &[Evidence::Output, Evidence::Transition, Evidence::Checks],
+                    (true, false) => &[Evidence::Transition, Evidence::Checks],
+                    (false, _) => &[Evidence::Checks],
+                };
+                let slip = Slip { transition, change: Change::Effect(position) };
+                if strongest_first
+                    .iter()
+                    .any(|&evidence| self.add_if_possible(Watched::Slip(slip.clone(), evidence)))
+                {
+                    goals.push(Goal::Assignment(transition, position));
+                }
+            }
+        }
+        goals
+    }
+
+    fn add_guards(&mut self, model: &Model) -> Vec<Goal> {
+        let mut goals = Vec::new();
+        for transition in model.transition_ids() {
+            let Guard::If(condition) = &model[transition].guard else { continue };
+            for slip in guard_slips(condition) {
+                let change =
+                    Change::Guard(slipped(condition, &condition.logic, slip).unwrap_or(Term::Constant(1)));
+                if self.add_if_possible(Watched::Slip(Slip { transition, change }, Evidence::Output)) {
+                    goals.push(Goal::GuardSlip(transition, slip));
+                }
+            }
+        }
+        goals
+    }
+
+    fn add_targets(&mut self, model: &Model) -> Vec<Goal> {
+        // With no variables, each transition is one edge.
+        let mut only_edge = vec![None; model.transitions.len()];
+        for edge in self.states.graph.edge_ids().filter(|_| model.variables.is_empty()) {
+            if let Some(transition) = self.states.graph.edges[edge].transition {
+                only_edge[transition] = Some(edge);
+            }
+        }
+        let mut differ = Map::default();
+        let mut goals = Vec::new();
+        for transition in model.transition_ids() {
+            if (transition.index() + 1) * model.nodes.len() > MOST_TARGETS {
+                self.push(Watched::Nothing);
+                goals.push(Goal::Target(transition));
+                continue;
+            }
+            for state in model.node_ids().filter(|&state| state != model[transition].to) {
+                let slip = Slip { transition, change: Change::Target(lts_site(state)) };
+                let watched = Watched::Slip(slip, Evidence::Output);
+                let is_added = match only_edge[transition] {
+                    Some(edge) => self.add_if_states_differ(watched, edge, &mut differ),
+                    None => self.add_if_possible(watched),
+                };
+                if is_added {
+                    goals.push(Goal::WrongTarget(transition, state));
+                }
+            }
+        }
+        goals
+    }
+
+    /// [`Self::add_if_possible`] for a wrong target on one edge. It shows just if outputs tell the two states apart,
+    /// so all transitions share the answers in `differ`.
+    fn add_if_states_differ(
+        &mut self,
+        watched: Watched,
+        edge: EdgeId,
+        differ: &mut Map<(VertexId, Progress), bool>,
+    ) -> bool {
+        let goal = self.push(watched);
+        let states = self.states.clone();
+        let right = states.graph.edges[edge].to;
+        let Fate::Tracked(track) = self.start(goal, edge) else {
+            unreachable!("the states are not the same")
+        };
+        if !differ.contains_key(&(right, track.at)) {
+            match self.search(&states.graph, goal, (right, Some(track)), MOST_WORK) {
+                (Witness::Impossible, pairs) => {
+                    let alike = |(state, track): Pair| Some(((state, track?.at), false));
+                    differ.extend(pairs.into_iter().filter_map(alike));
+                }
+                _ => differ.extend([((right, track.at), true)]),
+            }
+        }
+        let is_possible = differ[&(right, track.at)];
+        if !is_possible {
+            self.take_back();
+        }
+        is_possible
+    }
+}
+
+/// An LTS has one site for each state.
+fn lts_site(state: NodeId) -> SiteId {
+    SiteId::new(state.index())
+}
+
+/// For each variable, whether a guard reads it, or reads one that it goes into.
+fn variables_behind_guards(model: &Model) -> Vec<bool> {
+    fn collect(term: &Term, found: &mut Vec<VariableId>) {
+        match term {
+            Term::Constant(_) => {}
+            Term::Variable(variable) => found.push(*variable),
+            Term::Binary(_, left, right) => {
+                collect(left, found);
+                collect(right, found);
+            }
+        }
+    }
+    let mut pending = Vec::new();
+    let mut sources = vec![Vec::new(); model.variables.len()];
+    for transition in &model.transitions {
+        if let Guard::If(condition) = &transition.guard {
+            collect(&condition.term, &mut pending);
+        }
+        for effect in &transition.effects {
+            collect(&effect.value, &mut sources[effect.variable]);
+        }
+    }
+    let mut is_behind = vec![false; model.variables.len()];
+    while let Some(variable) = pending.pop() {
+        is_behind[variable] = true;
+        pending.append(&mut sources[variable]);
+    }
+    is_behind
+}
+
+fn guard_slips(condition: &Condition) -> Vec<GuardSlip> {
+    let mut slips = vec![GuardSlip::Missing];
+    for (position, test) in condition.tests.iter().enumerate() {
+        if condition.tests.len() > 1 {
+            slips.push(GuardSlip::LeftOut(position));
+        }
+        if test.has_limit {
+            slips.extend([GuardSlip::Lower(position), GuardSlip::Higher(position)]);
+        }
+    }
+    slips
+}
+
+/// A part of a condition with a slip in it, or `None` if the slip leaves that part out.
+fn slipped(condition: &Condition, logic: &Logic, slip: GuardSlip) -> Option<Term> {
+    let part = |logic| slipped(condition, logic, slip);
+    match logic {
+        Logic::Test(position) => match slip {
+            GuardSlip::Missing => None,
+            GuardSlip::LeftOut(own) if own == *position => None,
+            GuardSlip::Lower(own) if own == *position => {
+                Some(off_by_one(&condition.tests[own], Operator::Subtract))
+            }
+            GuardSlip::Higher(own) if own == *position => {
+                Some(off_by_one(&condition.tests[own], Operator::Add))
+            }
+            _ => Some(condition.tests[*position].term.clone()),
+        },
+        Logic::Not(inner) => Some(Term::binary(Operator::Equal, part(inner)?, Term::Constant(0))),
+        Logic::And(left, right) | Logic::Or(left, right) => {
+            let operator = if matches!(logic, Logic::And(..)) { Operator::And } else { Operator::Or };
+            match (part(left), part(right)) {
+                (Some(left), Some(right)) => Some(Term::binary(operator, left, right)),
+                (left, right) => left.or(right),
+            }
+        }
+    }
+}
+
+/// A comparison with one added to its right side, or taken from it.
+fn off_by_one(test: &Test, change: Operator) -> Term {
+    let Term::Binary(comparison, left, right) = test.term.clone() else {
+        unreachable!("a limit is a comparison")
+    };
+    Term::binary(comparison, *left, Term::binary(change, *right, Term::Constant(1)))
+}

@@ -1,0 +1,248 @@
+//! Takes the pins and then the order's scenarios, for as long as the budget and the goals say.
+
+use fixedbitset::FixedBitSet;
+
+use super::Planned;
+use super::budget::Allowance;
+use crate::graph::{EdgeId, Path};
+use crate::model::TransitionId;
+use crate::options::{Budget, OptionName, Order, Require};
+use crate::pins::Follower;
+use crate::text::some_of;
+use crate::{Cost, Diagnostic, Error, ErrorKind, Goal, Map, Options, Risk, Space};
+
+/// A plan with a budget covers at least the risk that each of these would.
+const RIVALS: [Order; 5] = [
+    Order::AdditionalRisk,
+    Order::TotalRisk,
+    Order::AdditionalCoverage,
+    Order::TotalCoverage,
+    Order::Random { seed: 0 },
+];
+
+#[derive(Clone)]
+pub(super) struct Builder<'b, 'm> {
+    space: &'b Space<'m>,
+    options: &'b Options,
+    budget: Allowance<'b>,
+    pub scenarios: Vec<Planned<'m>>,
+    /// The paths of the scenarios, kept only as far as a later step of planning needs them.
+    paths: Vec<Path>,
+    cost: Cost,
+    transitions: usize,
+    /// The wanted goals that no scenario has met yet.
+    pub unmet: FixedBitSet,
+    /// How many of those some scenario of the space would meet.
+    within_reach: usize,
+    /// For each transition, how many of its wrong targets are unmet.
+    wrong_targets: Map<TransitionId, usize>,
+    /// How many of the scenarios were not derived, and how many derived ones the pins have made redundant.
+    pub foreign: usize,
+    pub skipped: usize,
+}
+
+impl<'b, 'm> Builder<'b, 'm> {
+    pub fn new(space: &'b Space<'m>, options: &'b Options) -> Result<Self, Error> {
+        let mut wrong_targets = Map::default();
+        for goal in &space.goals.table {
+            if let Goal::WrongTarget(transition, _) = *goal {
+                *wrong_targets.entry(transition).or_default() += 1;
+            }
+        }
+        Ok(Self {
+            space,
+            wrong_targets,
+            paths: Vec::new(),
+            foreign: 0,
+            skipped: 0,
+            options,
+            budget: Allowance::new(space, options)?,
+            scenarios: Vec::new(),
+            cost: Cost::ZERO,
+            transitions: 0,
+            unmet: space.goals.wanted.clone(),
+            within_reach: space.goals.possible.count_ones(..),
+        })
+    }
+
+    /// Adds the pins that the options have room for, and returns their paths.
+    pub fn add_pins(&mut self) -> Result<Vec<Path>, Error> {
+        let space = self.space;
+        let follower = Follower::new(space.model, space.explored.states());
+        let mut paths = Vec::new();
+        for pin in &space.model.pins {
+            if let Some(path) = follower.pin(space.allowed(), pin)?
+                && self.budget.admits(self.scenarios.len(), self.cost + space.explored.graph().cost(&path))
+            {
+                self.add_any(&path, Some(&pin.name))?;
+                paths.push(path);
+            }
+        }
+        Ok(paths)
+    }
+
+    /// Adds the longest prefix of an order that fits.
+    pub fn add_ordered(&mut self, order: Order) -> Result<(), Error> {
+        let skips_redundant =
+            self.space.has_tours() && !self.paths.is_empty() && self.options.budget.is_none();
+        let mut order = self.space.ordered_paths(order, &self.paths);
+        while !self.is_done()
+            && let Some(path) = order.next().transpose()?
+        {
+            if skips_redundant && !self.meets_a_new_goal(&path) {
+                self.skipped += 1;
+            } else if self.budget.admits(self.scenarios.len(), self.cost + self.cost_of(&path)) {
+                self.add(&path, None)?;
+            } else {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    /// Spends the budget by `risk_per_cost`, or starts with another order if that covers more risk.
+    pub fn spend_best(self) -> Result<Self, Error> {
+        let mut best = self.clone();
+        best.add_ordered(Order::RiskPerCost)?;
+        best.fill()?;
+        let reachable =
+            self.space.model.risk_of(self.space.allowed().edges.iter().filter_map(|edge| edge.transition));
+        for order in RIVALS {
+            if best.risk() == reachable {
+                break;
+            }
+            // An order that passes a limit makes no plan to beat.
+            let mut rival = self.clone();
+            if rival.add_ordered(order).is_ok() && rival.fill().is_ok() && rival.risk() > best.risk() {
+                best = rival;
+            }
+        }
+        Ok(best)
+    }
+
+    /// Adds what still fits in a time budget.
+    fn fill(&mut self) -> Result<(), Error> {
+        if let Some(Budget::Cost(budget)) = self.options.budget {
+            for path in self.space.fill(&self.paths, Cost(budget.0 - self.cost.0))? {
+                self.add_any(&path, None)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn risk(&self) -> Risk {
+        self.space.model.risk_of(self.scenarios.iter().flat_map(Planned::transitions))
+    }
+
+    fn cost_of(&self, path: &[EdgeId]) -> Cost {
+        self.space.explored.graph().cost(path)
+    }
+
+    fn meets_a_new_goal(&self, path: &[EdgeId]) -> bool {
+        let mut meets = false;
+        self.space
+            .goals
+            .met(self.space.explored.states(), path, |goal| meets |= self.unmet.contains(goal.index()));
+        meets
+    }
+
+    /// Adds a scenario that may not be one of the space.
+    fn add_any(&mut self, path: &[EdgeId], pin: Option<&'m str>) -> Result<(), Error> {
+        if !self.space.has_derived(path) || self.paths.iter().any(|earlier| earlier == path) {
+            self.foreign += 1;
+        }
+        self.add(path, pin)
+    }
+
+    fn is_done(&self) -> bool {
+        self.budget.is_full(self.scenarios.len()) || (self.budget.until_goals && self.within_reach == 0)
+    }
+
+    fn add(&mut self, path: &[EdgeId], pin: Option<&'m str>) -> Result<(), Error> {
+        let states = self.space.explored.states();
+        let goals = &self.space.goals;
+        let count = self.scenarios.len();
+        self.cost += states.graph.cost(path);
+        self.transitions += path.len() - 1;
+        if pin.is_some() || self.options.budget.is_some() {
+            self.paths.push(path.to_vec());
+        }
+        self.budget.check_limits(count + 1, self.transitions, format_args!("more than {count}"))?;
+
+        let mut adds = Vec::new();
+        if self.within_reach > 0 || pin.is_some() {
+            goals.met(states, path, |goal| {
+                let goal = goal.index();
+                if self.unmet.contains(goal) {
+                    self.unmet.remove(goal);
+                    match goals.table[goal] {
+                        Goal::WrongTarget(transition, _) => {
+                            self.wrong_targets[&transition] -= 1;
+                            if self.wrong_targets[&transition] == 0 {
+                                adds.push(Goal::Target(transition));
+                            }
+                        }
+                        other => adds.push(other),
+                    }
+                    if goals.possible.contains(goal) {
+                        self.within_reach -= 1;
+                    }
+                }
+            });
+        }
+        let scenario = states.scenario_with_id(self.space.model, path);
+        self.scenarios.push(Planned { scenario, short_id: String::new(), name: String::new(), pin, adds });
+        Ok(())
+    }
+
+    pub fn refuse_empty(&self) -> Result<(), Error> {
+        if self.scenarios.is_empty() {
+            let least = match self.options.order {
+                Order::RiskPerCost => self.space.least_cost(),
+                order => {
+                    self.space.ordered_paths(order, &[]).next().transpose()?.map(|path| self.cost_of(&path))
+                }
+            };
+            return Err(self.budget.too_small(least.unwrap_or(Cost::ZERO)));
+        }
+        if self.scenarios.iter().all(|planned| planned.steps().next().is_none()) {
+            let last = self.options.settings().last().map_or(OptionName::Budget, |&(name, _)| name);
+            let message = "no scenario of the plan runs an action";
+            return Err(Error::options(
+                self.options.span(last),
+                message,
+                "raise the budget, or rule out less",
+            ));
+        }
+        Ok(())
+    }
+
+    pub fn check_required(&self) -> Result<(), Error> {
+        if self.options.require.is_empty() {
+            return Ok(());
+        }
+        if self.options.require.contains(&Require::Requirements) && self.space.model.requirements.is_empty() {
+            return Err(Error::options(
+                self.options.span(OptionName::Require),
+                "the model has no requirements to require",
+                "add `#[covers(..)]` to the model, or remove `requirements`",
+            ));
+        }
+        let goals = &self.space.goals;
+        let allowed = goals.set(self.space.allowed().marks());
+        let missed = Vec::from_iter(self.unmet.intersection(&allowed).map(|goal| goals.table[goal]));
+        let mut errors = Vec::new();
+        for kind in self.options.require.iter().copied().map(Require::name) {
+            let of_kind = missed.iter().filter(|goal| goal.kind() == kind);
+            let list = some_of(of_kind.map(|goal| goal.describe(self.space.model)), 20);
+            if !list.is_empty() {
+                errors.push(Diagnostic::new(
+                    self.options.span(OptionName::Require),
+                    format!("the plan must cover all {kind}, but leaves out: {list}"),
+                    "raise `budget` or `repeats`, select more, or rule them out with `avoid`",
+                ));
+            }
+        }
+        if errors.is_empty() { Ok(()) } else { Err(Error::new(ErrorKind::Require, errors)) }
+    }
+}

@@ -1,0 +1,18 @@
+//! What the model keeps a plan from showing by itself.
+
+use crate::{Goal, Space};
+
+pub(super) fn notes(space: &Space<'_>) -> Vec<String> {
+    let (model, goals) = (space.model, &space.goals);
+    let mut notes = Vec::new();
+    for &transition in &goals.marks.untried {
+        let arrow = model.arrow(transition);
+        notes.push(format!("guard of {arrow} is not tried past its limit: an `else` would test it"));
+    }
+    let watches = goals.watches();
+    for goal in watches.goals().filter(|&goal| watches.relies_on_checks(goal)) {
+        let effect = Goal::describe(goals.table[goal.index()], model);
+        notes.push(format!("{effect} changes no later transition or output: it relies on your checks"));
+    }
+    notes
+}
