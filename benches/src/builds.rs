@@ -29,9 +29,12 @@ fn depend_on(shell: &Shell, source: &str) -> Result<()> {
 /// The time to rebuild the tests after one step has been edited, with the macros or with one plain test.
 fn rebuild(shell: &Shell, text: &str, with_macros: bool) -> Result<Option<f64>> {
     let model: Model = text.parse()?;
-    let methods = String::from_iter(
+    let mut methods = String::from_iter(
         model.actions.iter().map(|action| format!("fn {}(&mut self) {{ self.0 += 1; }}\n", action.name)),
     );
+    if model.transitions.iter().any(|transition| transition.output.is_some()) {
+        methods += "fn output(&mut self) -> u64 { self.0 }\n";
+    }
     let calls = String::from_iter(model.actions.iter().map(|action| format!("steps.{}();", action.name)));
     let head = match with_macros {
         true => format!("ritedap::model! {{ {text} }}\n#[ritedap::tests(bench)]"),
@@ -76,7 +79,8 @@ pub fn run(shell: &Shell, seed: u64) -> Result<()> {
     table.row(&[&"first build", &first_build(shell)?, &"12 s"]);
     for (work, model, target) in [
         ("30 actions", models::workflow(seed, 30, false), "0.1 s"),
-        ("200 actions", models::workflow(seed, 200, false), "2 s"),
+        ("200 actions", models::workflow(seed, 200, false), "1 s"),
+        ("a Mealy machine of 200 transitions", models::mealy(seed, 40), "1 s"),
         ("an LTS of 5,832 explored states", models::counters(18), "2 s"),
         ("an activity of 5,000 explored states", models::counting_menu(11), "2 s"),
         ("an LTS of 1,500 transitions", models::random_lts(1500), "5 s"),

@@ -10,11 +10,12 @@ mod mutants;
 mod peers;
 mod planning;
 mod scratch;
+mod slips;
 mod timing;
 mod walk;
 
 use std::fmt::Display;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use clap::{Parser, ValueEnum};
@@ -48,6 +49,7 @@ struct Args {
 enum Section {
     Faults,
     Mutants,
+    Slips,
     Bugs,
     Walk,
     Planning,
@@ -59,8 +61,11 @@ enum Section {
     Peers,
 }
 
-/// Tours of any length.
-const LIFTED: &str = "max_steps = 1000000000";
+/// The least-cost tour of an LTS, with none of the further goals of the default.
+const LEAST_TOUR: &str = "derive = transitions";
+
+/// The same, with tours of any length.
+const LIFTED: &str = "derive = transitions, max_steps = 1000000000";
 
 fn main() -> Result<()> {
     let args = Args::parse();
@@ -70,12 +75,14 @@ fn main() -> Result<()> {
     if !args.watch.is_empty() {
         return timing::watch(&args.watch);
     }
+    let models = args.models.as_deref().map(Path::canonicalize).transpose()?;
     let shell = Shell::new()?;
     shell.change_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/.."));
     for section in if args.sections.is_empty() { Section::value_variants() } else { &args.sections } {
         match section {
             Section::Faults => faults::run(args.seed)?,
             Section::Mutants => mutants::run(&shell)?,
+            Section::Slips => slips::run(&shell, models.as_deref(), args.seed)?,
             Section::Bugs => bugs::run(&shell, &args.bugs)?,
             Section::Walk => walk::run(&shell, args.seed, &args.walk_for)?,
             Section::Planning => planning::run(&shell, args.seed)?,
@@ -84,8 +91,8 @@ fn main() -> Result<()> {
             Section::Shapes => builds::shapes(&shell, args.seed)?,
             Section::Refusals => planning::refusals(&shell)?,
             Section::Limits => limits::run(&shell)?,
-            Section::Peers => match &args.models {
-                Some(folder) => peers::run(&shell, &folder.canonicalize()?)?,
+            Section::Peers => match &models {
+                Some(folder) => peers::run(&shell, folder)?,
                 None => eprintln!("\nThe comparison with GraphWalker needs `--models FOLDER`."),
             },
         }

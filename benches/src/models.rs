@@ -190,3 +190,29 @@ pub fn random_lts(transitions: usize) -> String {
     });
     lts(&format!("start -> s0;\n{actions}{states}"))
 }
+
+/// A random Mealy machine with five actions in each state, and five outputs.
+pub fn mealy(seed: u64, states: usize) -> String {
+    const ACTIONS: usize = 5;
+    let mut rng = Rng::with_seed(seed);
+    let mut text = String::from_iter((0..ACTIONS).map(|i| action(&mut rng, &format!("a{i}"), true)));
+    let mut targets = Vec::from_iter((0..states).map(|_| [None; ACTIONS]));
+    // Each state is entered from an earlier one, so that all are reached.
+    for state in 1..states {
+        loop {
+            let target = &mut targets[rng.usize(..state)][rng.usize(..ACTIONS)];
+            if target.is_none() {
+                *target = Some(state);
+                break;
+            }
+        }
+    }
+    for (from, row) in targets.iter().enumerate() {
+        text += &format!("state s{from};\n");
+        for (action, target) in row.iter().enumerate() {
+            let to = target.unwrap_or_else(|| rng.usize(..states));
+            text += &format!("#[output(\"o{}\")] s{from} -[a{action}]-> s{to};\n", rng.usize(..5));
+        }
+    }
+    lts(&format!("start -> s0;\n{text}"))
+}

@@ -10,21 +10,21 @@ use ritedap_core::{Model, Options};
 use xshell::{Shell, cmd};
 
 use crate::timing::{seconds, wall};
-use crate::{LIFTED, Table, builds, least};
+use crate::{LEAST_TOUR, LIFTED, Table, builds, least};
 
 /// GraphWalker's random generators are averaged over so many seeds, and each run has so many seconds.
 const SEEDS: u64 = 10;
 const PATIENCE: &str = "20";
 
-fn files(shell: &Shell, folder: &Path) -> Vec<PathBuf> {
+pub fn files(shell: &Shell, folder: &Path) -> Vec<PathBuf> {
     shell.read_dir(folder).unwrap_or_default()
 }
 
-fn name(path: &Path) -> String {
+pub fn name(path: &Path) -> String {
     path.file_stem().unwrap_or_default().display().to_string()
 }
 
-fn load(path: &Path) -> Option<Model> {
+pub fn load(path: &Path) -> Option<Model> {
     let mut sources = Sources::default();
     let file = sources.read(path).ok()?;
     let model = import::read(&mut sources, &[file], &import::Choice::default()).ok()?.check().ok()?;
@@ -39,15 +39,31 @@ pub fn run(shell: &Shell, folder: &Path) -> Result<()> {
     graphwalker(shell, &folder.join("graphwalker"))?;
     let table = Table::new(
         "Steps against the least",
-        &["model", "transitions", "least", "ritedap", "over", "`max_steps` lifted"],
+        &[
+            "model",
+            "transitions",
+            "least",
+            "`derive = transitions`",
+            "over",
+            "`max_steps` lifted",
+            "the default",
+        ],
     );
     for path in
         ["mealy/mqtt", "mealy/tls", "aut"].into_iter().flat_map(|part| files(shell, &folder.join(part)))
     {
         let Some(model) = load(&path) else { continue };
-        let (least, ours) = (least::cost(&model), steps(&model, "")?);
+        let (least, ours) = (least::cost(&model), steps(&model, LEAST_TOUR)?);
         let over = format!("{:+.1}%", 100.0 * (ours as f64 / least - 1.0));
-        table.row(&[&name(&path), &model.transitions.len(), &least, &ours, &over, &steps(&model, LIFTED)?]);
+        table.row(&[
+            &name(&path),
+            &model.transitions.len(),
+            &least,
+            &ours,
+            &over,
+            &steps(&model, LIFTED)?,
+            &steps(&model, "")?,
+        ]);
     }
     for family in ["mqtt", "tls"] {
         real_faults(
@@ -67,8 +83,16 @@ fn graphwalker(shell: &Shell, folder: &Path) -> Result<()> {
         .ignore_stderr()
         .run()?;
     let ritedap = builds::command_line(shell)?;
-    let columns =
-        ["model", "ritedap", "`random`", "`quick_random`", "times fewer", "`max_steps` lifted", "postman"];
+    let columns = [
+        "model",
+        "`derive = transitions`",
+        "`random`",
+        "`quick_random`",
+        "times fewer",
+        "`max_steps` lifted",
+        "postman",
+        "the default",
+    ];
     let table = Table::new("Steps to take every transition, beside GraphWalker", &columns);
     for path in files(shell, folder) {
         // One file opens with a comment, which GraphWalker's own reader is left to judge.
@@ -116,21 +140,30 @@ fn graphwalker(shell: &Shell, folder: &Path) -> Result<()> {
             None => "fails".to_owned(),
         };
         let Some(model) = load(&path) else {
-            table.row(&[&name(&path), &"refused", &random, &quick, &"", &"", &theirs]);
+            table.row(&[&name(&path), &"refused", &random, &quick, &"", &"", &theirs, &""]);
             continue;
         };
-        let ours = steps(&model, "")?;
+        let ours = steps(&model, LEAST_TOUR)?;
         let ratio =
             means.into_iter().flatten().reduce(f64::min).map(|best| format!("{:.1}", best / ours as f64));
         let time = wall(|| {
-            Ok(cmd!(shell, "{ritedap} plan --json --max-steps 1000000000 {path}")
+            Ok(cmd!(shell, "{ritedap} plan --json --derive transitions --max-steps 1000000000 {path}")
                 .quiet()
                 .ignore_stdout()
                 .ignore_stderr()
                 .run()?)
         })?;
         let lifted = format!("{} in {}", steps(&model, LIFTED)?, seconds(time));
-        table.row(&[&name(&path), &ours, &random, &quick, &ratio.unwrap_or_default(), &lifted, &theirs]);
+        table.row(&[
+            &name(&path),
+            &ours,
+            &random,
+            &quick,
+            &ratio.unwrap_or_default(),
+            &lifted,
+            &theirs,
+            &steps(&model, "")?,
+        ]);
     }
     Ok(())
 }

@@ -4,7 +4,7 @@ use anyhow::Result;
 use xshell::{Shell, cmd};
 
 use crate::timing::{Timed, library, seconds};
-use crate::{LIFTED, Table, least, models};
+use crate::{LEAST_TOUR, LIFTED, Table, least, models};
 
 fn row(table: &Table, work: &str, timed: &Timed, target: &str) {
     table.row(&[
@@ -43,8 +43,10 @@ pub fn run(shell: &Shell, seed: u64) -> Result<()> {
         row(&table, work, &library(shell, &model, options)?, target);
     }
 
-    let table =
-        Table::new("Cost of tours", &["transitions", "least", "`max_steps` lifted", "`max_steps = 50`"]);
+    let table = Table::new(
+        "Cost of tours",
+        &["transitions", "least", "`max_steps` lifted", "`max_steps = 50`", "the default"],
+    );
     for transitions in [100, 1000, 10_000] {
         let model: ritedap_core::Model = models::random_lts(transitions).parse()?;
         let least = least::cost(&model);
@@ -54,7 +56,7 @@ pub fn run(shell: &Shell, seed: u64) -> Result<()> {
                 100.0 * (model.plan(&options.parse()?)?.cost().seconds() / least - 1.0)
             ))
         };
-        table.row(&[&transitions, &format!("{least} s"), &over(LIFTED)?, &over("")?]);
+        table.row(&[&transitions, &format!("{least} s"), &over(LIFTED)?, &over(LEAST_TOUR)?, &over("")?]);
     }
     Ok(())
 }

@@ -15,6 +15,8 @@ pub const EQUAL_STEPS: u64 = 20_000;
 pub enum Tool {
     /// ritedap with its walk turned off.
     Plan,
+    /// The same, with the actions renamed by this seed.
+    RenamedPlan(u64),
     /// ritedap at its defaults.
     PlanAndWalk,
     /// A uniform random walk.
@@ -50,6 +52,7 @@ impl Tool {
     pub fn name(self) -> &'static str {
         match self {
             Self::Plan => "ritedap, the plan alone",
+            Self::RenamedPlan(_) => "ritedap, the plan alone, renamed",
             Self::PlanAndWalk => "ritedap, plan and walk",
             Self::Uniform => "uniform walk, 20,000 steps",
             Self::Proptest(Effort::Defaults) => "proptest-state-machine, defaults",
@@ -85,6 +88,7 @@ impl Tool {
         let id = bug.identifier();
         let filter = match self {
             Self::Plan | Self::PlanAndWalk => format!("bug_{id}::"),
+            Self::RenamedPlan(renaming) => format!("renamed_{renaming}_{id}::"),
             Self::Uniform => format!("others_{id}::uniform"),
             Self::Proptest(_) => format!("others_{id}::proptest"),
             Self::Hegel(_) => format!("others_{id}::hegel"),
@@ -106,7 +110,7 @@ impl Tool {
             command.env("BUGS_SHRINK", "1");
         }
         match self {
-            Self::Plan => {
+            Self::Plan | Self::RenamedPlan(_) => {
                 command.env("RITEDAP_WALK", "off");
             }
             Self::Uniform | Self::Proptest(Effort::EqualSteps) | Self::Hegel(Effort::EqualSteps) => {

@@ -52,6 +52,16 @@ impl Corpus {
         }
         Ok(corpora)
     }
+
+    /// What stands between the braces of the LTS with this name.
+    pub fn statements(&self, shell: &Shell, model: &str) -> Result<String> {
+        let text = shell.read_file(self.folder.join(format!("models/{model}.rs")))?;
+        let (_, rest) =
+            text.split_once(&format!("lts {model} {{")).with_context(|| format!("no `lts {model}`"))?;
+        // The last two braces close the LTS and the macro.
+        let statements = rest.rsplitn(3, '}').nth(2).with_context(|| format!("`{model}` is not closed"))?;
+        Ok(statements.to_owned())
+    }
 }
 
 fn parse(table: &str) -> Result<Vec<Bug>> {

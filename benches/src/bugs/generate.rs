@@ -7,6 +7,7 @@ use anyhow::{Context, Result};
 use xshell::{Shell, cmd};
 
 use super::corpus::{Bug, Corpus, identifier};
+use super::rename::{RENAMINGS, Renaming};
 use crate::scratch;
 
 const HARNESS: &str = "benches/bugs/harness";
@@ -21,6 +22,7 @@ pub fn build(shell: &Shell, corpus: &Corpus, with_peers: bool) -> Result<PathBuf
         if name == "lib.rs" {
             for bug in &corpus.bugs {
                 text += &modules(shell, corpus, bug)?;
+                text += &renamed_modules(shell, corpus, bug)?;
             }
         }
         scratch::write(shell, &root.join("src").join(name), &text)?;
@@ -111,7 +113,7 @@ fn modules(shell: &Shell, corpus: &Corpus, bug: &Bug) -> Result<String> {
 
     let release = |module: &str, version: &str| {
         format!(
-            "mod {module} {{
+            "pub mod {module} {{
 use crate::prelude::*;
 use ::{dependency} as sut;
 fn on(check: &str) -> bool {{ !{checks_off:?}.contains(&check) }}
@@ -126,12 +128,10 @@ fn on(check: &str) -> bool {{ !{checks_off:?}.contains(&check) }}
     let (mut methods, mut arms, mut check) = (String::new(), String::new(), "");
     let mut actions = Vec::new();
     for name in steps.lines().filter_map(method_name) {
-        let on_both = format!("|buggy| buggy.{name}(), |fixed| fixed.{name}()");
+        methods += &judged_method(name, name);
         if name == "invariant" {
-            methods += &format!("fn invariant(&mut self) {{ self.0.check({on_both}) }}\n");
             check = "self.invariant()";
         } else {
-            methods += &format!("fn {name}(&mut self) {{ self.0.step({on_both}) }}\n");
             arms += &format!("{name:?} => Both::{name}(self),\n");
             actions.push(format!("{name:?}"));
         }
@@ -165,6 +165,42 @@ use crate::bug_{id}::subject;
 }}
 "#
     ))
+}
+
+/// One bug's tests under each renaming of the actions, in `renamed_SEED_ID`.
+fn renamed_modules(shell: &Shell, corpus: &Corpus, bug: &Bug) -> Result<String> {
+    let (id, model) = (bug.identifier(), &bug.model);
+    let statements = corpus.statements(shell, model)?;
+    let system = shell.read_file(corpus.folder.join(format!("systems/{model}.rs")))?;
+    let (_, steps) = system.split_once("#[ritedap::tests(").context("a system has an attribute")?;
+    let names = Vec::from_iter(steps.lines().filter_map(method_name));
+    let actions = Vec::from_iter(names.iter().copied().filter(|&name| name != "invariant"));
+
+    let mut text = String::new();
+    for seed in 1..=RENAMINGS {
+        let renaming = Renaming::new(&actions, seed);
+        let methods = String::from_iter(names.iter().map(|name| judged_method(&renaming.word(name), name)));
+        text += &format!(
+            "mod renamed_{seed}_{id} {{
+use crate::bug_{id}::{{buggy, fixed}};
+ritedap::model! {{ pub lts {model} {{{statements}}} }}
+#[derive(Default)]
+struct Both(crate::judge::Judge<buggy::S, fixed::S>);
+#[ritedap::tests(self::{model}, walk = off)]
+impl Both {{
+{methods}}}
+}}
+",
+            statements = renaming.statements(&statements),
+        );
+    }
+    Ok(text)
+}
+
+/// A method called `name` that has the judge run `inner` on both releases.
+fn judged_method(name: &str, inner: &str) -> String {
+    let judge = if inner == "invariant" { "check" } else { "step" };
+    format!("fn {name}(&mut self) {{ self.0.{judge}(|buggy| buggy.{inner}(), |fixed| fixed.{inner}()) }}\n")
 }
 
 /// The name of the method that this line declares, if that takes only `self`.

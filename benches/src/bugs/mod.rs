@@ -3,16 +3,20 @@
 mod attempt;
 mod corpus;
 mod generate;
+mod rename;
 
+use std::collections::BTreeSet;
 use std::path::Path;
 use std::time::Instant;
 
 use anyhow::{Result, ensure};
+use ritedap_core::Model;
 use xshell::Shell;
 
 use crate::Table;
 use attempt::{EQUAL_STEPS, Effort, Found, Tool};
 use corpus::{Bug, Corpus};
+use rename::RENAMINGS;
 
 /// The flags of this section.
 #[derive(clap::Args)]
@@ -30,6 +34,9 @@ pub struct Options {
     /// Leave out proptest-state-machine and hegeltest. The uniform walk stays, since speeds are relative to it
     #[arg(long)]
     only_ritedap: bool,
+    /// Only the table of the plan alone, which takes seconds
+    #[arg(long)]
+    only_plan: bool,
 }
 
 const PEERS: [Tool; 4] = [
@@ -39,7 +46,7 @@ const PEERS: [Tool; 4] = [
     Tool::Hegel(Effort::EqualSteps),
 ];
 
-/// Prints two tables for each corpus.
+/// Prints three tables for each corpus.
 pub fn run(shell: &Shell, options: &Options) -> Result<()> {
     let mut corpora = Corpus::all(shell)?;
     if let Some(name) = &options.corpus {
@@ -47,10 +54,51 @@ pub fn run(shell: &Shell, options: &Options) -> Result<()> {
         ensure!(!corpora.is_empty(), "there is no benches/bugs/{name}/bugs.tsv");
     }
     for corpus in &corpora {
-        let binary = generate::build(shell, corpus, !options.only_ritedap)?;
-        print_tables(corpus, &binary, options)?;
+        let binary = generate::build(shell, corpus, !options.only_ritedap && !options.only_plan)?;
+        print_plan_alone(shell, corpus, &binary)?;
+        if !options.only_plan {
+            print_tables(corpus, &binary, options)?;
+        }
     }
     Ok(())
+}
+
+fn print_plan_alone(shell: &Shell, corpus: &Corpus, binary: &Path) -> Result<()> {
+    let count_found = |tool: Tool| -> Result<usize> {
+        let mut found = 0;
+        for bug in &corpus.bugs {
+            if tool.attempt(binary, bug, 0, false)?.is_some() {
+                found += 1;
+            }
+        }
+        Ok(found)
+    };
+    let table = Table::new(
+        &format!("The plan alone: {} ({} bugs)", corpus.name, corpus.bugs.len()),
+        &["names of the actions", "bugs found", "mean steps a model"],
+    );
+    table.row(&[&"as written", &count_found(Tool::Plan)?, &format!("{:.1}", mean_steps(shell, corpus)?)]);
+
+    let mut counts = Vec::new();
+    for seed in 1..=RENAMINGS {
+        counts.push(count_found(Tool::RenamedPlan(seed))?);
+    }
+    let fewest = counts.iter().min().expect("there is a renaming");
+    table.row(&[&format!("the worst of {RENAMINGS} renamings"), &format!("{fewest}, of {counts:?}"), &"-"]);
+    Ok(())
+}
+
+/// The steps of the default plan. A model counts once, however many bugs share it.
+fn mean_steps(shell: &Shell, corpus: &Corpus) -> Result<f64> {
+    let names = BTreeSet::from_iter(corpus.bugs.iter().map(|bug| &bug.model));
+    let mut steps = 0;
+    for name in &names {
+        let model: Model = format!("lts {name} {{{}}}", corpus.statements(shell, name)?).parse()?;
+        for scenario in model.plan(&ritedap_core::Options::default())?.scenarios() {
+            steps += scenario.steps().count();
+        }
+    }
+    Ok(steps as f64 / names.len() as f64)
 }
 
 fn print_tables(corpus: &Corpus, binary: &Path, options: &Options) -> Result<()> {
@@ -127,7 +175,7 @@ impl<'c> Measured<'c> {
     /// One attempt runs at a time, since ritedap's walk and shrinking have limits of time.
     fn new(tool: Tool, corpus: &'c Corpus, binary: &Path, options: &Options) -> Result<Self> {
         let shrink_seeds = match tool {
-            Tool::Uniform => 0,
+            Tool::Uniform | Tool::RenamedPlan(_) => 0,
             Tool::Hegel(_) => options.shrink_seeds.div_ceil(3),
             Tool::Plan | Tool::PlanAndWalk | Tool::Proptest(_) => options.shrink_seeds,
         };
