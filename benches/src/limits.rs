@@ -86,10 +86,17 @@ pub fn run(shell: &Shell) -> Result<()> {
     Ok(())
 }
 
-/// A model with an impl that has a method for each of its actions.
+/// A model with an impl that has a method for each of its actions. Each takes the input, if there is one.
 fn source(model: &str, options: &str) -> String {
     let actions = model.split("action ").skip(1).filter_map(|rest| Some(rest.split_once(';')?.0));
-    let methods = String::from_iter(actions.map(|action| format!("fn {action}(&self) {{}}\n")));
+    let input = if model.contains("var v: 1..=") {
+        "v: u16"
+    } else if model.contains("var v: {") {
+        "v: bench::V"
+    } else {
+        ""
+    };
+    let methods = String::from_iter(actions.map(|action| format!("fn {action}(&self, {input}) {{}}\n")));
     format!(
         "#![cfg(test)]\nritedap::model! {{ {model} }}\n#[derive(Default)] struct Steps;\n\
          #[ritedap::tests(bench, {options})]\nimpl Steps {{\n{methods}}}"

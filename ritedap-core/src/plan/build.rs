@@ -71,13 +71,13 @@ impl<'m> Space<'m> {
             *goals.entry(self.goals.table[goal].whole()).or_insert(true) &= !unmet.contains(goal);
         }
         let notes = notes::notes(&self);
-        if pins.len() < self.model.pins.len() {
+        if pins < self.model.pins.len() {
             for (index, pin) in self.model.pins.iter().enumerate() {
-                let is_planned = scenarios[..pins.len()].iter().any(|planned| planned.pin == Some(&pin.name));
+                let is_planned = scenarios[..pins].iter().any(|planned| planned.pin == Some(&pin.name));
                 goals.insert(Goal::Pin(index), is_planned);
             }
         }
-        let pinned = &scenarios[..pins.len()];
+        let pinned = &scenarios[..pins];
         let mut dropped = self.dropped;
         dropped.retain(|dropped| pinned.iter().all(|pin| pin.scenario != dropped.scenario));
         Ok(Plan {

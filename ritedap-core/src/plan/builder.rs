@@ -26,8 +26,7 @@ pub(super) struct Builder<'b, 'm> {
     options: &'b Options,
     budget: Allowance<'b>,
     pub scenarios: Vec<Planned<'m>>,
-    /// The paths of the scenarios, kept only as far as a later step of planning needs them.
-    paths: Vec<Path>,
+    pins: Vec<Path>,
     cost: Cost,
     transitions: usize,
     /// The wanted goals that no scenario has met yet.
@@ -52,7 +51,7 @@ impl<'b, 'm> Builder<'b, 'm> {
         Ok(Self {
             space,
             wrong_targets,
-            paths: Vec::new(),
+            pins: Vec::new(),
             foreign: 0,
             skipped: 0,
             options,
@@ -65,27 +64,26 @@ impl<'b, 'm> Builder<'b, 'm> {
         })
     }
 
-    /// Adds the pins that the options have room for, and returns their paths.
-    pub fn add_pins(&mut self) -> Result<Vec<Path>, Error> {
+    /// Adds the pins that the options have room for, and returns how many.
+    pub fn add_pins(&mut self) -> Result<usize, Error> {
         let space = self.space;
         let follower = Follower::new(space.model, space.explored.states());
-        let mut paths = Vec::new();
         for pin in &space.model.pins {
             if let Some(path) = follower.pin(space.allowed(), pin)?
                 && self.budget.admits(self.scenarios.len(), self.cost + space.explored.graph().cost(&path))
             {
                 self.add_any(&path, Some(&pin.name))?;
-                paths.push(path);
+                self.pins.push(path);
             }
         }
-        Ok(paths)
+        Ok(self.pins.len())
     }
 
     /// Adds the longest prefix of an order that fits.
     pub fn add_ordered(&mut self, order: Order) -> Result<(), Error> {
         let skips_redundant =
-            self.space.has_tours() && !self.paths.is_empty() && self.options.budget.is_none();
-        let mut order = self.space.ordered_paths(order, &self.paths);
+            self.space.has_tours() && !self.pins.is_empty() && self.options.budget.is_none();
+        let mut order = self.space.ordered_paths(order, &self.pins);
         while !self.is_done()
             && let Some(path) = order.next().transpose()?
         {
@@ -123,7 +121,9 @@ impl<'b, 'm> Builder<'b, 'm> {
     /// Adds what still fits in a time budget.
     fn fill(&mut self) -> Result<(), Error> {
         if let Some(Budget::Cost(budget)) = self.options.budget {
-            for path in self.space.fill(&self.paths, Cost(budget.0 - self.cost.0))? {
+            let taken =
+                Vec::from_iter(self.scenarios.iter().map(|planned| self.space.path(&planned.scenario)));
+            for path in self.space.fill(&taken, Cost(budget.0 - self.cost.0))? {
                 self.add_any(&path, None)?;
             }
         }
@@ -148,7 +148,7 @@ impl<'b, 'm> Builder<'b, 'm> {
 
     /// Adds a scenario that may not be one of the space.
     fn add_any(&mut self, path: &[EdgeId], pin: Option<&'m str>) -> Result<(), Error> {
-        if !self.space.has_derived(path) || self.paths.iter().any(|earlier| earlier == path) {
+        if !self.space.has_derived(path) || self.pins.iter().any(|earlier| earlier == path) {
             self.foreign += 1;
         }
         self.add(path, pin)
@@ -164,9 +164,6 @@ impl<'b, 'm> Builder<'b, 'm> {
         let count = self.scenarios.len();
         self.cost += states.graph.cost(path);
         self.transitions += path.len() - 1;
-        if pin.is_some() || self.options.budget.is_some() {
-            self.paths.push(path.to_vec());
-        }
         self.budget.check_limits(count + 1, self.transitions, format_args!("more than {count}"))?;
 
         let mut adds = Vec::new();
