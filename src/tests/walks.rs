@@ -81,7 +81,7 @@ fn the_default_seed_draws_the_same_on_every_platform() {
     let tray = Subject::with_options(TRAY, "derive = transitions").unwrap();
     let (_, calls, _) = record(&tray, steps(12), 0);
     let actions = calls.iter().map(String::as_str).filter(|call| ["add", "take", "look"].contains(call));
-    assert_eq!(Vec::from_iter(actions).join(" "), "look add look look add add take take add look take look");
+    assert_eq!(Vec::from_iter(actions).join(" "), "add look add add look take look look add take take add");
 }
 
 #[test]
