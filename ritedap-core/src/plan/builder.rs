@@ -70,7 +70,7 @@ impl<'b, 'm> Builder<'b, 'm> {
         let follower = Follower::new(space.model, space.explored.states());
         for pin in &space.model.pins {
             if let Some(path) = follower.pin(space.allowed(), pin)?
-                && self.budget.admits(self.scenarios.len(), self.cost + space.explored.graph().cost(&path))
+                && self.budget.admits(self.scenarios.len(), self.cost + self.cost_of(&path))
             {
                 self.add_any(&path, Some(&pin.name))?;
                 self.pins.push(path);
@@ -162,7 +162,7 @@ impl<'b, 'm> Builder<'b, 'm> {
         let states = self.space.explored.states();
         let goals = &self.space.goals;
         let count = self.scenarios.len();
-        self.cost += states.graph.cost(path);
+        self.cost += self.cost_of(path);
         self.transitions += path.len() - 1;
         self.budget.check_limits(count + 1, self.transitions, format_args!("more than {count}"))?;
 

@@ -1,6 +1,6 @@
 //! What the model keeps a plan from showing by itself.
 
-use crate::{Goal, Space};
+use crate::Space;
 
 pub(super) fn notes(space: &Space<'_>) -> Vec<String> {
     let (model, goals) = (space.model, &space.goals);
@@ -11,7 +11,7 @@ pub(super) fn notes(space: &Space<'_>) -> Vec<String> {
     }
     let watches = goals.watches();
     for goal in watches.goals().filter(|&goal| watches.relies_on_checks(goal)) {
-        let effect = Goal::describe(goals.table[goal.index()], model);
+        let effect = goals.table[goal.index()].describe(model);
         notes.push(format!("{effect} changes no later transition or output: it relies on your checks"));
     }
     notes

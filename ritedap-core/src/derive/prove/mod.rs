@@ -75,7 +75,7 @@ struct Prover<'p> {
     left: usize,
     /// What meeting each goal is worth to a look ahead.
     worth: Vec<f32>,
-    /// For each wrong target, its transition; and for each transition, those that are open.
+    /// For each transition, its wrong targets that are open.
     open_targets: Vec<Vec<GoalId>>,
     /// The cost of a usual step, in microseconds.
     unit: f32,
@@ -84,7 +84,7 @@ struct Prover<'p> {
     tours: Vec<Path>,
     tour: Path,
     tracks: Vec<Track>,
-    /// How often each edge, and each two transitions in a row, have been taken.
+    /// Which edges, and which two transitions in a row, have been taken.
     novelty: look_ahead::Novelty,
     work_before: u64,
     own_work: u64,
@@ -105,6 +105,7 @@ impl<'p> Prover<'p> {
         let mut costs =
             Vec::from_iter(model.transitions.iter().map(|each| each.cost.0).filter(|&cost| cost > 0));
         costs.sort_unstable();
+        let left = request.open.iter().filter(|&&is_open| is_open).count();
         let watches = goals.watches();
         let mut prover = Self {
             request,
@@ -113,7 +114,7 @@ impl<'p> Prover<'p> {
             fewest_to_stop,
             rng: Rng(seed),
             open: request.open.to_vec(),
-            left: request.open.iter().filter(|&&is_open| is_open).count(),
+            left,
             worth: vec![1.0; goals.table.len()],
             open_targets: vec![Vec::new(); model.transitions.len()],
             unit: costs.get(costs.len() / 2).copied().unwrap_or(1) as f32,
@@ -125,7 +126,7 @@ impl<'p> Prover<'p> {
             work_before: watches.work(),
             own_work: 0,
             watches,
-            widths: look_ahead::widths(request.open.iter().filter(|&&is_open| is_open).count()),
+            widths: look_ahead::widths(left),
         };
         for goal in prover.watches.goals().filter(|goal| request.open[goal.index()]) {
             if let Goal::WrongTarget(transition, _) = goals.table[goal.index()] {
@@ -255,7 +256,8 @@ impl<'p> Prover<'p> {
         self.tours.push(std::mem::take(&mut self.tour));
     }
 
-    /// The cheapest way on to where a tour may stop, or the shortest if that does not fit. A tour has a step, if there is one to take.
+    /// The cheapest way on to where a tour may stop, or the shortest if that does not fit. A tour has a step, if
+    /// there is one to take.
     fn ending(&self, tour: &[EdgeId]) -> Path {
         let mut here = self.graph.edges[tour[tour.len() - 1]].to;
         let mut ending = Path::new();
