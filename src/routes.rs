@@ -208,10 +208,10 @@ impl Routes {
     fn follow(&mut self, id: EdgeId) -> VertexId {
         let edge = self.edges[id];
         let from = &self.vertices[edge.from].position;
-        let state = self.program.apply(&from.state, edge.choice).expect(VERIFIED);
+        let state = self.program.apply(&from.state, edge.choice, &[]).expect(VERIFIED);
         let mut changes = 0;
         for effect in &self.program.transitions[edge.transition].effects {
-            let variable = effect.variable.index();
+            let variable = effect.destination.variables().first.index();
             if state.values()[variable] != from.state.values()[variable] {
                 changes |= variable_byte(variable);
             }
@@ -271,7 +271,14 @@ impl Routes {
 
     pub fn scenario(&self, id: &'static str, route: &Route) -> Scenario {
         let choices = route.edges.iter().map(|&edge| self.edges[edge].choice).collect();
-        Scenario::new(id, self.program.replay_unchecked(Trace { inputs: route.inputs.clone(), choices }))
+        Scenario::new(
+            id,
+            self.program.replay_unchecked(Trace {
+                inputs: route.inputs.clone(),
+                choices,
+                arguments: Vec::new(),
+            }),
+        )
     }
 
     #[inline(always)]

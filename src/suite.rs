@@ -36,6 +36,8 @@ pub struct Planned {
     pub inputs: &'static [i64],
     /// The exits that its trace takes.
     pub exits: &'static [usize],
+    /// The arguments of its trace.
+    pub arguments: &'static [i64],
 }
 
 impl Suite {
@@ -64,6 +66,6 @@ impl Suite {
 impl Planned {
     pub(crate) fn trace(&self) -> Trace {
         let choices = self.exits.iter().map(|&exit| Choice::new(ExitId::new(exit)));
-        Trace { inputs: self.inputs.to_vec(), choices: choices.collect() }
+        Trace { inputs: self.inputs.to_vec(), choices: choices.collect(), arguments: self.arguments.to_vec() }
     }
 }

@@ -112,6 +112,11 @@ impl<'a> Invocation<'a> {
         self.replay.states()[self.call.state].values()[variable]
     }
 
+    /// The value of an argument of the step that the call belongs to, or follows.
+    pub fn argument(&self, name: &str) -> i64 {
+        self.replay.argument_at(self.call, name).expect("the macro has checked that the argument exists")
+    }
+
     /// The position of the current state in its enum.
     pub fn state(&self) -> usize {
         self.replay.node_at(self.call).index()

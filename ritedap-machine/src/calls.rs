@@ -161,6 +161,15 @@ impl<'p> Replay<'p> {
         last
     }
 
+    /// The value of the argument with this name, in the step that a call belongs to or follows.
+    pub fn argument_at(&self, call: Call, name: &str) -> Option<i64> {
+        let is_step =
+            |&position: &usize| self.program.transition(self.trace.choices[position]).action.is_some();
+        let step = (0..=call.choice?).rfind(is_step)?;
+        let arguments = self.program.arguments(self.trace.choices[step].exit);
+        Some(self.arguments(step)[arguments.iter().position(|argument| argument.name == name)?])
+    }
+
     /// The transition that is being taken at a call, or was last.
     pub fn transition_at(&self, call: Call) -> Option<&'p Transition> {
         Some(self.program.transition(self.trace.choices[call.choice?]))

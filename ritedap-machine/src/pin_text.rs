@@ -1,9 +1,9 @@
-//! A trace by name, as a pin writes it: `(tier = gold): add, payment.declined, insert -> printed`.
+//! A trace by name, as a pin writes it: `(tier = gold): add(3), payment.declined, insert -> printed`.
 //!
 //! Each choice has a few names, from short to full. It is printed by the shortest that tells it from all else that
 //! is open, and parsed by any that does.
 
-use crate::{Choice, Kind, Program, Replay, Trace, TraceError};
+use crate::{Choice, Kind, Program, Replay, State, StepError, Trace, TraceError};
 
 impl Replay<'_> {
     /// The trace by name. [`Program::parse_trace`] reads it back.
@@ -22,7 +22,12 @@ impl Replay<'_> {
             }
             let names = program.names_of_all(&enabled);
             let shortest = names[index].iter().find(|name| choice_named(&names, name) == Some(index));
-            words.push(shortest.expect("a full name is unique").clone());
+            let mut word = shortest.expect("a full name is unique").clone();
+            if let Some(action) = program.transition(enabled[index]).action {
+                let name_end = word.find([' ', '[']).unwrap_or(word.len());
+                word.insert_str(name_end, &program.actions[action].arguments_text(self.arguments(position)));
+            }
+            words.push(word);
         }
         let words = words.join(", ");
         if self.trace.inputs.is_empty() { words } else { format!("({}): {words}", self.inputs_text()) }
@@ -49,8 +54,7 @@ impl Program {
         let mut values = Vec::new();
         for input in self.inputs() {
             let setting = settings.iter().find(|(name, _)| name.trim() == input.name);
-            values
-                .push(setting.and_then(|(_, value)| input.ty.parse(value.trim())).ok_or(TraceError::Inputs)?);
+            values.push(setting.and_then(|(_, value)| input.domain.parse(value)).ok_or(TraceError::Inputs)?);
         }
         if settings.len() != values.len() {
             return Err(TraceError::Inputs);
@@ -65,23 +69,55 @@ impl Program {
     pub fn follow_names(&self, inputs: Vec<i64>, words: &[&str]) -> Result<Trace, TraceError> {
         self.check_inputs(&inputs)?;
         let mut state = self.start(&inputs);
-        let mut trace = Trace { inputs, choices: Vec::new() };
+        let mut trace = Trace::new(inputs);
         let mut position = 0;
         loop {
             let enabled = self.enabled(&state)?;
-            let choice = if self.is_automatic(&enabled) {
-                enabled[0]
+            let (choice, arguments) = if self.is_automatic(&enabled) {
+                (enabled[0], Vec::new())
             } else if let Some(word) = words.get(position) {
-                let index = choice_named(&self.names_of_all(&enabled), word);
-                let index = index.ok_or(TraceError::NotEnabled(position))?;
+                let found =
+                    self.move_named(&state, enabled, word)?.ok_or(TraceError::NotEnabled(position))?;
                 position += 1;
-                enabled[index]
+                found
             } else {
                 return Ok(trace);
             };
-            state = self.apply(&state, choice)?;
-            trace.choices.push(choice);
+            state = self.apply(&state, choice, &arguments)?;
+            trace.push(choice, &arguments);
         }
+    }
+
+    /// The choice and the arguments that a word stands for, where `enabled` is all that is open with none.
+    fn move_named(
+        &self,
+        state: &State,
+        mut enabled: Vec<Choice>,
+        word: &str,
+    ) -> Result<Option<(Choice, Vec<i64>)>, StepError> {
+        let name_end = word.find(['(', '[']).unwrap_or(word.len());
+        let name = &word[..name_end];
+        let mut word = word.to_owned();
+        let mut arguments = Vec::new();
+        if let Some(rest) = word[name_end..].strip_prefix('(')
+            && let Some((texts, rest)) = rest.split_once(')')
+        {
+            let mut choices = self.rivals(state).map(|rivals| Choice::new(rivals[0]));
+            let named = choices.find(|&choice| self.names(choice).iter().any(|own| own == name));
+            let Some(action) = named.and_then(|choice| self.transition(choice).action) else {
+                return Ok(None);
+            };
+            let wanted = &self.actions[action].arguments;
+            arguments.extend(
+                wanted.iter().zip(texts.split(',')).filter_map(|(each, text)| each.domain.parse(text)),
+            );
+            if arguments.len() != wanted.len() || texts.split(',').count() != wanted.len() {
+                return Ok(None);
+            }
+            enabled = self.enabled_for(state, action, &arguments)?;
+            word = format!("{name}{rest}");
+        }
+        Ok(choice_named(&self.names_of_all(&enabled), &word).map(|index| (enabled[index], arguments)))
     }
 
     /// Whether all that is open is one edge of plain control flow, which no text needs to name.
@@ -140,13 +176,13 @@ fn choice_named(names: &[Vec<String>], word: &str) -> Option<usize> {
     matching.into_iter().find(|&index| names[index].last().is_some_and(|full| full == word))
 }
 
-/// Splits at the commas that are not inside a rule's brackets.
+/// Splits at the commas that are not inside arguments or a rule.
 fn split_words(text: &str) -> Vec<&str> {
     let mut depth = 0;
     let is_separator = |character: char| {
         match character {
-            '[' => depth += 1,
-            ']' => depth -= 1,
+            '[' | '(' => depth += 1,
+            ']' | ')' => depth -= 1,
             _ => {}
         }
         character == ',' && depth == 0

@@ -1,9 +1,12 @@
 //! A model as flat tables: all that it takes to run one, and nothing that only planning needs.
 
+use std::collections::VecDeque;
 use std::fmt;
-use std::sync::Arc;
+use std::ops::Range;
 
-use crate::{ActionId, Choice, ExitId, NodeId, SiteId, Term, TransitionId, VariableId};
+use crate::{
+    ActionId, Array, Choice, Domain, Element, ExitId, NodeId, SiteId, Term, TransitionId, VariableId,
+};
 
 /// A model, ready to be stepped. Actions, nodes, transitions and variables have the ids that they have in the model.
 ///
@@ -23,6 +26,12 @@ pub struct Program {
     pub transitions: Vec<Transition>,
     /// The variables, by [`VariableId`].
     pub variables: Vec<Variable>,
+    /// How many [cells](crate::State::cells) follow the variables, for the arguments that guards and effects read.
+    pub argument_cells: usize,
+    /// What holds in every state.
+    pub always: Vec<Property>,
+    /// What holds for the inputs of every scenario.
+    pub assumptions: Vec<Property>,
     /// The sites, by [`SiteId`].
     pub sites: Vec<Site>,
     /// The exits of all sites, by [`ExitId`].
@@ -45,6 +54,20 @@ pub enum Kind {
 pub struct Action {
     /// Its name.
     pub name: String,
+    /// What is chosen anew at each of its steps.
+    pub arguments: Vec<Argument>,
+}
+
+/// An argument of an action.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Argument {
+    /// Its name.
+    pub name: String,
+    /// Its values.
+    pub domain: Domain,
+    /// Its place among a state's [cells](crate::State::cells), if a guard or an effect reads it. Arguments of one
+    /// name share a cell.
+    pub cell: Option<usize>,
 }
 
 /// A node of an activity, or a state.
@@ -96,35 +119,40 @@ pub enum Guard {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Effect {
     /// What is assigned.
-    pub variable: VariableId,
+    pub destination: Destination,
     /// Its new value.
     pub value: Term,
 }
 
-/// A finite variable. Its values are integers: `false` is 0, and named values count from 0.
+/// What an [`Effect`] assigns.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Destination {
+    /// `n = ..`
+    Variable(VariableId),
+    /// `balance[who] = ..`
+    Element(Element),
+    /// `balance = ..`, which fills every element.
+    Array(Array),
+}
+
+/// A variable, or one element of an array. The elements of an array lie side by side.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Variable {
-    /// Its name.
+    /// Its name: `tier`, or `balance[ann]`.
     pub name: String,
-    /// What its integers stand for.
-    pub ty: Type,
-    /// Its least value.
-    pub low: i64,
-    /// Its greatest value.
-    pub high: i64,
+    /// Its values.
+    pub domain: Domain,
     /// Its first value. With none, it is an input.
     pub first: Option<i64>,
 }
 
-/// The type of a variable.
+/// What follows `always` or `assume`.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Type {
-    /// `false` or `true`.
-    Bool,
-    /// An integer.
-    Integer,
-    /// One of these names.
-    Values(Arc<[String]>),
+pub struct Property {
+    /// It holds while this is not 0.
+    pub term: Term,
+    /// The term as it was written.
+    pub text: String,
 }
 
 /// A place where a token can stand: one node in one call of its activity. Forks, joins and calls have a further
@@ -183,6 +211,54 @@ impl Program {
         &self.transitions[self.exits[choice.exit].transition]
     }
 
+    /// The arguments that it takes to leave by an exit.
+    #[inline(always)]
+    pub fn arguments(&self, exit: ExitId) -> &[Argument] {
+        match self.transitions[self.exits[exit].transition].action {
+            Some(action) => &self.actions[action].arguments,
+            None => &[],
+        }
+    }
+
+    /// For each site, the fewest exits that take a token from there to a site that `is_goal`, whatever the guards
+    /// say. `u32::MAX` stands for no way. An exit counts only if it `is_allowed`.
+    pub fn distances(
+        &self,
+        is_goal: impl Fn(SiteId) -> bool,
+        is_allowed: impl Fn(&Exit) -> bool,
+    ) -> Vec<u32> {
+        let mut entries = vec![Vec::new(); self.sites.len()];
+        for exit in self.exits.iter().filter(|exit| is_allowed(exit)) {
+            entries[exit.to].push((exit.from, 1));
+        }
+        let mut distances = vec![u32::MAX; self.sites.len()];
+        let mut queue = VecDeque::new();
+        for site in SiteId::all(self.sites.len()) {
+            for &next in &self.sites[site].onward {
+                entries[next].push((site, 0));
+            }
+            if is_goal(site) {
+                distances[site] = 0;
+                queue.push_back(site);
+            }
+        }
+        while let Some(site) = queue.pop_front() {
+            for &(from, length) in &entries[site] {
+                if distances[site] + length < distances[from] {
+                    distances[from] = distances[site] + length;
+                    queue.push_back(from);
+                }
+            }
+        }
+        distances
+    }
+
+    /// Whether a scenario may stop once a token has come to this site.
+    pub fn is_last_site(&self, site: SiteId) -> bool {
+        let site = &self.sites[site];
+        site.can_stop || (site.role == Role::End && site.caller.is_none())
+    }
+
     /// The variables that have no first value.
     pub fn inputs(&self) -> impl Iterator<Item = &Variable> {
         self.variables.iter().filter(|variable| variable.first.is_none())
@@ -205,30 +281,51 @@ impl Program {
     }
 }
 
-impl Type {
-    /// A value of this type, as a model writes it.
-    pub fn show(&self, value: i64) -> String {
-        match self {
-            Self::Bool => (value != 0).to_string(),
-            Self::Integer => value.to_string(),
-            Self::Values(names) => names[value as usize].clone(),
-        }
+impl Variable {
+    /// Its name with one of its values: `tier = gold`.
+    pub fn setting(&self, value: i64) -> String {
+        format!("{} = {}", self.name, self.domain.ty.show(value))
     }
+}
 
-    /// The value that [`Type::show`] writes as `text`.
-    pub fn parse(&self, text: &str) -> Option<i64> {
+impl Role {
+    /// Whether a token here moves on before any action runs.
+    #[inline(always)]
+    pub fn is_passing(self) -> bool {
+        matches!(self, Self::Pass | Self::Race | Self::Follow(_))
+    }
+}
+
+impl Action {
+    /// `(ann, 5)`, or nothing for an action with no arguments.
+    pub fn arguments_text(&self, values: &[i64]) -> String {
+        if self.arguments.is_empty() {
+            return String::new();
+        }
+        let shown =
+            self.arguments.iter().zip(values).map(|(argument, &value)| argument.domain.ty.show(value));
+        format!("({})", Vec::from_iter(shown).join(", "))
+    }
+}
+
+impl Destination {
+    /// The variables that it may assign.
+    pub fn variables(&self) -> Array {
         match self {
-            Self::Bool => text.parse::<bool>().ok().map(i64::from),
-            Self::Integer => text.parse().ok(),
-            Self::Values(names) => names.iter().position(|name| name == text).map(|index| index as i64),
+            Self::Variable(variable) => Array { first: *variable, length: 1 },
+            Self::Element(element) => element.array,
+            Self::Array(array) => *array,
         }
     }
 }
 
-impl Variable {
-    /// Its name with one of its values: `tier = gold`.
-    pub fn setting(&self, value: i64) -> String {
-        format!("{} = {}", self.name, self.ty.show(value))
+impl Effect {
+    /// Calls `visit` with the cells that its index and its value may read.
+    pub fn cells_read(&self, visit: &mut dyn FnMut(Range<usize>)) {
+        if let Destination::Element(element) = &self.destination {
+            element.index.cells_read(visit);
+        }
+        self.value.cells_read(visit);
     }
 }
 

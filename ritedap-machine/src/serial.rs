@@ -6,8 +6,9 @@
 use std::fmt::Write;
 
 use crate::{
-    Action, ActionId, Effect, Exit, ExitId, Guard, Kind, Node, NodeId, Operator, Program, Role, Site, SiteId,
-    Term, Transition, TransitionId, Type, Variable, VariableId,
+    Action, ActionId, Argument, Array, Destination, Domain, Effect, Element, Exit, ExitId, Guard, Kind, Node,
+    NodeId, Operator, Program, Property, Role, Site, SiteId, Term, Transition, TransitionId, Type, Variable,
+    VariableId,
 };
 
 impl Program {
@@ -78,12 +79,17 @@ macro_rules! structs {
     )*};
 }
 structs! {
-    Program { name, kind, actions, nodes, transitions, variables, sites, exits, first_site }
-    Action { name }
+    Program { name, kind, actions, nodes, transitions, variables, argument_cells, always, assumptions, sites, exits, first_site }
+    Action { name, arguments }
+    Argument { name, domain, cell }
     Node { name, transitions }
     Transition { from, to, label, action, guard, effects, rule, output, risk_percent, hash }
-    Effect { variable, value }
-    Variable { name, ty, low, high, first }
+    Effect { destination, value }
+    Variable { name, domain, first }
+    Domain { ty, low, high, listed }
+    Property { term, text }
+    Array { first, length }
+    Element { array, index, number }
     Site { node, role, can_stop, exits, onward, caller, call_path }
     Exit { transition, from, to }
 }
@@ -120,7 +126,11 @@ enums! {
     Guard { 'a' Always, 'i' If(term), 'e' Else }
     Type { 'b' Bool, 'i' Integer, 'v' Values(names) }
     Role { 'r' Rest, 'p' Pass, 'c' Race, 'f' Follow(entry), 'g' Gather(count), 'e' End }
-    Term { 'c' Constant(value), 'v' Variable(variable), 'b' Binary(operator, left, right) }
+    Destination { 'v' Variable(variable), 'e' Element(element), 'a' Array(array) }
+    Term {
+        'c' Constant(value), 'v' Variable(variable), 'a' Argument(cell), 'e' Element(element), 's' Sum(array),
+        'i' If(condition, then, otherwise), 'b' Binary(operator, left, right)
+    }
 }
 
 impl Serial for Operator {

@@ -3,19 +3,22 @@
 use std::fmt;
 use std::hash::{Hash, Hasher};
 
-use crate::{ExitId, Guard, Program, Role, SiteId, TransitionId};
+use crate::{
+    ActionId, Destination, Effect, Element, ExitId, Guard, Program, Role, SiteId, TransitionId, VariableId,
+};
 
 /// Where a model stands: its variables' values, and its tokens.
 #[derive(Debug, PartialEq, Eq)]
 pub struct State {
-    /// The values, and then the sites of the tokens in ascending order. One allocation, because graphs hold millions.
+    /// The values, the arguments, and then the sites of the tokens in ascending order. One allocation, because graphs
+    /// hold millions.
     cells: Vec<i64>,
-    variables: usize,
+    variables: u32,
+    first_token: u32,
 }
 
 /// One thing that a model can do next. [`Program::transition`] says what it is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-#[non_exhaustive]
 pub struct Choice {
     /// The exit that a token takes.
     pub exit: ExitId,
@@ -37,12 +40,25 @@ pub enum Event {
 pub enum StepError {
     /// The transition's guard or effect overflows, or divides by zero.
     Undefined(TransitionId),
+    /// An index in the transition's guard or effects is out of bounds.
+    OutOfBounds {
+        /// The transition.
+        transition: TransitionId,
+        /// The [`Element::number`](crate::Element::number).
+        element: usize,
+        /// The index.
+        index: i64,
+    },
+    /// The property at this position of [`Program::always`] does not hold.
+    Broken(usize),
     /// An effect takes its variable out of its range.
     OutOfRange {
         /// The transition.
         transition: TransitionId,
         /// The position of the effect.
         effect: usize,
+        /// The variable.
+        variable: VariableId,
         /// What the variable would become.
         value: i64,
     },
@@ -55,36 +71,68 @@ impl Program {
     /// If there are too few values.
     pub fn start(&self, inputs: &[i64]) -> State {
         let mut inputs = inputs.iter();
-        let mut cells = Vec::with_capacity(self.variables.len() + 1);
+        let mut cells = Vec::with_capacity(self.variables.len() + self.argument_cells + 1);
         for variable in &self.variables {
             cells.push(match variable.first {
                 Some(first) => first,
                 None => *inputs.next().expect("each input has a value"),
             });
         }
+        cells.resize(cells.len() + self.argument_cells, 0);
+        let first_token = cells.len() as u32;
         cells.push(cell(self.first_site));
-        State { cells, variables: self.variables.len() }
+        State { cells, variables: self.variables.len() as u32, first_token }
     }
 
-    /// The choices that are open in `state`.
+    /// The position of the first property of [`Program::always`] that does not hold in `state`.
+    pub fn broken(&self, state: &State) -> Option<usize> {
+        self.always.iter().position(|property| matches!(property.term.eval(&state.cells), None | Some(0)))
+    }
+
+    /// The choices that are open in `state`, but for those of actions with arguments.
     ///
     /// # Errors
-    /// If a guard overflows or divides by zero. No model that compiles does that.
+    /// If a guard is undefined. No model that was explored whole has such an error.
     pub fn enabled(&self, state: &State) -> Result<Vec<Choice>, StepError> {
         let mut choices = Vec::new();
         first_error(|observe| self.enabled_with(state, &mut choices, observe))?;
         Ok(choices)
     }
 
-    /// The state after a choice that is open in `state`.
+    /// The choices that run `action` with these arguments in `state`.
     ///
     /// # Errors
-    /// If an effect is undefined, or leaves its variable's range. No model that compiles does that.
+    /// As for [`Program::enabled`].
+    pub fn enabled_for(
+        &self,
+        state: &State,
+        action: ActionId,
+        arguments: &[i64],
+    ) -> Result<Vec<Choice>, StepError> {
+        let mut bound = state.clone();
+        self.bind(&mut bound, action, arguments);
+        let mut choices = Vec::new();
+        for rivals in self.rivals(state) {
+            if self.transitions[self.exits[rivals[0]].transition].action == Some(action) {
+                first_error(|observe| self.open_among(rivals, &bound, &mut choices, observe))?;
+            }
+        }
+        Ok(choices)
+    }
+
+    /// The state after a choice that is open in `state` with these arguments.
+    ///
+    /// # Errors
+    /// If an effect is undefined, leaves its variable's range or breaks an `always`. No model that was explored whole
+    /// has such an error.
     ///
     /// # Panics
     /// If no token stands where the choice starts.
-    pub fn apply(&self, state: &State, choice: Choice) -> Result<State, StepError> {
+    pub fn apply(&self, state: &State, choice: Choice, arguments: &[i64]) -> Result<State, StepError> {
         let mut next = state.clone();
+        if let Some(action) = self.transition(choice).action {
+            self.bind(&mut next, action, arguments);
+        }
         first_error(|observe| self.apply_with(&mut next, choice, observe))?;
         Ok(next)
     }
@@ -102,7 +150,7 @@ impl Program {
     pub fn movable(&self, state: &State) -> impl Iterator<Item = SiteId> {
         let mut tokens = state.token_cells();
         let role = |token: i64| self.sites[site(token)].role;
-        let is_passing = |&token: &i64| matches!(role(token), Role::Pass | Role::Race | Role::Follow(_));
+        let is_passing = |&token: &i64| role(token).is_passing();
         let mut is_race = false;
         let mut follower = None;
         if let Some(first) = tokens.iter().position(is_passing) {
@@ -128,21 +176,43 @@ impl Program {
         entry > site(waiting) && own.node == other.node && own.caller == other.caller
     }
 
-    /// [`Program::enabled`], which adds to `choices` and tells `observe` of each shut guard and each error.
-    pub fn enabled_with(&self, state: &State, choices: &mut Vec<Choice>, observe: &mut dyn FnMut(Event)) {
+    /// The exits that could be taken next, in groups: the outcomes of one decision, or the transitions of one state
+    /// and action.
+    pub fn rivals(&self, state: &State) -> impl Iterator<Item = &[ExitId]> {
+        self.movable(state).flat_map(|token| self.rivals_at(token))
+    }
+
+    /// The exits of one site, in those groups.
+    pub fn rivals_at(&self, site: SiteId) -> impl Iterator<Item = &[ExitId]> {
         let action = |exit: ExitId| self.transitions[self.exits[exit].transition].action;
-        for token in self.movable(state) {
-            for rivals in self.sites[token].exits.chunk_by(|&a, &b| action(a) == action(b)) {
-                self.open_among(rivals, state.values(), choices, observe);
+        self.sites[site].exits.chunk_by(move |&a, &b| action(a) == action(b))
+    }
+
+    /// Puts an action's arguments where guards and effects read them. They stay until no token is passing through.
+    pub fn bind(&self, state: &mut State, action: ActionId, arguments: &[i64]) {
+        for (position, &value) in arguments.iter().enumerate() {
+            if let Some(cell) = self.actions[action].arguments[position].cell {
+                state.cells[cell] = value;
             }
         }
     }
 
-    /// Adds the open ones among the outcomes of one decision, or the transitions of one state and action.
-    fn open_among(
+    /// [`Program::enabled`], which adds to `choices` and tells `observe` of each shut guard and each error.
+    pub fn enabled_with(&self, state: &State, choices: &mut Vec<Choice>, observe: &mut dyn FnMut(Event)) {
+        for token in self.movable(state) {
+            for rivals in self.rivals_at(token) {
+                if self.arguments(rivals[0]).is_empty() {
+                    self.open_among(rivals, state, choices, observe);
+                }
+            }
+        }
+    }
+
+    /// Adds the open ones of one group of [`Program::rivals`]. Their arguments must be [bound](Program::bind).
+    pub fn open_among(
         &self,
         rivals: &[ExitId],
-        values: &[i64],
+        state: &State,
         choices: &mut Vec<Choice>,
         observe: &mut dyn FnMut(Event),
     ) {
@@ -153,10 +223,10 @@ impl Program {
             match &self.transitions[transition].guard {
                 Guard::Always => choices.push(Choice { exit }),
                 Guard::Else => otherwise = Some(exit),
-                Guard::If(term) => match term.eval(values) {
+                Guard::If(term) => match term.eval(&state.cells) {
                     Some(0) => observe(Event::GuardShut(transition)),
                     Some(_) => choices.push(Choice { exit }),
-                    None => observe(Event::Error(StepError::Undefined(transition))),
+                    None => observe(Event::Error(undefined(transition, term.out_of_bounds(&state.cells)))),
                 },
             }
         }
@@ -167,27 +237,57 @@ impl Program {
         }
     }
 
-    /// [`Program::apply`], which changes `state` itself and tells `observe` of each change and each error.
+    /// [`Program::apply`], which changes `state` itself and tells `observe` of each change and each error. The
+    /// arguments must be [bound](Program::bind).
     pub fn apply_with(&self, state: &mut State, choice: Choice, observe: &mut dyn FnMut(Event)) {
         let exit = self.exits[choice.exit];
-        let transition = exit.transition;
-        for (position, effect) in self.transitions[transition].effects.iter().enumerate() {
-            let variable = &self.variables[effect.variable];
-            match effect.value.eval(&state.cells) {
-                None => observe(Event::Error(StepError::Undefined(transition))),
-                Some(value) if value < variable.low || value > variable.high => {
-                    observe(Event::Error(StepError::OutOfRange { transition, effect: position, value }));
+        let mut has_changed = false;
+        for position in 0..self.transitions[exit.transition].effects.len() {
+            match self.assign(exit.transition, position, &mut state.cells) {
+                Ok(false) => {}
+                Ok(true) => {
+                    has_changed = true;
+                    observe(Event::Changed(exit.transition, position));
                 }
-                Some(value) if value == state.cells[effect.variable] => {}
-                Some(value) => {
-                    state.cells[effect.variable] = value;
-                    observe(Event::Changed(transition, position));
-                }
+                Err(error) => observe(Event::Error(error)),
             }
         }
+        if has_changed && let Some(property) = self.broken(state) {
+            observe(Event::Error(StepError::Broken(property)));
+        }
         let token = state.token_cells().binary_search(&cell(exit.from)).expect("the choice is open");
-        state.cells.remove(state.variables + token);
+        state.cells.remove(state.first_token as usize + token);
         self.arrive(state, exit.to);
+        if self.argument_cells > 0 && !state.tokens().any(|token| self.sites[token].role.is_passing()) {
+            state.cells[state.variables as usize..state.first_token as usize].fill(0);
+        }
+    }
+
+    /// Applies one effect, and says whether that changed anything.
+    fn assign(&self, transition: TransitionId, effect: usize, cells: &mut [i64]) -> Result<bool, StepError> {
+        let Effect { destination, value: term } = &self.transitions[transition].effects[effect];
+        let Some(value) = term.eval(cells) else {
+            return Err(undefined(transition, term.out_of_bounds(cells)));
+        };
+        let (mut cell, end) = match destination {
+            Destination::Variable(variable) => (variable.index(), variable.index() + 1),
+            Destination::Array(array) => (array.first.index(), array.cells().end),
+            Destination::Element(element) => match element.cell(cells) {
+                Some(cell) => (cell, cell + 1),
+                None => return Err(undefined(transition, element.out_of_bounds(cells))),
+            },
+        };
+        let variable = VariableId::new(cell);
+        if !self.variables[variable].domain.contains(value) {
+            return Err(StepError::OutOfRange { transition, effect, variable, value });
+        }
+        let mut has_changed = false;
+        while cell < end {
+            has_changed |= cells[cell] != value;
+            cells[cell] = value;
+            cell += 1;
+        }
+        Ok(has_changed)
     }
 
     /// Puts a token on a site, and lets it go on for as long as it need not take a transition.
@@ -205,13 +305,20 @@ impl Program {
             }
             _ => {
                 let position = state.token_cells().partition_point(|&token| token < cell(at));
-                state.cells.insert(state.variables + position, cell(at));
+                state.cells.insert(state.first_token as usize + position, cell(at));
                 return;
             }
         }
         for &next in &here.onward {
             self.arrive(state, next);
         }
+    }
+}
+
+fn undefined(transition: TransitionId, out_of_bounds: Option<(&Element, i64)>) -> StepError {
+    match out_of_bounds {
+        Some((element, index)) => StepError::OutOfBounds { transition, element: element.number, index },
+        None => StepError::Undefined(transition),
     }
 }
 
@@ -239,7 +346,13 @@ impl State {
     /// The value of each variable.
     #[inline(always)]
     pub fn values(&self) -> &[i64] {
-        &self.cells[..self.variables]
+        &self.cells[..self.variables as usize]
+    }
+
+    /// What a [`Term`](crate::Term) reads: the values, and then the arguments that are bound.
+    #[inline(always)]
+    pub fn cells(&self) -> &[i64] {
+        &self.cells[..self.first_token as usize]
     }
 
     /// The site of each token. An activity that has ended has none.
@@ -249,23 +362,24 @@ impl State {
 
     #[inline(always)]
     fn token_cells(&self) -> &[i64] {
-        &self.cells[self.variables..]
+        &self.cells[self.first_token as usize..]
     }
 
     fn remove_tokens(&mut self, is_meant: impl Fn(SiteId) -> bool) {
-        self.cells.extract_if(self.variables.., |&mut token| is_meant(site(token))).for_each(drop);
+        self.cells.extract_if(self.first_token as usize.., |&mut token| is_meant(site(token))).for_each(drop);
     }
 }
 
 impl Clone for State {
     fn clone(&self) -> Self {
-        Self { cells: self.cells.clone(), variables: self.variables }
+        Self { cells: self.cells.clone(), variables: self.variables, first_token: self.first_token }
     }
 
     // The derived one would allocate.
     fn clone_from(&mut self, source: &Self) {
         self.cells.clone_from(&source.cells);
         self.variables = source.variables;
+        self.first_token = source.first_token;
     }
 }
 
@@ -286,6 +400,8 @@ impl fmt::Display for StepError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Undefined(_) => f.write_str("a guard or an effect overflows or divides by zero"),
+            Self::OutOfBounds { index, .. } => write!(f, "the index {index} is out of bounds"),
+            Self::Broken(_) => f.write_str("an `always` does not hold"),
             Self::OutOfRange { value, .. } => {
                 write!(f, "an effect takes its variable out of range, to {value}")
             }

@@ -12,6 +12,8 @@ pub struct Trace {
     pub inputs: Vec<i64>,
     /// Every choice, in order. Plain control flow is a choice too, even where it is the only one.
     pub choices: Vec<Choice>,
+    /// The arguments of all its steps, one after the other. [`Trace::moves`] pairs them with the choices.
+    pub arguments: Vec<i64>,
 }
 
 /// A trace that the model allows, with every state on it.
@@ -20,13 +22,15 @@ pub struct Replay<'p> {
     pub(crate) program: &'p Program,
     pub(crate) trace: Trace,
     pub(crate) states: Vec<State>,
+    /// Where each choice's arguments start in the trace's, and then where they end. Empty if there are none.
+    offsets: Vec<usize>,
 }
 
 /// Why a trace cannot be replayed or parsed.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum TraceError {
-    /// The inputs are not one legal value each.
+    /// The inputs are not one value each from their ranges, or break an `assume`.
     Inputs,
     /// The choice or name at this position, from 0, is not open there.
     NotEnabled(usize),
@@ -39,6 +43,32 @@ pub enum TraceError {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct ScenarioId(pub u64);
 
+impl Trace {
+    /// The trace that starts with these inputs, and has not moved yet.
+    pub fn new(inputs: Vec<i64>) -> Self {
+        Self { inputs, ..Self::default() }
+    }
+
+    /// Adds a choice with its arguments.
+    pub fn push(&mut self, choice: Choice, arguments: &[i64]) {
+        self.choices.push(choice);
+        self.arguments.extend_from_slice(arguments);
+    }
+
+    /// Each choice with its arguments. It has too few of them if the trace does.
+    pub fn moves<'t>(&'t self, program: &'t Program) -> impl Iterator<Item = (Choice, &'t [i64])> {
+        let mut rest = self.arguments.as_slice();
+        self.choices.iter().map(move |&choice| {
+            if rest.is_empty() {
+                return (choice, rest);
+            }
+            let (own, later) = rest.split_at(program.arguments(choice.exit).len().min(rest.len()));
+            rest = later;
+            (choice, own)
+        })
+    }
+}
+
 impl Program {
     /// Runs a trace on the model alone. It need not end where a scenario may stop.
     ///
@@ -47,13 +77,32 @@ impl Program {
     pub fn replay(&self, trace: Trace) -> Result<Replay<'_>, TraceError> {
         self.check_inputs(&trace.inputs)?;
         let mut states = vec![self.start(&trace.inputs)];
-        for (position, &choice) in trace.choices.iter().enumerate() {
-            if !self.enabled(&states[position])?.contains(&choice) {
+        if trace.choices.iter().any(|choice| choice.exit.index() >= self.exits.len()) {
+            return Err(TraceError::NotEnabled(0));
+        }
+        for (position, (choice, arguments)) in trace.moves(self).enumerate() {
+            let wanted = self.arguments(choice.exit);
+            let are_legal = wanted.len() == arguments.len()
+                && wanted.iter().zip(arguments).all(|(argument, &value)| argument.domain.contains(value));
+            if !are_legal || !self.alternatives(&states[position], choice, arguments)?.contains(&choice) {
                 return Err(TraceError::NotEnabled(position));
             }
-            states.push(self.apply(&states[position], choice)?);
+            states.push(self.apply(&states[position], choice, arguments)?);
         }
-        Ok(Replay { program: self, trace, states })
+        Ok(Replay::new(self, trace, states))
+    }
+
+    /// What is open beside a choice: all that takes no arguments, or else all that runs its action with these.
+    fn alternatives(
+        &self,
+        state: &State,
+        choice: Choice,
+        arguments: &[i64],
+    ) -> Result<Vec<Choice>, StepError> {
+        match self.transition(choice).action {
+            Some(action) if !arguments.is_empty() => self.enabled_for(state, action, arguments),
+            _ => self.enabled(state),
+        }
     }
 
     /// [`Program::replay`] for a trace that is known to be allowed. It tries no guards, and so is much faster.
@@ -63,35 +112,54 @@ impl Program {
     pub fn replay_unchecked(&self, trace: Trace) -> Replay<'_> {
         let mut states = Vec::with_capacity(trace.choices.len() + 1);
         let mut state = self.start(&trace.inputs);
-        for &choice in &trace.choices {
+        for (choice, arguments) in trace.moves(self) {
             states.push(state.clone());
+            if let Some(action) = self.transition(choice).action {
+                self.bind(&mut state, action, arguments);
+            }
             self.apply_with(&mut state, choice, &mut |_| {});
         }
         states.push(state);
-        Replay { program: self, trace, states }
+        Replay::new(self, trace, states)
+    }
+
+    /// Whether a scenario may start with these values: one for each input, from its range, that meet each `assume`.
+    pub fn allows_inputs(&self, values: &[i64]) -> bool {
+        let are_in_range = self.inputs().zip(values).all(|(input, &value)| input.domain.contains(value));
+        if !are_in_range || self.inputs().count() != values.len() {
+            return false;
+        }
+        let state = self.start(values);
+        self.assumptions
+            .iter()
+            .all(|assumption| !matches!(assumption.term.eval(state.cells()), None | Some(0)))
     }
 
     pub(crate) fn check_inputs(&self, values: &[i64]) -> Result<(), TraceError> {
-        let are_in_range =
-            self.inputs().zip(values).all(|(input, value)| (input.low..=input.high).contains(value));
-        if are_in_range && self.inputs().count() == values.len() { Ok(()) } else { Err(TraceError::Inputs) }
+        if self.allows_inputs(values) { Ok(()) } else { Err(TraceError::Inputs) }
     }
 
     /// The first part of a scenario's id.
     pub fn hash_inputs(&self, values: &[i64]) -> u64 {
         let mut hash = Fnv::EMPTY.text(&self.name);
         for (input, &value) in self.inputs().zip(values) {
-            hash = hash.text(&input.name).text(&input.ty.show(value));
+            hash = hash.text(&input.name).text(&input.domain.ty.show(value));
         }
         hash.0
     }
 
-    /// The part that `enabled[index]` adds to a scenario's id, where `enabled` is all that is open in `state`.
-    pub fn hash_choice(&self, state: &State, enabled: &[Choice], index: usize) -> u64 {
+    /// The part that `enabled[index]` adds to a scenario's id, where `enabled` is all that is open in `state`: with no
+    /// arguments, or for its action with these.
+    pub fn hash_choice(&self, state: &State, enabled: &[Choice], index: usize, arguments: &[i64]) -> u64 {
         let transition = self.transition(enabled[index]);
         let from = self.exits[enabled[index].exit].from;
         let site = &self.sites[from];
         let mut hash = Fnv(transition.hash);
+        if let Some(action) = transition.action
+            && !arguments.is_empty()
+        {
+            hash = hash.text(&self.actions[action].arguments_text(arguments));
+        }
 
         // Twins lie side by side, and only their rules tell them apart.
         if let Some(rule) = &transition.rule {
@@ -128,6 +196,25 @@ fn are_twins(one: &Transition, other: &Transition) -> bool {
 }
 
 impl<'p> Replay<'p> {
+    fn new(program: &'p Program, trace: Trace, states: Vec<State>) -> Self {
+        let mut offsets = Vec::new();
+        if !trace.arguments.is_empty() {
+            offsets.push(0);
+            for choice in &trace.choices {
+                offsets.push(offsets[offsets.len() - 1] + program.arguments(choice.exit).len());
+            }
+        }
+        Self { program, trace, states, offsets }
+    }
+
+    /// The arguments of the choice at a position.
+    pub fn arguments(&self, position: usize) -> &[i64] {
+        if self.offsets.is_empty() {
+            return &[];
+        }
+        &self.trace.arguments[self.offsets[position]..self.offsets[position + 1]]
+    }
+
     /// The program that it ran on.
     pub fn program(&self) -> &'p Program {
         self.program
@@ -153,15 +240,22 @@ impl<'p> Replay<'p> {
         let mut parts = vec![self.program.hash_inputs(&self.trace.inputs)];
         for position in 0..self.trace.choices.len() {
             let (enabled, index) = self.alternatives(position);
-            parts.push(self.program.hash_choice(&self.states[position], &enabled, index));
+            parts.push(self.program.hash_choice(
+                &self.states[position],
+                &enabled,
+                index,
+                self.arguments(position),
+            ));
         }
         ScenarioId::of(parts)
     }
 
     /// All that was open at a position of the trace, and which of it was chosen.
     pub(crate) fn alternatives(&self, position: usize) -> (Vec<Choice>, usize) {
-        let enabled = self.program.enabled(&self.states[position]).expect("it has been replayed");
-        let index = enabled.iter().position(|&choice| choice == self.trace.choices[position]);
+        let choice = self.trace.choices[position];
+        let enabled = self.program.alternatives(&self.states[position], choice, self.arguments(position));
+        let enabled = enabled.expect("it has been replayed");
+        let index = enabled.iter().position(|&open| open == choice);
         (enabled, index.expect("it has been replayed"))
     }
 }
@@ -193,7 +287,9 @@ impl From<StepError> for TraceError {
 impl fmt::Display for TraceError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::Inputs => f.write_str("each input needs one value from its range"),
+            Self::Inputs => {
+                f.write_str("each input needs one value from its range, and each `assume` must hold")
+            }
             Self::NotEnabled(position) => write!(f, "the model does not allow choice {} there", position + 1),
             Self::Model(error) => error.fmt(f),
         }

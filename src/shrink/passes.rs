@@ -79,7 +79,7 @@ impl Shrinker<'_> {
         let mut is_better = false;
         for (index, input) in self.routes.program.inputs().enumerate() {
             // The simplest value that may still fail.
-            let mut simplest = 0.clamp(input.low, input.high);
+            let mut simplest = 0.clamp(input.domain.low, input.domain.high);
             let mut next = simplest;
             while simplest != self.best.route.inputs[index] {
                 let mut inputs = self.best.route.inputs.clone();

@@ -39,9 +39,15 @@ impl Subject {
         let plan = model.plan(&options).ok()?;
         let program: &'static Program = Box::leak(Box::new(plan.explored().program().clone()));
         let planned = plan.scenarios().iter().map(|planned| {
-            let Trace { inputs, choices } = planned.scenario.trace().clone();
+            let Trace { inputs, choices, arguments } = planned.scenario.trace().clone();
             let exits = Vec::from_iter(choices.iter().map(|choice| choice.exit.index()));
-            Planned { id: "", filter: "", inputs: inputs.leak(), exits: exits.leak() }
+            Planned {
+                id: "",
+                filter: "",
+                inputs: inputs.leak(),
+                exits: exits.leak(),
+                arguments: arguments.leak(),
+            }
         });
         let passing = |waypoint| {
             let transitions = transitions_passing(&model, waypoint).unwrap();
@@ -73,16 +79,15 @@ impl Subject {
 
     /// Uniform choices, up to a dead end or a random length.
     fn random_trace(&self, rng: &mut Rng) -> Trace {
-        let inputs = self
-            .program
-            .inputs()
-            .map(|input| input.low + rng.below((input.high - input.low + 1) as usize) as i64);
-        let mut trace = Trace { inputs: inputs.collect(), choices: Vec::new() };
+        let inputs = self.program.inputs().map(|input| {
+            input.domain.low + rng.below((input.domain.high - input.domain.low + 1) as usize) as i64
+        });
+        let mut trace = Trace::new(inputs.collect());
         let mut state = self.program.start(&trace.inputs);
         for _ in 0..1 + rng.below(60) {
             let enabled = self.program.enabled(&state).unwrap();
             let Some(&choice) = enabled.get(rng.below(enabled.len().max(1))) else { break };
-            state = self.program.apply(&state, choice).unwrap();
+            state = self.program.apply(&state, choice, &[]).unwrap();
             trace.choices.push(choice);
         }
         trace

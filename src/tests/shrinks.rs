@@ -76,7 +76,7 @@ fn failing_step(scenario: &Scenario, outcome: &Outcome) -> Option<usize> {
 fn shortest(subject: &Subject, fault: &Fault, most_choices: usize) -> Option<usize> {
     let program = subject.program;
     let inputs = if program.inputs().count() == 0 { vec![vec![]] } else { vec![vec![0], vec![1]] };
-    let mut traces = Vec::from_iter(inputs.into_iter().map(|inputs| Trace { inputs, choices: Vec::new() }));
+    let mut traces = Vec::from_iter(inputs.into_iter().map(|inputs| Trace::new(inputs)));
     let mut least = None;
     for next in 0..1500 {
         let Some(trace) = traces.get(next).cloned() else { return least };
@@ -88,6 +88,7 @@ fn shortest(subject: &Subject, fault: &Fault, most_choices: usize) -> Option<usi
         if trace.choices.len() < most_choices {
             for choice in program.enabled(scenario.replay.states().last().unwrap()).unwrap() {
                 traces.push(Trace {
+                    arguments: Vec::new(),
                     inputs: trace.inputs.clone(),
                     choices: [&trace.choices[..], &[choice]].concat(),
                 });

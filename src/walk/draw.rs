@@ -157,13 +157,13 @@ impl<'s> Drawer<'s> {
     pub fn random_inputs(&mut self) -> Vec<i64> {
         let mut values = Vec::new();
         for input in self.routes.program.inputs() {
-            let width = input.high.abs_diff(input.low);
+            let width = input.domain.high.abs_diff(input.domain.low);
             let offset = match self.rng.below(8) {
                 0 if width > 8 => 0,
                 1 if width > 8 => width,
                 _ => self.rng.next_u64() % width.saturating_add(1),
             };
-            values.push(input.low.wrapping_add_unsigned(offset));
+            values.push(input.domain.low.wrapping_add_unsigned(offset));
         }
         values
     }

@@ -127,9 +127,7 @@ fn reads(program: &Program) -> Vec<Variables> {
 }
 
 fn variables_in(term: &Term) -> Variables {
-    match term {
-        Term::Constant(_) => 0,
-        Term::Variable(variable) => variable_byte(variable.index()),
-        Term::Binary(_, left, right) => variables_in(left) | variables_in(right),
-    }
+    let mut variables = 0;
+    term.cells_read(&mut |cells| variables |= variable_byte(cells.start));
+    variables
 }

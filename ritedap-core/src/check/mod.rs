@@ -128,6 +128,10 @@ impl<'d> Checker<'d> {
                 nodes: Vec::new(),
                 transitions: Vec::new(),
                 variables: Vec::new(),
+                argument_cells: 0,
+                always: Vec::new(),
+                assumptions: Vec::new(),
+                indices: Vec::new(),
                 constants: Vec::new(),
                 requirements: Vec::new(),
                 activities: Vec::new(),
@@ -191,6 +195,7 @@ impl<'d> Checker<'d> {
             damage,
             cost: checked.cost.unwrap_or(Cost::SECOND),
             covers: checked.covers,
+            arguments: Vec::new(),
         });
         self.model.risks.push(risk);
     }

@@ -84,6 +84,9 @@ impl<'d> Checker<'d> {
             low,
             high,
             first: value,
+            array: None,
+            enum_name: matches!(domain, Domain::Values(_)).then(|| name.text.clone()),
+            listed: Vec::new(),
             span: name.span,
         });
     }
@@ -209,7 +212,9 @@ impl<'d> Checker<'d> {
             None => &effect.value,
         };
         let value = self.typed(whole, &self.model[variable].ty.clone(), Context::RULE)?;
-        Some(Assignment { variable, value, text: effect.to_string(), span: name.span })
+        let assigned =
+            ritedap_machine::Effect { destination: ritedap_machine::Destination::Variable(variable), value };
+        Some(Assignment { effect: assigned, text: effect.to_string(), span: name.span })
     }
 
     fn typed(&mut self, expr: &Expr, expected: &Type, context: Context) -> Option<Term> {

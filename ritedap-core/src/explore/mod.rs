@@ -111,7 +111,7 @@ impl Explorer<'_> {
         self.limit_inputs()?;
         self.found.states.graph.add_node(ROOT, false);
         let inputs = Vec::from_iter(program.inputs());
-        let mut values = Vec::from_iter(inputs.iter().map(|input| input.low));
+        let mut values = Vec::from_iter(inputs.iter().map(|input| input.domain.low));
         loop {
             self.found.passed_limit = self.passed_limit();
             if self.found.passed_limit.is_some() {
@@ -121,12 +121,13 @@ impl Explorer<'_> {
             let detail = Detail { hash, choice: Choice::new(ExitId::new(0)), turn: TurnId::NONE };
             self.add_edge(&program.start(&values), None, detail);
 
-            let Some(rising) = (0..inputs.len()).rfind(|&index| values[index] < inputs[index].high) else {
+            let Some(rising) = (0..inputs.len()).rfind(|&index| values[index] < inputs[index].domain.high)
+            else {
                 return Ok(());
             };
             values[rising] += 1;
             for index in rising + 1..inputs.len() {
-                values[index] = inputs[index].low;
+                values[index] = inputs[index].domain.low;
             }
         }
     }
@@ -169,7 +170,7 @@ impl Explorer<'_> {
             if !loops.all.is_empty() {
                 turn = TurnId::new(turns.insert_full(loops.turn(exit, &state, &next)).0);
             }
-            let hash = program.hash_choice(&state, choices, index);
+            let hash = program.hash_choice(&state, choices, index, &[]);
             self.add_edge(&next, Some(exit.transition), Detail { hash, choice, turn });
         }
     }
@@ -216,6 +217,7 @@ impl Exploration {
         let Event::Error(error) = event else { return };
         let key = match error {
             StepError::Undefined(transition) => (transition, None),
+            StepError::OutOfBounds { .. } | StepError::Broken(_) => return,
             StepError::OutOfRange { transition, effect, .. } => (transition, Some(effect)),
         };
         self.step_errors.entry(key).or_insert((error, node));
@@ -260,7 +262,7 @@ impl StateGraph {
     pub fn scenario<'m>(&self, model: &'m Model, path: &[EdgeId]) -> Scenario<'m> {
         let inputs = self.inputs(self.graph.edges[path[0]].to).collect();
         let choices = path[1..].iter().map(|&edge| self.details[edge].choice).collect();
-        Scenario::new(model, Arc::clone(&self.program), Trace { inputs, choices })
+        Scenario::new(model, Arc::clone(&self.program), Trace { inputs, choices, arguments: Vec::new() })
     }
 
     /// [`Self::scenario`], where its id will be asked for. The graph has that at hand, and a trace must replay.

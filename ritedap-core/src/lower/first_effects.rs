@@ -1,6 +1,6 @@
 //! Finds the branches of a fork whose order matters before any of them has run an action.
 
-use ritedap_machine::{Guard, Program, Role, SiteId, Term, Transition, VariableId};
+use ritedap_machine::{Guard, Program, Role, SiteId, Transition, VariableId};
 
 use crate::model::NodeKind;
 use crate::{Map, Model, Set};
@@ -108,25 +108,17 @@ impl Scan<'_> {
     }
 
     fn note(&mut self, transition: &Transition) {
+        let mut read = Vec::new();
         if let Guard::If(condition) = &transition.guard {
-            self.note_reads(condition);
+            condition.cells_read(&mut |cells| read.push(cells));
         }
         for effect in &transition.effects {
-            self.note_reads(&effect.value);
-            self.note_use(effect.variable).is_written = true;
+            effect.cells_read(&mut |cells| read.push(cells));
+            self.note_use(effect.destination.variables().first).is_written = true;
         }
-    }
-
-    fn note_reads(&mut self, term: &Term) {
-        match term {
-            Term::Constant(_) => {}
-            Term::Variable(variable) => {
-                self.note_use(*variable);
-            }
-            Term::Binary(_, left, right) => {
-                self.note_reads(left);
-                self.note_reads(right);
-            }
+        // An array goes by its first element.
+        for cells in read {
+            self.note_use(VariableId::new(cells.start));
         }
     }
 

@@ -5,7 +5,7 @@ mod first_effects;
 use ritedap_machine::hash::Fnv;
 use ritedap_machine::{self as machine, Exit, ExitId, Program, Role, Site, SiteId};
 
-use crate::model::{ActivityId, Guard, NodeId, NodeKind, Transition, TransitionId};
+use crate::model::{Action, ActivityId, Guard, NodeId, NodeKind, Property, Transition, TransitionId};
 use crate::{Error, Map, Model, Risk};
 
 /// A program, and what only the planner needs to know of its sites.
@@ -34,7 +34,7 @@ impl Model {
     /// let first = program.start(&[]);
     /// let choices = program.enabled(&first)?;
     /// assert_eq!(program.transition(choices[0]).label.as_deref(), Some("open"));
-    /// assert!(program.enabled(&program.apply(&first, choices[0])?)?.is_empty());
+    /// assert!(program.enabled(&program.apply(&first, choices[0], &[])?)?.is_empty());
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     ///
@@ -59,26 +59,26 @@ pub(crate) fn lower(model: &Model) -> Result<Lowered, Error> {
         let start = inliner.inline(call.callee, Some(call))?;
         inliner.sites[call.entry].onward.push(start);
     }
-    let actions = model.actions.iter().map(|action| machine::Action { name: action.name.clone() });
     let nodes = model
         .nodes
         .iter()
         .map(|node| machine::Node { name: node.name.clone(), transitions: node.exits.clone() });
     let variables = model.variables.iter().map(|variable| machine::Variable {
         name: variable.name.clone(),
-        ty: variable.ty.clone(),
-        low: variable.low,
-        high: variable.high,
+        domain: variable.domain(),
         first: variable.first,
     });
     let highest_risk = model.transitions.iter().map(|transition| transition.risk).max().unwrap_or_default();
     let mut program = Program {
         name: model.name.clone(),
         kind: model.kind,
-        actions: actions.collect(),
+        actions: model.actions.iter().map(action).collect(),
         nodes: nodes.collect(),
         transitions: model.transitions.iter().map(|each| transition(model, each, highest_risk)).collect(),
         variables: variables.collect(),
+        argument_cells: model.argument_cells,
+        always: model.always.iter().map(property).collect(),
+        assumptions: model.assumptions.iter().map(property).collect(),
         sites: inliner.sites,
         exits: inliner.exits,
         first_site,
@@ -89,10 +89,20 @@ pub(crate) fn lower(model: &Model) -> Result<Lowered, Error> {
     Ok(Lowered { program, branches: inliner.branches })
 }
 
+fn action(action: &Action) -> machine::Action {
+    let arguments = action.arguments.iter().map(|argument| machine::Argument {
+        name: argument.name.clone(),
+        domain: argument.domain.clone(),
+        cell: argument.cell,
+    });
+    machine::Action { name: action.name.clone(), arguments: arguments.collect() }
+}
+
+fn property(property: &Property) -> machine::Property {
+    machine::Property { term: property.term.clone(), text: property.text.clone() }
+}
+
 fn transition(model: &Model, transition: &Transition, highest_risk: Risk) -> machine::Transition {
-    let effects = transition.effects.iter();
-    let effects =
-        effects.map(|effect| machine::Effect { variable: effect.variable, value: effect.value.clone() });
     let label = transition.label.as_deref().unwrap_or("");
     machine::Transition {
         from: transition.from,
@@ -104,7 +114,7 @@ fn transition(model: &Model, transition: &Transition, highest_risk: Risk) -> mac
             Guard::If(condition) => machine::Guard::If(condition.term.clone()),
             Guard::Else => machine::Guard::Else,
         },
-        effects: effects.collect(),
+        effects: transition.effects.iter().map(|assignment| assignment.effect.clone()).collect(),
         rule: transition.rule.clone(),
         output: transition.output.clone(),
         risk_percent: (100 * transition.risk.0).checked_div(highest_risk.0).unwrap_or(0) as u32,

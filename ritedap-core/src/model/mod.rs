@@ -6,12 +6,12 @@ mod target;
 
 pub(crate) use condition::{Condition, Logic, Test};
 pub use risk::CoveredRisk;
-pub use ritedap_machine::{ActionId, NodeId, TransitionId, Type, VariableId};
+pub use ritedap_machine::{ActionId, Domain, NodeId, TransitionId, Type, VariableId};
 pub(crate) use target::{Target, Targets};
 
 use std::ops::Index;
 
-use ritedap_machine::Term;
+use ritedap_machine::{Effect, Term};
 
 use crate::draft::Kind;
 use crate::{Cost, Limits, Risk, Span};
@@ -49,8 +49,14 @@ pub struct Model {
     pub nodes: Vec<Node>,
     /// The transitions, sorted by source and then by label.
     pub transitions: Vec<Transition>,
-    /// The variables.
+    /// The variables. An array has one for each element.
     pub variables: Vec<Variable>,
+    /// How many cells follow the variables, for arguments.
+    pub(crate) argument_cells: usize,
+    pub(crate) always: Vec<Property>,
+    pub(crate) assumptions: Vec<Property>,
+    /// Each `array[index]` that is written, by the number that its term has.
+    pub(crate) indices: Vec<Indexing>,
     /// The constants.
     pub constants: Vec<(String, i64)>,
     /// Every requirement that something covers.
@@ -80,6 +86,22 @@ pub struct Action {
     pub cost: Cost,
     /// The requirements that running it covers.
     pub covers: Vec<RequirementId>,
+    /// What is chosen anew at each of its steps, in the order written.
+    pub arguments: Vec<Argument>,
+}
+
+/// An argument of an action.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Argument {
+    /// Its name.
+    pub name: String,
+    /// Its values.
+    pub domain: Domain,
+    /// If they are named: the name of their enum, as the model spells it.
+    pub enum_name: Option<String>,
+    /// Its cell, if a guard or an effect reads it.
+    pub(crate) cell: Option<usize>,
 }
 
 /// A node of an activity, or a state.
@@ -169,17 +191,34 @@ pub(crate) enum Guard {
 
 #[derive(Clone, Debug)]
 pub(crate) struct Assignment {
-    pub variable: VariableId,
-    pub value: Term,
+    pub effect: Effect,
     pub text: String,
     pub span: Span,
 }
 
-/// A finite variable. Its values are integers: `false` is 0, and named values count from 0.
+/// What follows `always` or `assume`.
+#[derive(Debug)]
+pub(crate) struct Property {
+    pub term: Term,
+    pub text: String,
+    pub span: Span,
+}
+
+/// One `array[index]`, as it is written.
+#[derive(Debug)]
+pub(crate) struct Indexing {
+    pub text: String,
+    /// The length of the array.
+    pub length: usize,
+    /// That of the index.
+    pub span: Span,
+}
+
+/// A variable, or one element of an array. Its values are integers: `false` is 0, and named values count from 0.
 #[derive(Debug)]
 #[non_exhaustive]
 pub struct Variable {
-    /// Its name.
+    /// Its name: `tier`, or `balance[ann]`.
     pub name: String,
     /// Its doc comment.
     pub doc: Option<String>,
@@ -191,6 +230,12 @@ pub struct Variable {
     pub high: i64,
     /// Its first value. With none, it is an input.
     pub first: Option<i64>,
+    /// The array that it is an element of.
+    pub array: Option<ritedap_machine::Array>,
+    /// If its values are named: the name of their enum, as the model spells it.
+    pub enum_name: Option<String>,
+    /// As in [`Domain::listed`].
+    pub(crate) listed: Vec<i64>,
     pub(crate) span: Span,
 }
 
@@ -258,9 +303,10 @@ impl Model {
         self.actions.binary_search_by_key(&name, |action| &action.name).ok().map(ActionId::new)
     }
 
-    /// The id of the variable with this name.
+    /// The id of the variable with this name, or of the first element of such an array.
     pub fn variable(&self, name: &str) -> Option<VariableId> {
-        self.variables.binary_search_by_key(&name, |variable| &variable.name).ok().map(VariableId::new)
+        let position = self.variables.partition_point(|variable| variable.declared_name() < name);
+        (self.variables.get(position)?.declared_name() == name).then_some(VariableId::new(position))
     }
 
     /// The ids of all nodes.
@@ -342,6 +388,16 @@ impl Transition {
 }
 
 impl Variable {
+    /// Its name, or that of its array.
+    pub fn declared_name(&self) -> &str {
+        self.name.split('[').next().unwrap_or_default()
+    }
+
+    /// Its values.
+    pub fn domain(&self) -> Domain {
+        Domain { ty: self.ty.clone(), low: self.low, high: self.high, listed: self.listed.clone() }
+    }
+
     /// One of its values, as a model writes it.
     pub fn show(&self, value: i64) -> String {
         self.ty.show(value)

@@ -12,6 +12,8 @@ pub(crate) struct Target {
     pub span: Span,
     /// The calls that it must be inside of, from the outermost.
     pub calls: Vec<NodeId>,
+    /// The arguments that its step must have, or none for any. `None` stands for `_`.
+    pub arguments: Vec<Option<i64>>,
     kind: TargetKind,
 }
 
@@ -78,7 +80,13 @@ impl<'m> Targets<'m> {
         let is_narrowed = waypoint.rule.is_some() || waypoint.target.is_some();
         let kind = if is_narrowed { self.narrow(kind, waypoint)? } else { kind };
         let calls = waypoint.calls.iter().map(|call| self.node(call)).collect::<Result<_, _>>()?;
-        Ok(Target { text: waypoint.to_string(), span: waypoint.name.span, calls, kind })
+        Ok(Target {
+            text: waypoint.to_string(),
+            span: waypoint.name.span,
+            calls,
+            arguments: Vec::new(),
+            kind,
+        })
     }
 
     /// Keeps the transitions that have the waypoint's rule and target.

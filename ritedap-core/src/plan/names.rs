@@ -153,7 +153,10 @@ fn describe_adds(model: &Model, planned: &Planned<'_>, is_distinctive: &[bool]) 
             format!("between {} and {}", model[overlap.first].name, model[overlap.second].name)
         }
         Some(Goal::Assignment(id, effect)) => {
-            format!("changes {}", model[model[id].effects[effect].variable].name)
+            format!(
+                "changes {}",
+                model[model[id].effects[effect].effect.destination.variables().first].declared_name()
+            )
         }
         Some(Goal::Guard(id, limit)) => {
             format!("{} {}", describe_transition(model, id), if limit.is_open { "at limit" } else { "shut" })

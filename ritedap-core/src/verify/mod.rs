@@ -88,7 +88,8 @@ impl<'v> Verifier<'v> {
         for &(error, node) in self.exploration.step_errors.values() {
             match error {
                 StepError::Undefined(transition) => self.undefined(transition, node),
-                StepError::OutOfRange { transition, effect, value } => {
+                StepError::OutOfBounds { .. } | StepError::Broken(_) => {}
+                StepError::OutOfRange { transition, effect, value, .. } => {
                     self.out_of_range(transition, effect, value, node);
                 }
             }
@@ -160,9 +161,9 @@ impl<'v> Verifier<'v> {
 
     fn out_of_range(&mut self, id: TransitionId, effect: usize, value: i64, node: VertexId) {
         let effect = &self.model[id].effects[effect];
-        let variable = &self.model[effect.variable];
+        let variable = &self.model[effect.effect.destination.variables().first];
         let (name, low, high) = (&variable.name, variable.low, variable.high);
-        self.blamed_variables.insert(effect.variable);
+        self.blamed_variables.insert(effect.effect.destination.variables().first);
         let (guard, bound) = if value > high {
             (format!("< {high}"), format!("min({high})"))
         } else {
@@ -277,7 +278,9 @@ impl<'v> Verifier<'v> {
         let stuck = self.blamed_nodes.iter().filter(|&&node| graph.exits(node).is_empty());
         let stuck = Set::from_iter(stuck.flat_map(|&node| self.places(node)));
         let reads_blamed = |id: &TransitionId| match &model[*id].guard {
-            Guard::If(condition) => self.blamed_variables.iter().any(|&blamed| condition.term.reads(blamed)),
+            Guard::If(condition) => {
+                self.blamed_variables.iter().any(|&blamed| condition.term.reads(blamed.index()))
+            }
             Guard::Always | Guard::Else => false,
         };
         let mut explained = Set::from_iter(untaken.iter().map(|&id| model[id].from));

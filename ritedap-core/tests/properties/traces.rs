@@ -31,15 +31,15 @@ fn check_plan(model: &Model, settings: &str) {
 
 /// Random inputs and choices, up to a dead end, or to a place to stop after `length` choices.
 fn random_walk(program: &Program, rng: &mut Rng, length: usize) -> Trace {
-    let inputs = Vec::from_iter(program.inputs().map(|input| rng.i64(input.low..=input.high)));
+    let inputs = Vec::from_iter(program.inputs().map(|input| rng.i64(input.domain.low..=input.domain.high)));
     let mut state = program.start(&inputs);
     let mut choices = Vec::new();
     while choices.len() < length || !program.can_stop(&state) {
         let Some(choice) = rng.choice(program.enabled(&state).unwrap()) else { break };
-        state = program.apply(&state, choice).unwrap();
+        state = program.apply(&state, choice, &[]).unwrap();
         choices.push(choice);
     }
-    Trace { inputs, choices }
+    Trace { inputs, choices, arguments: Vec::new() }
 }
 
 fn check_walks(model: &Model) {

@@ -200,8 +200,9 @@ impl Expansion<'_> {
         let (private, id, trace) = (&self.private, &planned.short_id, planned.scenario.trace());
         let filter = if planned.pin.is_some() { &planned.name } else { id };
         let inputs = trace.inputs.iter().copied().map(Literal::i64_unsuffixed);
+        let arguments = trace.arguments.iter().copied().map(Literal::i64_unsuffixed);
         let exits = numbers(trace.choices.iter().map(|choice| choice.exit.index()));
-        quote!(#private::Planned { id: #id, filter: #filter, inputs: &[#(#inputs),*], exits: #exits })
+        quote!(#private::Planned { id: #id, filter: #filter, inputs: &[#(#inputs),*], exits: #exits, arguments: &[#(#arguments),*] })
     }
 
     fn snapshot_test(&self) -> Option<TokenStream> {

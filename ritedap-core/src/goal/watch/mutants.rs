@@ -89,7 +89,7 @@ impl Mutants {
     pub fn new(states: Arc<StateGraph>) -> Self {
         let mut program = Program::clone(&states.program);
         // A mutant's counter can run past its range. It is followed for as far again.
-        for variable in &mut program.variables {
+        for ritedap_machine::Variable { domain: variable, .. } in &mut program.variables {
             let margin = variable.high.saturating_sub(variable.low).saturating_add(2);
             variable.low = variable.low.saturating_sub(margin);
             variable.high = variable.high.saturating_add(margin);

@@ -9,7 +9,7 @@ use super::witness::Pair;
 use super::{Evidence, Fate, Progress, Watched, Watches, Witness};
 use crate::goal::GuardSlip;
 use crate::graph::{EdgeId, GoalId, VertexId};
-use crate::model::{Condition, Guard, Logic, NodeId, Test, TransitionId, VariableId};
+use crate::model::{Assignment, Condition, Guard, Logic, NodeId, Test, TransitionId, VariableId};
 use crate::{Goal, Map, Model};
 
 /// The work of finding which slips can be revealed. Those that it has no time for count as if they could.
@@ -79,11 +79,12 @@ impl Watches {
         let mut goals = Vec::new();
         for transition in model.transition_ids() {
             for (position, effect) in model[transition].effects.iter().enumerate() {
-                let strongest_first: &[Evidence] = match (reaches_a_guard[effect.variable], has_outputs) {
-                    (true, true) => &[Evidence::Output, Evidence::Transition, Evidence::Checks],
-                    (true, false) => &[Evidence::Transition, Evidence::Checks],
-                    (false, _) => &[Evidence::Checks],
-                };
+                let strongest_first: &[Evidence] =
+                    match (reaches_a_guard[effect.effect.destination.variables().first], has_outputs) {
+                        (true, true) => &[Evidence::Output, Evidence::Transition, Evidence::Checks],
+                        (true, false) => &[Evidence::Transition, Evidence::Checks],
+                        (false, _) => &[Evidence::Checks],
+                    };
                 let slip = Slip { transition, change: Change::Effect(position) };
                 if strongest_first
                     .iter()
@@ -180,27 +181,20 @@ fn lts_site(state: NodeId) -> SiteId {
 
 /// For each variable, whether a guard reads it, or reads one that it goes into.
 fn variables_behind_guards(model: &Model) -> Vec<bool> {
-    fn collect(term: &Term, found: &mut Vec<VariableId>) {
-        match term {
-            Term::Constant(_) => {}
-            Term::Variable(variable) => found.push(*variable),
-            Term::Binary(_, left, right) => {
-                collect(left, found);
-                collect(right, found);
-            }
-        }
+    fn collect(found: &mut Vec<VariableId>) -> impl FnMut(std::ops::Range<usize>) {
+        |cells| found.push(VariableId::new(cells.start))
     }
     let mut pending = Vec::new();
-    let mut sources = vec![Vec::new(); model.variables.len()];
+    let mut sources = vec![Vec::new(); model.variables.len() + model.argument_cells];
     for transition in &model.transitions {
         if let Guard::If(condition) = &transition.guard {
-            collect(&condition.term, &mut pending);
+            condition.term.cells_read(&mut collect(&mut pending));
         }
-        for effect in &transition.effects {
-            collect(&effect.value, &mut sources[effect.variable]);
+        for Assignment { effect, .. } in &transition.effects {
+            effect.cells_read(&mut collect(&mut sources[effect.destination.variables().first]));
         }
     }
-    let mut is_behind = vec![false; model.variables.len()];
+    let mut is_behind = vec![false; sources.len()];
     while let Some(variable) = pending.pop() {
         is_behind[variable] = true;
         pending.append(&mut sources[variable]);
