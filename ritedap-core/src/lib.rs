@@ -24,6 +24,10 @@ pub mod model;
 
 mod graph;
 
+mod solve;
+
+mod combine;
+
 mod check;
 
 mod lower;

@@ -1,0 +1,258 @@
+//! Makes a covering smaller, by local search.
+//!
+//! The row that alone covers least is dropped. Then, until nothing is missing, a missing combination is drawn and
+//! put into a row by changing one cell: the one that gains most and loses least. A cell that just changed must rest,
+//! so that the search does not go round in circles. It ends at the lower bound, or when its work is used up, with
+//! the last rows that missed nothing.
+
+use ritedap_machine::hash::Rng;
+
+use super::Status;
+use super::combinations::{Combination, Combinations};
+use super::table::Table;
+
+/// A unit of work is about one look at a row or a combination. This much takes about 0.2 s unoptimised.
+const MOST_WORK: usize = 12_000_000;
+/// How much work may go into saving one row, for each combination. Small problems thus give up soon.
+const PATIENCE: usize = 1000;
+/// A cell stays as it was set for at most this many steps. The number is drawn, which breaks longer circles.
+const LONGEST_REST: usize = 3;
+
+/// Says whether a row is legal, or `None` to end the search.
+pub(super) type Allows<'a> = &'a mut dyn FnMut(&[i64]) -> Option<bool>;
+
+/// At most as many rows, which still have each combination whose status is `Covered`.
+pub(super) fn reduce(
+    combinations: &Combinations,
+    statuses: &[Status],
+    rows: &[Vec<i64>],
+    allows: Allows,
+) -> Vec<Vec<i64>> {
+    let fewest = lower_bound(combinations, statuses);
+    if rows.len() <= fewest {
+        return rows.to_vec();
+    }
+    let mut search = Search {
+        combinations,
+        statuses,
+        first_rows: rows,
+        has_impossible: statuses.contains(&Status::Impossible),
+        table: Table::new(combinations, statuses, rows),
+        kept: Vec::from_iter(0..rows.len()),
+        rests_until: vec![0; rows.len() * combinations.factors.len()].into(),
+        step: 0,
+        work: 0,
+        rng: Rng(0),
+    };
+    let mut best_kept = search.kept.clone();
+    let mut best_levels = search.table.levels.clone();
+    while search.kept.len() > fewest && search.work < MOST_WORK {
+        search.drop_row();
+        if search.repair(allows).is_none() {
+            break;
+        }
+        best_kept.clone_from(&search.kept);
+        best_levels.copy_from_slice(&search.table.levels);
+    }
+    let mut fewer = Vec::new();
+    let width = search.table.width;
+    for row in best_kept {
+        let mut values = rows[row].clone();
+        combinations.write_values(&best_levels[row * width..(row + 1) * width], &mut values);
+        fewer.push(values);
+    }
+    fewer
+}
+
+/// No row has two combinations of one group.
+fn lower_bound(combinations: &Combinations, statuses: &[Status]) -> usize {
+    let mut bound = 0;
+    for group in &combinations.groups {
+        let statuses = &statuses[group.first..group.first + group.len];
+        bound = bound.max(statuses.iter().filter(|status| matches!(status, Status::Covered)).count());
+    }
+    bound
+}
+
+/// A new level for one cell.
+#[derive(Clone, Copy)]
+struct Change {
+    row: usize,
+    position: usize,
+    level: usize,
+    /// How many combinations it covers, less those that it uncovers.
+    score: isize,
+    rests_until: usize,
+}
+
+struct Search<'c> {
+    combinations: &'c Combinations,
+    statuses: &'c [Status],
+    /// These hold the values that have no level.
+    first_rows: &'c [Vec<i64>],
+    has_impossible: bool,
+    table: Table<'c>,
+    /// The rows that have not been dropped.
+    kept: Vec<usize>,
+    /// For each cell, the first step that may change it.
+    rests_until: Box<[usize]>,
+    step: usize,
+    work: usize,
+    rng: Rng,
+}
+
+impl Search<'_> {
+    fn drop_row(&mut self) {
+        let (kept, unique_counts) = (self.kept.as_slice(), &self.table.unique_counts);
+        let mut least = 0;
+        for place in 1..kept.len() {
+            if unique_counts[kept[place]] <= unique_counts[kept[least]] {
+                least = place;
+            }
+        }
+        self.work += kept.len() + self.combinations.groups.len();
+        self.table.clear(self.kept.remove(least));
+    }
+
+    /// Changes cells until nothing is missing. `None` if it gives up.
+    fn repair(&mut self, allows: Allows) -> Option<()> {
+        let most_work = MOST_WORK.min(self.work + PATIENCE * self.combinations.len());
+        while !self.table.missing.is_empty() {
+            if self.work >= most_work {
+                return None;
+            }
+            self.step += 1;
+            let wanted = self.table.missing[self.rng.below(self.table.missing.len())];
+            let mut changes = self.changes_for(&wanted);
+            while let Some(change) = take_best(&mut changes) {
+                if self.is_legal(&change, allows)? {
+                    self.table.set(change.row, change.position, change.level);
+                    self.rests_until[change.row * self.table.width + change.position] =
+                        self.step + 2 + self.rng.below(LONGEST_REST);
+                    self.work += 4 * self.combinations.groups_at[change.position].len();
+                    break;
+                }
+            }
+        }
+        Some(())
+    }
+
+    /// Each change of one cell that covers `wanted`.
+    fn changes_for(&mut self, wanted: &Combination) -> Vec<Change> {
+        let Table { width, levels, losses, .. } = &self.table;
+        let kept = self.kept.as_slice();
+        let strength = self.combinations.strength;
+        let mut changes = Vec::new();
+        for slot in 0..strength {
+            let (position, level) = (wanted.positions[slot], wanted.levels[slot]);
+            let gainable: &[Needs] = &self.gainable(position, level);
+            let needs = Needs::besides(wanted, slot, strength);
+            let mut place = 0;
+            while place < kept.len() {
+                let row = kept[place];
+                place += 1;
+                let start = row * width;
+                if !needs.are_met(levels, start) || self.rests_until[start + position] > self.step {
+                    continue;
+                }
+                let mut score = -(losses[start + position] as isize);
+                let mut index = 0;
+                while index < gainable.len() {
+                    if gainable[index].are_met(levels, start) {
+                        score += 1;
+                    }
+                    index += 1;
+                }
+                self.work += 4 + gainable.len();
+                changes.push(Change {
+                    row,
+                    position,
+                    level,
+                    score,
+                    rests_until: self.rests_until[start + position],
+                });
+            }
+            self.work += 20 + kept.len() + self.table.missing.len();
+        }
+        changes
+    }
+
+    /// What else each missing combination needs that has this level at this position.
+    fn gainable(&self, position: usize, level: usize) -> Vec<Needs> {
+        let missing = self.table.missing.as_slice();
+        let strength = self.combinations.strength;
+        let mut gainable = Vec::new();
+        let mut index = 0;
+        while index < missing.len() {
+            let combination = &missing[index];
+            let mut slot = 0;
+            while slot < strength {
+                if combination.positions[slot] == position && combination.levels[slot] == level {
+                    gainable.push(Needs::besides(combination, slot, strength));
+                }
+                slot += 1;
+            }
+            index += 1;
+        }
+        gainable
+    }
+
+    fn is_legal(&mut self, change: &Change, allows: Allows) -> Option<bool> {
+        let levels: &mut [usize] = &mut self.table.row(change.row).to_vec();
+        levels[change.position] = change.level;
+        self.work += levels.len();
+        if self.has_impossible {
+            for group in &self.combinations.groups_at[change.position] {
+                self.work += 1;
+                if let Some(number) = group.number(levels)
+                    && matches!(self.statuses[number], Status::Impossible)
+                {
+                    return Some(false);
+                }
+            }
+        }
+        let mut values = self.first_rows[change.row].clone();
+        self.combinations.write_values(levels, &mut values);
+        allows(&values)
+    }
+}
+
+/// Of the changes with the highest score, the one whose cell has stayed longest.
+fn take_best(changes: &mut Vec<Change>) -> Option<Change> {
+    let all = changes.as_slice();
+    if all.is_empty() {
+        return None;
+    }
+    let mut best = 0;
+    let mut index = 1;
+    while index < all.len() {
+        let is_older = all[index].rests_until < all[best].rests_until;
+        if all[index].score > all[best].score || (all[index].score == all[best].score && is_older) {
+            best = index;
+        }
+        index += 1;
+    }
+    Some(changes.swap_remove(best))
+}
+
+/// What a combination asks of a row at its other positions.
+struct Needs {
+    count: usize,
+    positions: [usize; 2],
+    levels: [usize; 2],
+}
+
+impl Needs {
+    fn besides(combination: &Combination, slot: usize, strength: usize) -> Self {
+        let (a, b) = ((slot + 1) % strength, (slot + 2) % strength);
+        let Combination { positions, levels, .. } = combination;
+        Self { count: strength - 1, positions: [positions[a], positions[b]], levels: [levels[a], levels[b]] }
+    }
+
+    /// For the row that begins at `start`.
+    #[inline(always)]
+    fn are_met(&self, levels: &[usize], start: usize) -> bool {
+        (self.count < 1 || levels[start + self.positions[0]] == self.levels[0])
+            && (self.count < 2 || levels[start + self.positions[1]] == self.levels[1])
+    }
+}
