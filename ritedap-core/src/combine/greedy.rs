@@ -2,7 +2,8 @@
 //!
 //! A row starts with an open combination from the group that has most of them. Each other position, in a random
 //! order, takes the value that covers most open combinations with the values chosen so far. If the rules refuse the
-//! row, they are asked for a legal one near it. So each question adds a row or settles a combination.
+//! row, they are asked for a legal one near it. If there is none, they are asked about each value that no
+//! row has yet, since one impossible value settles many combinations.
 
 use ritedap_machine::hash::Rng;
 
@@ -43,6 +44,8 @@ struct Greedy<'c> {
     open_in_group: Box<[usize]>,
     /// How many are open with each level of each position.
     open_with_level: Box<[Box<[usize]>]>,
+    /// Whether a row has had each level of each position, or the rules were asked about it.
+    is_level_tried: Box<[Box<[bool]>]>,
     rng: Rng,
 }
 
@@ -58,6 +61,11 @@ impl<'c> Greedy<'c> {
             statuses: vec![Status::Open; combinations.len()].into(),
             open_in_group: combinations.groups.iter().map(|group| group.len).collect(),
             open_with_level: open_with_level.into(),
+            is_level_tried: combinations
+                .factors
+                .iter()
+                .map(|factor| vec![false; factor.len()].into())
+                .collect(),
             rng: Rng(0),
         }
     }
@@ -157,7 +165,14 @@ impl<'c> Greedy<'c> {
                     );
                     return Some(row);
                 }
-                Solution::Impossible => self.settle(group, start.number, Status::Impossible),
+                Solution::Impossible => {
+                    self.settle(group, start.number, Status::Impossible);
+                    if wanted.len() > 1 {
+                        for slot in 0..wanted.len() {
+                            self.try_level(start.positions[slot], start.levels[slot], &preferred, rules);
+                        }
+                    }
+                }
                 Solution::Unknown => self.settle(group, start.number, Status::Unknown),
             }
             if self.open_in_group[group] == 0 {
@@ -167,8 +182,36 @@ impl<'c> Greedy<'c> {
         }
     }
 
+    /// Settles every combination with a level, if the rules say that no row can have it.
+    fn try_level(&mut self, position: usize, level: usize, preferred: &[i64], rules: &mut dyn Rules) {
+        if self.is_level_tried[position][level] {
+            return;
+        }
+        self.is_level_tried[position][level] = true;
+        let factor = &self.combinations.factors[position];
+        if rules.complete(&[(position, factor[level])], preferred) != Solution::Impossible {
+            return;
+        }
+        for (index, group) in self.combinations.groups.iter().enumerate() {
+            if !group.positions.contains(&position) {
+                continue;
+            }
+            let stride = group.stride(position);
+            for start in (level * stride..group.len).step_by(stride * factor.len()) {
+                for offset in start..start + stride {
+                    self.settle(index, group.first + offset, Status::Impossible);
+                }
+            }
+        }
+    }
+
     fn cover(&mut self, row: &[i64]) {
         let levels: &[usize] = &self.combinations.levels(row);
+        for (position, &level) in levels.iter().enumerate() {
+            if level != NO_LEVEL {
+                self.is_level_tried[position][level] = true;
+            }
+        }
         let groups = &self.combinations.groups;
         let mut group = 0;
         while group < groups.len() {

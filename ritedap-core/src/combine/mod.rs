@@ -2,7 +2,7 @@
 //!
 //! `greedy` builds rows until each combination is covered or settled by the rules, and `reduce` then drops rows by
 //! local search. Rules may be dear to ask. If they have refused no row, the search runs without them and they see
-//! only its result. Otherwise they are asked before each change, never twice about a row, and only so often.
+//! only its result. Otherwise they are asked before each change, and only so often.
 
 mod among;
 mod combinations;
@@ -19,8 +19,10 @@ pub(crate) use combinations::Combinations;
 use greedy::{FirstCovering, first_covering};
 use reduce::reduce;
 
-/// How many changed rows the rules are asked about.
+/// How many questions the local search puts to the rules.
 const MOST_QUESTIONS: usize = 3000;
+/// Few candidates answer quickly, so they may get more questions: this many, divided by their number.
+const CANDIDATE_QUESTIONS: usize = 200_000_000;
 
 /// Which rows are legal.
 pub(crate) trait Rules {
@@ -74,7 +76,8 @@ pub(crate) fn cover(factors: &[Vec<i64>], strength: usize, rules: &mut dyn Rules
 pub(crate) fn cover_among(factors: &[Vec<i64>], strength: usize, candidates: &[Vec<i64>]) -> Vec<usize> {
     let combinations = Combinations::new(factors, strength);
     let mut rules = Candidates::new(&combinations, candidates);
-    let covering = cover_with(&combinations, &mut rules, usize::MAX);
+    let most_questions = MOST_QUESTIONS.max(CANDIDATE_QUESTIONS / candidates.len().max(1));
+    let covering = cover_with(&combinations, &mut rules, most_questions);
     let mut places = Vec::from_iter(covering.rows.iter().map(|row| rules.place(row)));
     places.sort_unstable();
     places
@@ -108,25 +111,46 @@ fn fewer_rows(
     rules: &mut dyn Rules,
     most_questions: usize,
 ) -> Vec<Vec<i64>> {
-    let mut answers = Map::from_iter(first.rows.iter().map(|row| (row.clone(), true)));
-    let mut allows = |row: &[i64]| {
-        if let Some(&answer) = answers.get(row) {
-            return Some(answer);
-        }
-        if answers.len() - first.rows.len() >= most_questions {
-            return None;
-        }
-        let answer = rules.allows(row);
-        answers.insert(row.to_vec(), answer);
-        Some(answer)
-    };
+    let answers = Map::from_iter(first.rows.iter().map(|row| (row.clone(), true)));
+    let mut rules = Rationed { rules, answers, questions_left: most_questions };
     if !first.was_refused {
-        let rows = reduce(combinations, &first.statuses, &first.rows, &mut |_| Some(true));
-        if rows.iter().all(|row| allows(row) == Some(true)) {
+        let rows = reduce(combinations, &first.statuses, &first.rows, &mut AllRows);
+        // These questions are not rationed, or a covering of many rows could never be accepted.
+        if rows.iter().all(|row| rules.answers.contains_key(row) || rules.rules.allows(row)) {
             return rows;
         }
     }
-    reduce(combinations, &first.statuses, &first.rows, &mut allows)
+    reduce(combinations, &first.statuses, &first.rows, &mut rules)
+}
+
+/// Rules that are asked only so often. After that, only the rows that are known to be legal are allowed.
+struct Rationed<'r> {
+    rules: &'r mut dyn Rules,
+    answers: Map<Vec<i64>, bool>,
+    questions_left: usize,
+}
+
+impl Rules for Rationed<'_> {
+    fn allows(&mut self, row: &[i64]) -> bool {
+        if let Some(&answer) = self.answers.get(row) {
+            return answer;
+        }
+        if self.questions_left == 0 {
+            return false;
+        }
+        self.questions_left -= 1;
+        let answer = self.rules.allows(row);
+        self.answers.insert(row.to_vec(), answer);
+        answer
+    }
+
+    fn complete(&mut self, wanted: &[Setting], preferred: &[i64]) -> Solution {
+        if self.questions_left == 0 {
+            return Solution::Unknown;
+        }
+        self.questions_left -= 1;
+        self.rules.complete(wanted, preferred)
+    }
 }
 
 fn unknown_combinations(

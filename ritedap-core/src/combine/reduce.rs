@@ -2,14 +2,16 @@
 //!
 //! The row that alone covers least is dropped. Then, until nothing is missing, a missing combination is drawn and
 //! put into a row by changing one cell: the one that gains most and loses least. A cell that just changed must rest,
-//! so that the search does not go round in circles. It ends at the lower bound, or when its work is used up, with
-//! the last rows that missed nothing.
+//! so that the search does not go round in circles. If the rules refuse the change, they are asked for a legal row
+//! near it, which is taken unless more would be missing. The search ends at the lower bound, or when its work is used
+//! up, with the last rows that missed nothing.
 
 use ritedap_machine::hash::Rng;
 
-use super::Status;
 use super::combinations::{Combination, Combinations};
 use super::table::Table;
+use super::{Rules, Status};
+use crate::solve::Solution;
 
 /// A unit of work is about one look at a row or a combination. This much takes about 0.2 s unoptimised.
 const MOST_WORK: usize = 12_000_000;
@@ -18,15 +20,12 @@ const PATIENCE: usize = 1000;
 /// A cell stays as it was set for at most this many steps. The number is drawn, which breaks longer circles.
 const LONGEST_REST: usize = 3;
 
-/// Says whether a row is legal, or `None` to end the search.
-pub(super) type Allows<'a> = &'a mut dyn FnMut(&[i64]) -> Option<bool>;
-
 /// At most as many rows, which still have each combination whose status is `Covered`.
 pub(super) fn reduce(
     combinations: &Combinations,
     statuses: &[Status],
     rows: &[Vec<i64>],
-    allows: Allows,
+    rules: &mut dyn Rules,
 ) -> Vec<Vec<i64>> {
     let fewest = lower_bound(combinations, statuses);
     if rows.len() <= fewest {
@@ -35,33 +34,29 @@ pub(super) fn reduce(
     let mut search = Search {
         combinations,
         statuses,
-        first_rows: rows,
+        rows: rows.to_vec(),
         has_impossible: statuses.contains(&Status::Impossible),
         table: Table::new(combinations, statuses, rows),
         kept: Vec::from_iter(0..rows.len()),
         rests_until: vec![0; rows.len() * combinations.factors.len()].into(),
+        changed: Vec::new(),
         step: 0,
         work: 0,
         rng: Rng(0),
     };
+    let mut best_rows = rows.to_vec();
     let mut best_kept = search.kept.clone();
-    let mut best_levels = search.table.levels.clone();
     while search.kept.len() > fewest && search.work < MOST_WORK {
         search.drop_row();
-        if search.repair(allows).is_none() {
+        if !search.repair(rules) {
             break;
         }
         best_kept.clone_from(&search.kept);
-        best_levels.copy_from_slice(&search.table.levels);
+        for row in search.changed.drain(..) {
+            best_rows[row].clone_from(&search.rows[row]);
+        }
     }
-    let mut fewer = Vec::new();
-    let width = search.table.width;
-    for row in best_kept {
-        let mut values = rows[row].clone();
-        combinations.write_values(&best_levels[row * width..(row + 1) * width], &mut values);
-        fewer.push(values);
-    }
-    fewer
+    best_kept.into_iter().map(|row| std::mem::take(&mut best_rows[row])).collect()
 }
 
 /// No row has two combinations of one group.
@@ -88,8 +83,10 @@ struct Change {
 struct Search<'c> {
     combinations: &'c Combinations,
     statuses: &'c [Status],
-    /// These hold the values that have no level.
-    first_rows: &'c [Vec<i64>],
+    /// The rows of `table`, with the values that have no level.
+    rows: Vec<Vec<i64>>,
+    /// The rows that have changed since nothing was missing.
+    changed: Vec<usize>,
     has_impossible: bool,
     table: Table<'c>,
     /// The rows that have not been dropped.
@@ -114,27 +111,65 @@ impl Search<'_> {
         self.table.clear(self.kept.remove(least));
     }
 
-    /// Changes cells until nothing is missing. `None` if it gives up.
-    fn repair(&mut self, allows: Allows) -> Option<()> {
+    /// Changes rows until nothing is missing, and says whether it got there.
+    fn repair(&mut self, rules: &mut dyn Rules) -> bool {
         let most_work = MOST_WORK.min(self.work + PATIENCE * self.combinations.len());
-        while !self.table.missing.is_empty() {
-            if self.work >= most_work {
-                return None;
-            }
+        while !self.table.missing.is_empty() && self.work < most_work {
             self.step += 1;
             let wanted = self.table.missing[self.rng.below(self.table.missing.len())];
             let mut changes = self.changes_for(&wanted);
             while let Some(change) = take_best(&mut changes) {
-                if self.is_legal(&change, allows)? {
-                    self.table.set(change.row, change.position, change.level);
-                    self.rests_until[change.row * self.table.width + change.position] =
-                        self.step + 2 + self.rng.below(LONGEST_REST);
-                    self.work += 4 * self.combinations.groups_at[change.position].len();
+                let mut values = self.rows[change.row].clone();
+                values[change.position] = self.combinations.factors[change.position][change.level];
+                self.work += values.len();
+                if !self.is_known_illegal(&change) && rules.allows(&values) {
+                    self.set(change.row, change.position, change.level);
+                    self.rows[change.row] = values;
+                    break;
+                }
+                if self.try_completing(change.row, &wanted, &values, rules) {
                     break;
                 }
             }
         }
-        Some(())
+        self.table.missing.is_empty()
+    }
+
+    /// Replaces a row by a legal one near `refused`, unless more would then be missing.
+    fn try_completing(
+        &mut self,
+        row: usize,
+        wanted: &Combination,
+        refused: &[i64],
+        rules: &mut dyn Rules,
+    ) -> bool {
+        self.work += 10 * refused.len();
+        let settings = self.combinations.settings(wanted.number);
+        let Solution::Found(values) = rules.complete(&settings, refused) else { return false };
+        let missing_before = self.table.missing.len();
+        let levels_before = self.table.row(row).to_vec();
+        self.set_row(row, &self.combinations.levels(&values));
+        if self.table.missing.len() > missing_before {
+            self.set_row(row, &levels_before);
+            return false;
+        }
+        self.rows[row] = values;
+        true
+    }
+
+    fn set_row(&mut self, row: usize, levels: &[usize]) {
+        for (position, &level) in levels.iter().enumerate() {
+            if self.table.row(row)[position] != level {
+                self.set(row, position, level);
+            }
+        }
+    }
+
+    fn set(&mut self, row: usize, position: usize, level: usize) {
+        self.table.set(row, position, level);
+        self.changed.push(row);
+        self.rests_until[row * self.table.width + position] = self.step + 2 + self.rng.below(LONGEST_REST);
+        self.work += 4 * self.combinations.groups_at[position].len();
     }
 
     /// Each change of one cell that covers `wanted`.
@@ -197,23 +232,22 @@ impl Search<'_> {
         gainable
     }
 
-    fn is_legal(&mut self, change: &Change, allows: Allows) -> Option<bool> {
+    /// Whether a change would give its row an impossible combination, which spares a question.
+    fn is_known_illegal(&mut self, change: &Change) -> bool {
+        if !self.has_impossible {
+            return false;
+        }
         let levels: &mut [usize] = &mut self.table.row(change.row).to_vec();
         levels[change.position] = change.level;
-        self.work += levels.len();
-        if self.has_impossible {
-            for group in &self.combinations.groups_at[change.position] {
-                self.work += 1;
-                if let Some(number) = group.number(levels)
-                    && matches!(self.statuses[number], Status::Impossible)
-                {
-                    return Some(false);
-                }
+        for group in &self.combinations.groups_at[change.position] {
+            self.work += 1;
+            if let Some(number) = group.number(levels)
+                && matches!(self.statuses[number], Status::Impossible)
+            {
+                return true;
             }
         }
-        let mut values = self.first_rows[change.row].clone();
-        self.combinations.write_values(levels, &mut values);
-        allows(&values)
+        false
     }
 }
 

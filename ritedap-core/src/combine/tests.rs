@@ -173,6 +173,14 @@ fn rules_that_refuse_nothing_are_asked_little() {
     assert!(rules.questions <= 3 * covering.rows.len());
 }
 
+#[test]
+fn an_impossible_value_is_not_asked_about_in_each_pair() {
+    let mut rules = Listed { legal: vec![vec![0; 10]], too_hard: None, questions: 0 };
+    assert_eq!(cover(&factors(&[(5, 10)]), 2, &mut rules).rows.len(), 1);
+    // There are 1,125 pairs.
+    assert!(rules.questions < 200);
+}
+
 /// The first option is colour. The next seven apply only with it, the last only without, and 0 is "does not apply".
 fn print_job() -> (Vec<Vec<i64>>, Vec<Vec<i64>>) {
     let factors = factors(&[(2, 1), (5, 1), (3, 1), (4, 1), (3, 3), (4, 1), (3, 1)]);
@@ -188,4 +196,13 @@ fn few_legal_rows_still_give_a_small_covering() {
     let rows = cover(&factors, 2, &mut Listed { legal, too_hard: None, questions: 0 }).rows;
     assert_eq!(naive_combinations(&factors, 2, &rows).len(), 218);
     assert!(rows.len() <= 15);
+}
+
+#[test]
+fn rules_that_tie_positions_together_still_give_a_small_covering() {
+    // No change of one cell is legal here. Taking the best of all candidates each time gives 54 rows.
+    let factors = factors(&[(6, 6)]);
+    let mut legal = all_rows(&factors);
+    legal.retain(|row| row.iter().sum::<i64>() == 15);
+    assert!(cover_among(&factors, 2, &legal).len() <= 60);
 }
