@@ -112,7 +112,7 @@ impl<'m> Explored<'m> {
         waypoints: impl IntoIterator<Item: Into<Waypoint>>,
     ) -> Result<Scenario<'m>, Error> {
         let waypoints = Vec::from_iter(waypoints.into_iter().map(Into::into));
-        let targets = Targets::of(self.model).find_all(&waypoints)?;
+        let targets = Targets::of(self.model).find_steps(&waypoints)?;
         let follower = Follower::new(self.model, self.states());
         match follower.cheapest(self.graph(), &[], &targets)? {
             Some(path) => Ok(self.states().scenario(self.model, &path)),

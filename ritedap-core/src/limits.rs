@@ -10,6 +10,18 @@ pub const MAX_DEPTH: usize = 128;
 /// How many named values a variable may have.
 pub(crate) const MAX_VALUES: usize = 1000;
 
+/// How many arguments an action may have.
+pub(crate) const MAX_ARGUMENTS: usize = 16;
+
+/// How many elements an array may have.
+pub(crate) const MAX_LENGTH: usize = 1000;
+
+/// How many variables a model may have, with each element of an array as one.
+pub(crate) const MAX_VARIABLES: usize = 10_000;
+
+/// How many named and listed values all variables, elements and arguments may have together. A program holds each.
+pub(crate) const MAX_TOTAL_VALUES: usize = 250_000;
+
 /// Past this many errors, the rest go unreported.
 pub(crate) const MAX_ERRORS: usize = 100;
 

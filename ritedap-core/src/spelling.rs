@@ -11,6 +11,17 @@ const KEYWORDS: [&str; 48] = [
     "true", "try", "type", "typeof", "unsafe", "unsized", "use", "virtual", "where", "while", "yield",
 ];
 
+/// The integer types of Rust that a model can name, with their least and greatest values. Narrower ones come first.
+pub const INTEGER_TYPES: [(&str, i64, i64); 7] = [
+    ("u8", 0, u8::MAX as i64),
+    ("i8", i8::MIN as i64, i8::MAX as i64),
+    ("u16", 0, u16::MAX as i64),
+    ("i16", i16::MIN as i64, i16::MAX as i64),
+    ("u32", 0, u32::MAX as i64),
+    ("i32", i32::MIN as i64, i32::MAX as i64),
+    ("i64", i64::MIN, i64::MAX),
+];
+
 /// Whether `text` can be a name in a model.
 pub fn is_name(text: &str) -> bool {
     let mut chars = text.chars();

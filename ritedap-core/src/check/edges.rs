@@ -65,11 +65,13 @@ impl<'d> Checker<'d> {
         links.sort_by_cached_key(|link| {
             (link.scope, link.from.clone(), link.label.clone(), link.to.clone(), link.edge.rule())
         });
+        let edges = Vec::from_iter(links.iter().map(|link| link.edge));
         for link in links {
             let from = ids[&NodeKey::new(link.scope, &link.from)];
             let to = ids[&NodeKey::new(link.scope, &link.to)];
             self.transition(from, to, link);
         }
+        self.rules(&edges);
     }
 
     /// One link for each source of each edge.
@@ -114,7 +116,7 @@ impl<'d> Checker<'d> {
             }
         }
         for Scoped { declaration, scope } in Vec::from_iter(self.declared.values().copied()) {
-            let Declaration { name, what, attributes } = declaration;
+            let Declaration { name, what, attributes, .. } = declaration;
             let mut covers = Vec::new();
             let kind = match what {
                 Declared::Decision => NodeKind::Decision,
@@ -313,8 +315,9 @@ impl<'d> Checker<'d> {
         }
 
         let transition = Transition {
-            guard: self.guard(&edge.guard),
-            effects: edge.effects.iter().filter_map(|effect| self.assignment(effect)).collect(),
+            // These two follow once all transitions are known.
+            guard: crate::model::Guard::Always,
+            effects: Vec::new(),
             rule: edge.rule(),
             doc: edge.attributes.doc.clone(),
             cost: own.cost.unwrap_or(cost),

@@ -1,22 +1,29 @@
 //! From a draft to a model. Each pass reports what it finds and carries on with its best guess, so that one
 //! run shows every error, and none twice.
 
+mod arguments;
+mod arrays;
 mod attributes;
 mod edges;
 mod flow;
 mod forks;
 mod names;
 mod resolve;
+mod rules;
 mod terms;
+mod types;
+mod variables;
 
 use std::cell::OnceCell;
 use std::collections::BTreeMap;
 
 use crate::draft::{Attributes, Declaration, Declared, Draft, Kind, Name};
 use crate::limits::{MAX_ERRORS, too_many_parts};
-use crate::model::{Action, ActivityId, NodeId, Pin, Targets};
+use crate::model::{Action, ActivityId, NodeId, Pin, Targets, Type, VariableId};
 use crate::{Cost, Diagnostic, Error, ErrorKind, Limits, Model, Set, Span};
+use arguments::Arguments;
 use attributes::{Allowed, RiskAndDamage};
+use types::TypeState;
 
 struct Checker<'d> {
     /// The model, and then its nested activities.
@@ -29,6 +36,14 @@ struct Checker<'d> {
     is_connected: bool,
     /// The value of each constant that has been looked at: `None` while it is worked out, or if it has an error.
     constants: BTreeMap<&'d str, Option<i64>>,
+    types: BTreeMap<&'d str, TypeState>,
+    /// The type of each array's index, by its first element.
+    index_types: BTreeMap<VariableId, Type>,
+    /// The span and text of each of the model's indices.
+    indexings: Set<(Span, String)>,
+    /// How many named and listed values the variables and arguments have so far.
+    total_values: usize,
+    arguments: Arguments<'d>,
     /// Nodes that stand in for unknown names.
     unresolved_nodes: Vec<NodeId>,
     model: Model,
@@ -99,7 +114,9 @@ pub(crate) fn check(draft: &Draft, limits: Limits) -> Result<Checked, Error> {
     checker.names();
     checker.declarations();
     checker.variables();
+    checker.declare_arguments();
     checker.edges();
+    checker.properties();
     checker.flow();
     checker.pins();
     checker.unused();
@@ -116,6 +133,11 @@ impl<'d> Checker<'d> {
             unparsed_names: draft.unparsed_names.iter().map(String::as_str).collect(),
             is_connected: true,
             constants: BTreeMap::new(),
+            types: BTreeMap::new(),
+            index_types: BTreeMap::new(),
+            indexings: Set::default(),
+            total_values: 0,
+            arguments: Arguments::default(),
             unresolved_nodes: Vec::new(),
             errors: draft.syntax_errors.clone(),
             can_run: draft.unparsed_names.is_empty(),
@@ -170,7 +192,7 @@ impl<'d> Checker<'d> {
         let draft = self.scopes[0];
         self.model.setup =
             self.check_attributes(&draft.attributes, "a model", Allowed::COST).cost.unwrap_or_default();
-        for Declaration { name, what, attributes } in self.sorted_declarations() {
+        for Declaration { name, what, attributes, .. } in self.sorted_declarations() {
             match what {
                 Declared::Action => self.action(name, attributes),
                 // A state's attributes are read when it becomes a node.
@@ -204,11 +226,12 @@ impl<'d> Checker<'d> {
         // Built on first use, because most models have no pin.
         let known = OnceCell::new();
         let mut pins = Vec::new();
-        for Declaration { name, what, attributes } in self.sorted_declarations() {
+        for Declaration { name, what, attributes, .. } in self.sorted_declarations() {
             let Declared::Pin(pin) = what else { continue };
             let mut targets = Vec::new();
             for waypoint in &pin.waypoints {
-                if self.is_unparsed(&waypoint.name.text) {
+                let has_unknown_types = !waypoint.arguments.is_empty() && !self.arguments.are_sound();
+                if self.is_unparsed(&waypoint.name.text) || has_unknown_types {
                     continue;
                 }
                 if self.errors.len() >= MAX_ERRORS {
@@ -226,7 +249,7 @@ impl<'d> Checker<'d> {
             ));
         }
         for (written, pin) in pins {
-            let inputs = self.pinned_inputs(&written.inputs);
+            let inputs = self.pinned_inputs(written);
             self.model.pins.push(Pin { inputs, ..pin });
         }
     }

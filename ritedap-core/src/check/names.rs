@@ -2,11 +2,11 @@
 
 use ritedap_machine::Hook;
 
+use super::types::UNFIT_INTEGERS;
 use super::{Checker, Scoped};
-use crate::draft::{Declaration, Declared, Domain, Kind, Name, enums};
-use crate::limits::MAX_VALUES;
+use crate::draft::{Declaration, Declared, Enum, Kind, Name, enums};
 use crate::model::ActivityId;
-use crate::{Map, Set, spelling};
+use crate::{Map, spelling};
 
 impl<'d> Checker<'d> {
     pub(super) fn names(&mut self) {
@@ -66,8 +66,29 @@ impl<'d> Checker<'d> {
         self.clashes(constants, spelling::identifier);
         let enums = enums(self.scopes[0]);
         self.clashes(enums.iter().map(|each| &each.name), spelling::type_name);
+        self.clashes_of_argument_enums(&enums);
         for each in &enums {
             self.clashes(each.variants.iter().map(|(name, _)| name), spelling::type_name);
+        }
+    }
+
+    /// Reports an argument whose enum has the very name of another, as `a(b_c: ..)` and `a_b(c: ..)` do.
+    fn clashes_of_argument_enums(&mut self, enums: &[Enum]) {
+        for Declaration { name: action, arguments, .. } in self.sorted_declarations() {
+            for argument in arguments.iter().filter(|argument| argument.domain.values().is_some()) {
+                let name = argument.enum_name(action);
+                let first = enums.partition_point(|each| each.name.text < name.text);
+                if enums.get(first + 1).is_some_and(|second| second.name.text == name.text) {
+                    let spelled = spelling::type_name(&name.text);
+                    let message =
+                        format!("the values of `{}` are the enum `{spelled}`, as others are", argument.name);
+                    self.minor_error(
+                        name.span,
+                        message,
+                        "rename the argument, or name its values with a `type`",
+                    );
+                }
+            }
         }
     }
 
@@ -88,15 +109,6 @@ impl<'d> Checker<'d> {
                 return;
             }
         }
-        if let Declared::Variable(Domain::Values(values), _) = what {
-            if values.len() > MAX_VALUES {
-                let message = format!("`{name}` has {} values, past the limit of {MAX_VALUES}", values.len());
-                self.error(name.span, message, "use a range of integers");
-                self.unparsed_names.insert(&name.text);
-                return;
-            }
-            self.value_names(name, values);
-        }
         if let Some(first) = self.declared.get(name.text.as_str()) {
             if first.declaration.what.keyword() != keyword {
                 self.unparsed_names.insert(&name.text);
@@ -108,17 +120,6 @@ impl<'d> Checker<'d> {
         self.declared.insert(&name.text, Scoped { declaration, scope });
     }
 
-    fn value_names(&mut self, variable: &Name, values: &[Name]) {
-        let mut seen = Set::default();
-        for value in values {
-            self.spelling(value);
-            if !seen.insert(&value.text) {
-                let message = format!("`{variable}` has the value `{value}` twice");
-                self.error(value.span, message, "remove one of them");
-            }
-        }
-    }
-
     pub(super) fn spelling(&mut self, name: &Name) {
         if !spelling::is_name(&name.text) {
             let help = "use letters, digits and `_`, and start with a letter";
@@ -126,7 +127,11 @@ impl<'d> Checker<'d> {
         }
     }
 
-    fn clashes<'a>(&mut self, names: impl IntoIterator<Item = &'a Name>, spell: fn(&str) -> String) {
+    pub(super) fn clashes<'a>(
+        &mut self,
+        names: impl IntoIterator<Item = &'a Name>,
+        spell: fn(&str) -> String,
+    ) {
         let mut seen = Map::default();
         for name in names {
             let spelled = spell(&name.text);
@@ -143,7 +148,14 @@ impl<'d> Checker<'d> {
 /// Help for a declaration that this kind of model does not have, or `None` if it has.
 fn help_for_misplaced(what: &Declared, kind: Kind) -> Option<&'static str> {
     match (what, kind) {
-        (Declared::Action | Declared::Variable(..) | Declared::Constant(_) | Declared::Pin(_), _) => None,
+        (
+            Declared::Action
+            | Declared::Variable(..)
+            | Declared::Type(_)
+            | Declared::Constant(_)
+            | Declared::Pin(_),
+            _,
+        ) => None,
         (Declared::State, Kind::Lts) => None,
         (Declared::State, Kind::Activity) => Some("use `action` or `decision`, or make the model an `lts`"),
         (_, Kind::Lts) => Some("use `state`, or make the model an `activity`"),
@@ -154,6 +166,13 @@ fn help_for_misplaced(what: &Declared, kind: Kind) -> Option<&'static str> {
 /// Whether `name` already means something where such a declaration would be used.
 fn is_reserved(name: &str, what: &Declared, kind: Kind) -> bool {
     let is_parameter = matches!(what, Declared::Variable(..) | Declared::Decision);
+    if matches!(what, Declared::Type(_)) {
+        let is_integer =
+            spelling::INTEGER_TYPES.iter().any(|(own, ..)| *own == name) || UNFIT_INTEGERS.contains(&name);
+        if is_integer || name == "bool" || (name == "state" && kind == Kind::Lts) {
+            return true;
+        }
+    }
     match name {
         _ if Hook::named(name).is_some() => true,
         "step" => is_parameter,

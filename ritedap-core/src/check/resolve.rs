@@ -14,6 +14,8 @@ pub(super) enum Wanted {
     Action,
     Callee,
     Variable,
+    Array,
+    Type,
     Constant,
     Value,
 }
@@ -27,7 +29,8 @@ impl Wanted {
             (Self::Node(_) | Self::Action | Self::Callee, Declared::Action)
             | (Self::State, Declared::State)
             | (Self::Callee, Declared::Activity(_))
-            | (Self::Variable | Self::Value, Declared::Variable(..))
+            | (Self::Variable | Self::Array | Self::Value, Declared::Variable(..))
+            | (Self::Type, Declared::Type(_))
             | (Self::Constant | Self::Value, Declared::Constant(_)) => true,
             _ => false,
         }
@@ -40,6 +43,8 @@ impl Wanted {
             Self::Action => "an action",
             Self::Callee => "an activity or an action",
             Self::Variable => "a variable",
+            Self::Array => "an array",
+            Self::Type => "a type",
             Self::Constant => "a constant",
             Self::Value => "a variable or a constant",
         }
@@ -53,6 +58,12 @@ impl Wanted {
             (Self::State, _) => format!("declare it: `state {name};`"),
             (Self::Action, _) => format!("declare it: `action {name};`"),
             (Self::Callee, _) => format!("declare it: `activity {name} {{ ... }}` or `action {name};`"),
+            (Self::Array, _) => format!("declare it, as in `var {name}: [bool; 4] = false;`"),
+            (Self::Type, _) => {
+                format!(
+                    "use `bool`, a range, `{{ a, b }}` or an integer type, or declare it: `type {name} = {{ a, b }};`"
+                )
+            }
             (Self::Constant, _) => format!("use a number, or declare it: `const {name} = 3;`"),
             (Self::Variable | Self::Value, _) => format!("declare it, as in `var {name}: 0..=3 = 0;`"),
         }
@@ -94,13 +105,19 @@ impl<'d> Checker<'d> {
     /// Returns the declaration that was probably meant, if one is near.
     fn report_unknown(&mut self, name: &Name, wanted: Wanted) -> Option<&'d Declaration> {
         let fitting = self.declared.iter().filter(|(_, scoped)| wanted.fits(**scoped));
-        let near = nearest(&name.text, fitting.map(|(name, _)| *name));
+        let mut candidates = Vec::from_iter(fitting.map(|(name, _)| *name));
+        if matches!(wanted, Wanted::Value) {
+            candidates.extend(self.arguments.names());
+        }
+        let near = nearest(&name.text, candidates);
+        let meant = near.and_then(|near| self.declared.get(near)).filter(|scoped| wanted.fits(**scoped));
+        let meant = meant.map(|scoped| scoped.declaration);
         let help = match near {
             Some(near) => format!("did you mean `{near}`?"),
             None => wanted.help_to_declare(name),
         };
         self.error(name.span, format!("unknown name `{name}`"), help);
-        near.map(|near| self.declared[near].declaration)
+        meant
     }
 }
 
@@ -115,6 +132,7 @@ fn help_for_misuse(Declaration { name, what, .. }: &Declaration, wanted: Wanted)
             "a guard sees only variables: record what has happened with an effect, such as `=> paid = true`"
                 .to_owned()
         }
+        (Declared::Constant(_), Wanted::Type) => format!("write a range, as in `0..={name}`"),
         _ => format!("put {} here, with a name of its own", wanted.noun()),
     }
 }

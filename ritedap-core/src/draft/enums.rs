@@ -2,13 +2,13 @@
 
 use std::collections::BTreeMap;
 
-use super::{Declared, Domain, Draft, Kind, Name, UnparsedOutcome};
+use super::{Declared, Draft, Kind, Name, UnparsedOutcome};
 
 /// An enum that a model exports.
 #[derive(Debug)]
 #[non_exhaustive]
 pub struct Enum {
-    /// The decision or variable, or `state`.
+    /// The decision, variable or type; `action_argument`; or `state`.
     pub name: Name,
     /// Its doc comment.
     pub doc: Option<String>,
@@ -27,8 +27,21 @@ pub fn enums(draft: &Draft) -> Vec<Enum> {
         let doc = declaration.attributes.doc.clone();
         let variants = match &declaration.what {
             Declared::Decision => sorted(outcomes.remove(name.text.as_str()).unwrap_or_default()),
-            Declared::Variable(Domain::Values(values), _) => {
-                values.iter().map(|value| (value.clone(), None)).collect()
+            Declared::Variable(domain, _) | Declared::Type(domain) => match domain.values() {
+                Some(values) => undocumented(values),
+                None => continue,
+            },
+            Declared::Action => {
+                for argument in &declaration.arguments {
+                    if let Some(values) = argument.domain.values() {
+                        enums.push(Enum {
+                            name: argument.enum_name(&name),
+                            doc: None,
+                            variants: undocumented(values),
+                        });
+                    }
+                }
+                continue;
             }
             Declared::State => {
                 states.push((name, doc));
@@ -61,6 +74,10 @@ fn outcomes_by_source<'d>(scopes: &[&'d Draft]) -> BTreeMap<&'d str, Vec<Variant
         outcomes.entry(decision).or_default().push((outcome.clone(), None));
     }
     outcomes
+}
+
+fn undocumented(values: &[Name]) -> Vec<Variant> {
+    values.iter().map(|value| (value.clone(), None)).collect()
 }
 
 fn sorted(mut variants: Vec<Variant>) -> Vec<Variant> {

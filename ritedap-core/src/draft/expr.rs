@@ -19,7 +19,7 @@ pub struct Expr {
 pub enum ExprKind {
     /// A literal.
     Integer(i64),
-    /// A variable, a constant, a named value, `true` or `false`.
+    /// A variable, an argument, a constant, a named value, `true` or `false`.
     Name(String),
     /// `!x`
     Not(Box<Expr>),
@@ -27,6 +27,40 @@ pub enum ExprKind {
     Negate(Box<Expr>),
     /// `x + y`, `x.min(y)` and so on.
     Binary(Operator, Box<Expr>, Box<Expr>),
+    /// `balance[who]`
+    Element(Name, Box<Expr>),
+    /// `balance.sum()` and so on.
+    Aggregate(Aggregate, Name),
+    /// `if condition { a } else { b }`
+    If(Box<Expr>, Box<Expr>, Box<Expr>),
+}
+
+/// A method that makes one value of a whole array.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Aggregate {
+    /// The sum of its integers.
+    Sum,
+    /// How many of its flags are set.
+    Count,
+    /// Whether any of its flags is set.
+    Any,
+    /// Whether all of its flags are set.
+    All,
+}
+
+impl Aggregate {
+    /// Every such method.
+    pub const ALL: [Self; 4] = [Self::Sum, Self::Count, Self::Any, Self::All];
+
+    /// How it is written.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Sum => "sum",
+            Self::Count => "count",
+            Self::Any => "any",
+            Self::All => "all",
+        }
+    }
 }
 
 /// When an edge can be taken.
@@ -46,6 +80,8 @@ pub enum Guard {
 pub struct Effect {
     /// What is assigned.
     pub variable: Name,
+    /// The element, if the variable is an array. With none, every element is assigned.
+    pub index: Option<Expr>,
     /// The operator before the `=`.
     pub operator: Option<Operator>,
     /// The right-hand side.
@@ -64,7 +100,7 @@ impl Expr {
         let own = match &self.kind {
             ExprKind::Binary(operator, ..) => operator.precedence(),
             ExprKind::Not(_) | ExprKind::Negate(_) | ExprKind::Integer(..0) => Operator::UNARY_PRECEDENCE,
-            ExprKind::Integer(_) | ExprKind::Name(_) => u8::MAX,
+            _ => u8::MAX,
         };
         if own < context {
             return write!(f, "({self})");
@@ -72,6 +108,15 @@ impl Expr {
         match &self.kind {
             ExprKind::Integer(value) => write!(f, "{value}"),
             ExprKind::Name(name) => f.write_str(name),
+            ExprKind::Element(array, index) => write!(f, "{array}[{index}]"),
+            ExprKind::Aggregate(method, array) => write!(f, "{array}.{}()", method.name()),
+            ExprKind::If(condition, then, otherwise) => {
+                write!(f, "if {condition} {{ {then} }} else ")?;
+                match otherwise.kind {
+                    ExprKind::If(..) => write!(f, "{otherwise}"),
+                    _ => write!(f, "{{ {otherwise} }}"),
+                }
+            }
             ExprKind::Not(inner) => {
                 f.write_str("!")?;
                 inner.write(f, own)
@@ -91,6 +136,19 @@ impl Expr {
                 write!(f, " {} ", operator.symbol())?;
                 right.write(f, own + 1)
             }
+        }
+    }
+}
+
+impl Effect {
+    /// What stands left of the `=`.
+    pub(crate) fn destination(&self) -> Expr {
+        let variable = self.variable.clone();
+        match &self.index {
+            Some(index) => {
+                Expr { span: variable.span, kind: ExprKind::Element(variable, Box::new(index.clone())) }
+            }
+            None => variable.into(),
         }
     }
 }
@@ -115,6 +173,6 @@ impl fmt::Display for Expr {
 
 impl fmt::Display for Effect {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{} {}= {}", self.variable, self.operator.map_or("", Operator::symbol), self.value)
+        write!(f, "{} {}= {}", self.destination(), self.operator.map_or("", Operator::symbol), self.value)
     }
 }

@@ -1,12 +1,14 @@
 //! A model as it was written, before any check. The parser, the importers and users' code all build one.
 
+mod data;
 mod enums;
 mod expr;
 mod print;
 mod size;
 
+pub use data::{Argument, Domain, Property, PropertyKind};
 pub use enums::{Enum, enums};
-pub use expr::{Effect, Expr, ExprKind, Guard};
+pub use expr::{Aggregate, Effect, Expr, ExprKind, Guard};
 pub use ritedap_machine::{Kind, Operator};
 
 use std::fmt;
@@ -44,6 +46,8 @@ pub struct Draft {
     pub declarations: Vec<Declaration>,
     /// The edges.
     pub edges: Vec<Edge>,
+    /// Each `always` and `assume`.
+    pub properties: Vec<Property>,
     /// The words of statements that did not parse. Checks hold back what these might explain.
     pub(crate) unparsed_names: Vec<String>,
     /// The decisions and outcomes in those statements. They keep their enums whole while a model is being typed.
@@ -75,6 +79,8 @@ pub struct Declaration {
     pub name: Name,
     /// What it is.
     pub what: Declared,
+    /// Its arguments, if it is an action.
+    pub arguments: Vec<Argument>,
     /// Its attributes.
     pub attributes: Attributes,
 }
@@ -98,21 +104,12 @@ pub enum Declared {
     Activity(Box<Draft>),
     /// A variable and its first value. With none, it is an input.
     Variable(Domain, Option<Expr>),
+    /// A name for some values.
+    Type(Domain),
     /// An integer constant.
     Constant(Expr),
     /// A scenario that passes these in order.
     Pin(Pin),
-}
-
-/// The values that a variable can take.
-#[derive(Clone, Debug)]
-pub enum Domain {
-    /// `false` and `true`.
-    Bool,
-    /// The integers from the first to the second, both included.
-    Range(Expr, Expr),
-    /// Named values.
-    Values(Vec<Name>),
 }
 
 /// An edge from each of its sources to one target.
@@ -154,6 +151,8 @@ pub struct Attributes {
 pub struct Pin {
     /// The inputs that it fixes, each with its value.
     pub inputs: Vec<(Name, Expr)>,
+    /// The single elements of input arrays that it fixes: `flags[0] = true`. They override `inputs`.
+    pub elements: Vec<Effect>,
     /// What it passes, in order.
     pub waypoints: Vec<Waypoint>,
 }
@@ -166,6 +165,8 @@ pub struct Waypoint {
     pub name: Name,
     /// An outcome of that decision, or an action from that state.
     pub label: Option<Name>,
+    /// The arguments of that step, or none for any. `None` stands for `_`.
+    pub arguments: Vec<Option<Expr>>,
     /// The guard and effects of the transition that is meant: `deposit[if n < 2 => n += 1]`.
     pub rule: Option<String>,
     /// The target of the transition that is meant.
@@ -183,6 +184,7 @@ impl Draft {
             attributes: Attributes::default(),
             declarations: Vec::new(),
             edges: Vec::new(),
+            properties: Vec::new(),
             unparsed_names: Vec::new(),
             unparsed_outcomes: Vec::new(),
             syntax_errors: Vec::new(),
@@ -201,13 +203,50 @@ impl Draft {
 
     /// Declares anything, and returns its attributes.
     pub fn declare(&mut self, name: impl Into<Name>, what: Declared) -> &mut Attributes {
-        self.declarations.push(Declaration { name: name.into(), what, attributes: Attributes::default() });
+        self.declarations.push(Declaration {
+            name: name.into(),
+            what,
+            arguments: Vec::new(),
+            attributes: Attributes::default(),
+        });
         &mut self.declarations.last_mut().expect("just pushed").attributes
     }
 
     /// Declares an action.
     pub fn action(&mut self, name: impl Into<Name>) -> &mut Attributes {
         self.declare(name, Declared::Action)
+    }
+
+    /// Declares an action with arguments.
+    pub fn action_with(
+        &mut self,
+        name: impl Into<Name>,
+        arguments: impl IntoIterator<Item = (impl Into<Name>, Domain)>,
+    ) -> &mut Attributes {
+        self.action(name);
+        let declaration = self.declarations.last_mut().expect("just pushed");
+        for (name, domain) in arguments {
+            declaration.arguments.push(Argument { name: name.into(), domain });
+        }
+        &mut declaration.attributes
+    }
+
+    /// Adds a condition that must hold in every state.
+    pub fn always(&mut self, condition: Expr) {
+        self.properties.push(Property {
+            kind: PropertyKind::Always,
+            condition,
+            attributes: Attributes::default(),
+        });
+    }
+
+    /// Adds a condition that the inputs of every scenario meet.
+    pub fn assume(&mut self, condition: Expr) {
+        self.properties.push(Property {
+            kind: PropertyKind::Assume,
+            condition,
+            attributes: Attributes::default(),
+        });
     }
 
     /// Declares a decision.
@@ -262,6 +301,7 @@ impl Declared {
             Self::Call(_) => "call",
             Self::Activity(_) => "activity",
             Self::Variable(..) => "var",
+            Self::Type(_) => "type",
             Self::Constant(_) => "const",
             Self::Pin(_) => "scenario",
         }
@@ -283,7 +323,7 @@ impl Edge {
 
     /// Adds an assignment.
     pub fn assign(&mut self, variable: impl Into<Name>, value: Expr) -> &mut Self {
-        self.effects.push(Effect { variable: variable.into(), operator: None, value });
+        self.effects.push(Effect { variable: variable.into(), index: None, operator: None, value });
         self
     }
 
@@ -351,11 +391,30 @@ impl From<String> for Name {
     }
 }
 
+/// Reads `ship`, `payment.declined` or `pay(ann, _, 5)`.
 impl From<&str> for Waypoint {
     fn from(text: &str) -> Self {
+        let (text, arguments) = match text.strip_suffix(')').and_then(|text| text.split_once('(')) {
+            Some((text, arguments)) => (text, arguments.split(',').map(plain_argument).collect()),
+            None => (text, Vec::new()),
+        };
         match text.split_once('.') {
-            Some((name, label)) => Self { name: name.into(), label: Some(label.into()), ..Self::default() },
-            None => Self { name: text.into(), ..Self::default() },
+            Some((name, label)) => {
+                Self { name: name.into(), label: Some(label.into()), arguments, ..Self::default() }
+            }
+            None => Self { name: text.into(), arguments, ..Self::default() },
         }
+    }
+}
+
+/// A number, a name, or `None` for `_`.
+fn plain_argument(text: &str) -> Option<Expr> {
+    let text = text.trim();
+    if text == "_" {
+        return None;
+    }
+    match text.replace('_', "").parse::<i64>() {
+        Ok(number) if !text.starts_with('_') => Some(number.into()),
+        _ => Some(Name::from(text).into()),
     }
 }

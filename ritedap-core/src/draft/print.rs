@@ -2,7 +2,9 @@
 
 use std::fmt::{self, Display, Formatter};
 
-use super::{Attributes, Declaration, Declared, Domain, Draft, Edge, Guard, Kind, Name, Pin, Waypoint};
+use super::{
+    Argument, Attributes, Declaration, Declared, Domain, Draft, Edge, Guard, Kind, Name, Pin, Waypoint,
+};
 use crate::spelling::doc_comment;
 use crate::text::join;
 
@@ -19,6 +21,7 @@ impl Draft {
     fn lines(&self, visibility: &str) -> Vec<String> {
         let mut body = Vec::new();
         self.print_declarations(&mut body);
+        self.print_properties(&mut body);
         if !body.is_empty() {
             body.push(String::new());
         }
@@ -42,6 +45,16 @@ impl Draft {
             }
             declaration.print(previous, lines);
             previous = Some(declaration);
+        }
+    }
+
+    fn print_properties(&self, lines: &mut Vec<String>) {
+        if !lines.is_empty() && !self.properties.is_empty() {
+            lines.push(String::new());
+        }
+        for property in &self.properties {
+            lines.extend(property.attributes.lines());
+            lines.push(format!("{} {};", property.kind.keyword(), property.condition));
         }
     }
 
@@ -75,6 +88,8 @@ impl Declaration {
             Declared::Call(target) => format!(": {target}"),
             Declared::Variable(domain, None) => format!(": {domain}"),
             Declared::Variable(domain, Some(first)) => format!(": {domain} = {first}"),
+            Declared::Action if !self.arguments.is_empty() => format!("({})", join(&self.arguments, ", ")),
+            Declared::Type(domain) => format!(" = {domain}"),
             Declared::Constant(value) => format!(" = {value}"),
             Declared::Pin(pin) => pin.to_string(),
             _ => String::new(),
@@ -83,7 +98,9 @@ impl Declaration {
         let continues_list = rest.is_empty()
             && attributes.is_empty()
             && previous.is_some_and(|previous| {
-                previous.what.keyword() == keyword && previous.attributes.lines().is_empty()
+                previous.what.keyword() == keyword
+                    && previous.arguments.is_empty()
+                    && previous.attributes.lines().is_empty()
             });
         if continues_list && try_continue(lines, &format!(", {name};")) {
             return;
@@ -176,19 +193,27 @@ impl Display for Domain {
             Self::Bool => f.write_str("bool"),
             Self::Range(low, high) => write!(f, "{low}..={high}"),
             Self::Values(values) => write!(f, "{{ {} }}", join(values, ", ")),
+            Self::Listed(values) => write!(f, "{{ {} }}", join(values, ", ")),
+            Self::Named(name) => write!(f, "{name}"),
+            Self::Array(element, length) => write!(f, "[{element}; {length}]"),
         }
+    }
+}
+
+impl Display for Argument {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        write!(f, "{}: {}", self.name, self.domain)
     }
 }
 
 /// What follows the name of a pin.
 impl Display for Pin {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        if !self.inputs.is_empty() {
-            write!(
-                f,
-                "({})",
-                join(self.inputs.iter().map(|(name, value)| format!("{name} = {value}")), ", ")
-            )?;
+        let mut settings =
+            Vec::from_iter(self.inputs.iter().map(|(name, value)| format!("{name} = {value}")));
+        settings.extend(self.elements.iter().map(ToString::to_string));
+        if !settings.is_empty() {
+            write!(f, "({})", settings.join(", "))?;
         }
         write!(f, ": {}", join(&self.waypoints, ", "))
     }
@@ -200,6 +225,13 @@ impl Display for Waypoint {
         write!(f, "{}", self.name)?;
         if let Some(label) = &self.label {
             write!(f, ".{label}")?;
+        }
+        if !self.arguments.is_empty() {
+            let shown = self.arguments.iter().map(|argument| match argument {
+                Some(value) => value.to_string(),
+                None => "_".to_owned(),
+            });
+            write!(f, "({})", join(shown, ", "))?;
         }
         if let Some(rule) = &self.rule {
             write!(f, "[{rule}]")?;

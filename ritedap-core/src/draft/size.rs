@@ -14,6 +14,9 @@ impl Draft {
             for declaration in &scope.declarations {
                 parts = parts.saturating_add(declaration.attributes.parts());
             }
+            for property in &scope.properties {
+                parts = parts.saturating_add(1 + property.condition.to_string().len() / BYTES_PER_PART);
+            }
             for edge in &scope.edges {
                 parts = parts.saturating_add(edge.parts(states));
             }
@@ -24,7 +27,7 @@ impl Draft {
 
 impl Edge {
     /// Its parts in a model with so many states.
-    fn parts(&self, states: usize) -> usize {
+    pub(crate) fn parts(&self, states: usize) -> usize {
         let sources: usize = self.from.iter().map(|from| if from.text == "_" { states } else { 1 }).sum();
         let rule_bytes = self.rule().map_or(0, |rule| rule.len());
         sources.saturating_mul(self.attributes.parts() + rule_bytes / BYTES_PER_PART)

@@ -23,6 +23,8 @@ pub type Signatures = BTreeMap<MethodKind, Parameters>;
 pub struct Parameters {
     /// Variables of the model.
     pub variables: Vec<VariableId>,
+    /// Arguments of its action, or of the action before its decision.
+    pub arguments: Vec<String>,
     /// The decisions whose next outcome it is told.
     pub decisions: Vec<NodeId>,
     /// Whether it takes `state`.

@@ -2,11 +2,13 @@
 
 mod condition;
 mod risk;
+mod scope;
 mod target;
 
 pub(crate) use condition::{Condition, Logic, Test};
 pub use risk::CoveredRisk;
 pub use ritedap_machine::{ActionId, Domain, NodeId, TransitionId, Type, VariableId};
+pub(crate) use scope::ArgumentScopes;
 pub(crate) use target::{Target, Targets};
 
 use std::ops::Index;

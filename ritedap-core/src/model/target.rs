@@ -1,8 +1,10 @@
 //! What pins, `avoid` and `through` name, and when a scenario passes it.
 
-use super::{ActionId, Model, NodeId, NodeKind, TransitionId};
-use crate::draft::{Name, Waypoint};
-use crate::text::{some_of, suggest};
+use ritedap_machine::{Operator, Term};
+
+use super::{ActionId, Argument, Model, NodeId, NodeKind, TransitionId, Type};
+use crate::draft::{Expr, ExprKind, Name, Waypoint};
+use crate::text::{join, some_of, suggest};
 use crate::{Diagnostic, Error, ErrorKind, Map, Span};
 
 /// A resolved [`Waypoint`].
@@ -56,8 +58,22 @@ impl<'m> Targets<'m> {
         Self { model, nodes: model.node_ids().map(|node| (model[node].name.as_str(), node)).collect() }
     }
 
-    /// The waypoints of some options, or an error for each that names nothing.
+    /// The waypoints of `avoid` and `through`, or an error for each that names nothing or has arguments.
     pub fn find_all<'w>(
+        &self,
+        waypoints: impl IntoIterator<Item = &'w Waypoint>,
+    ) -> Result<Vec<Target>, Error> {
+        let waypoints = Vec::from_iter(waypoints);
+        if let Some(waypoint) = waypoints.iter().find(|waypoint| !waypoint.arguments.is_empty()) {
+            let plain = Waypoint { arguments: Vec::new(), ..Waypoint::clone(waypoint) };
+            let help = format!("write `{plain}`, or pin the step in the model: `scenario name: {waypoint};`");
+            return Err(Error::options(waypoint.name.span, "`avoid` and `through` take no arguments", help));
+        }
+        self.find_steps(waypoints)
+    }
+
+    /// The waypoints of one scenario, or an error for each that names nothing.
+    pub fn find_steps<'w>(
         &self,
         waypoints: impl IntoIterator<Item = &'w Waypoint>,
     ) -> Result<Vec<Target>, Error> {
@@ -80,13 +96,91 @@ impl<'m> Targets<'m> {
         let is_narrowed = waypoint.rule.is_some() || waypoint.target.is_some();
         let kind = if is_narrowed { self.narrow(kind, waypoint)? } else { kind };
         let calls = waypoint.calls.iter().map(|call| self.node(call)).collect::<Result<_, _>>()?;
-        Ok(Target {
-            text: waypoint.to_string(),
-            span: waypoint.name.span,
-            calls,
-            arguments: Vec::new(),
-            kind,
-        })
+        let mut plain = waypoint.clone();
+        let mut arguments = Vec::new();
+        if !waypoint.arguments.is_empty() {
+            let declared = self.declared_arguments(&kind, waypoint)?;
+            for (written, argument) in plain.arguments.iter_mut().zip(declared) {
+                let value = written.as_ref().map(|expr| self.argument_value(expr, argument)).transpose()?;
+                // The machine reads the text, and knows no constants.
+                *written = value.map(|value| Name::from(argument.domain.ty.show(value)).into());
+                arguments.push(value);
+            }
+        }
+        Ok(Target { text: plain.to_string(), span: waypoint.name.span, calls, arguments, kind })
+    }
+
+    /// The arguments of the action that a waypoint runs. It must give as many.
+    fn declared_arguments(
+        &self,
+        kind: &TargetKind,
+        waypoint: &Waypoint,
+    ) -> Result<&'m [Argument], Diagnostic> {
+        let model = self.model;
+        let name = waypoint.label.as_ref().unwrap_or(&waypoint.name);
+        let action = match kind {
+            TargetKind::Run(action) => Some(*action),
+            TargetKind::Take(transitions) => transitions.first().and_then(|&first| model[first].action),
+            TargetKind::Arrive(_) => None,
+        };
+        let declared = action.map_or(&[][..], |action| &model[action].arguments);
+        if declared.is_empty() {
+            return Err(Diagnostic::new(name.span, format!("`{name}` has no arguments"), "remove them"));
+        }
+        if declared.len() != waypoint.arguments.len() {
+            let noun = if declared.len() == 1 { "argument" } else { "arguments" };
+            let message =
+                format!("`{name}` has {} {noun}, but is given {}", declared.len(), waypoint.arguments.len());
+            let names = join(declared.iter().map(|argument| &argument.name), ", ");
+            return Err(Diagnostic::new(
+                name.span,
+                message,
+                format!("write a value, or `_` for any, for each of `{names}`"),
+            ));
+        }
+        Ok(declared)
+    }
+
+    fn argument_value(&self, expr: &Expr, argument: &Argument) -> Result<i64, Diagnostic> {
+        let domain = &argument.domain;
+        let text = expr.to_string();
+        let value = match domain.ty {
+            Type::Integer => self.integer(expr).and_then(|term| term.eval(&[])),
+            _ => domain.ty.parse(&text),
+        };
+        if let Some(value) = value
+            && domain.contains(value)
+        {
+            return Ok(value);
+        }
+        let help = match &domain.ty {
+            Type::Bool => "use `true` or `false`".to_owned(),
+            Type::Values(names) => suggest(&text, names.iter().map(String::as_str)),
+            Type::Integer if domain.listed.is_empty() => format!("use a number in {domain}"),
+            Type::Integer => format!("use one of {}", some_of(&domain.listed, 16)),
+        };
+        Err(Diagnostic::new(expr.span, format!("`{text}` is no value of `{}`", argument.name), help))
+    }
+
+    /// The term of numbers, constants and arithmetic on them. `None` for any other expression.
+    fn integer(&self, expr: &Expr) -> Option<Term> {
+        match &expr.kind {
+            ExprKind::Integer(value) => Some(Term::Constant(*value)),
+            ExprKind::Name(name) => {
+                let constants = &self.model.constants;
+                let position = constants.binary_search_by_key(&name, |(name, _)| name).ok()?;
+                Some(Term::Constant(constants[position].1))
+            }
+            ExprKind::Negate(inner) => {
+                Some(Term::binary(Operator::Subtract, Term::Constant(0), self.integer(inner)?))
+            }
+            ExprKind::Binary(operator, left, right)
+                if operator.precedence() > Operator::Equal.precedence() =>
+            {
+                Some(Term::binary(*operator, self.integer(left)?, self.integer(right)?))
+            }
+            _ => None,
+        }
     }
 
     /// Keeps the transitions that have the waypoint's rule and target.

@@ -3,7 +3,7 @@
 use proc_macro2::{Delimiter, Group, Spacing, Span as TokenSpan, TokenStream, TokenTree};
 
 use super::{Parse, Parser};
-use crate::draft::{Attributes, Name};
+use crate::draft::{Attributes, Edge, Name};
 use crate::{Diagnostic, Limits, Span};
 
 pub(super) struct Cursor<'p> {
@@ -48,7 +48,16 @@ impl<'p> Cursor<'p> {
         attributes.clone()
     }
 
-    /// Whether the copies of attributes alone are past the limit on parts.
+    /// An edge for a further label of its statement, or `None` past the limit on parts.
+    pub fn copy_edge(&self, edge: &Edge) -> Option<Edge> {
+        if self.is_past_limit() {
+            return None;
+        }
+        self.parser.copied.update(|parts| parts.saturating_add(edge.parts(1)));
+        Some(edge.clone())
+    }
+
+    /// Whether the copies alone are past the limit on parts.
     pub fn is_past_limit(&self) -> bool {
         self.parser.copied.get() > Limits::DEFAULT.parts
     }
@@ -147,6 +156,11 @@ impl<'p> Cursor<'p> {
             Some(syn::Lit::Str(text)) => Ok(self.take(text.value())),
             _ => Err(self.expected("text in double quotes", help)),
         }
+    }
+
+    /// Whether the next token is such a group.
+    pub fn sees_group(&self, delimiter: Delimiter) -> bool {
+        matches!(self.peek(0), Some(TokenTree::Group(group)) if group.delimiter() == delimiter)
     }
 
     /// The inside of the next token, if it is such a group.

@@ -3,11 +3,14 @@
 use proc_macro2::{Delimiter, TokenTree};
 
 use super::{Cursor, Parse};
-use crate::draft::{Effect, Expr, ExprKind, Operator};
+use crate::draft::{Aggregate, Effect, Expr, ExprKind, Name, Operator};
 use crate::limits::{MAX_DEPTH, too_deep};
 use crate::{Diagnostic, Span};
 
 const HELP: &str = "use variables, constants, integers, named values without quotes, Rust's operators, `a.min(b)` and `a.max(b)`";
+const METHOD_HELP: &str =
+    "an integer has `.min(b)` and `.max(b)`, and an array has `.sum()`, `.count()`, `.any()` and `.all()`";
+const IF_HELP: &str = "write `if condition { a } else { b }`";
 
 pub(super) fn expr(cursor: &mut Cursor<'_>) -> Parse<Expr> {
     Ok(binary(cursor, 0, 0)?.expr)
@@ -16,6 +19,7 @@ pub(super) fn expr(cursor: &mut Cursor<'_>) -> Parse<Expr> {
 pub(super) fn effect(cursor: &mut Cursor<'_>) -> Parse<Effect> {
     let help = "write an effect as `n = 0` or `n += 1`";
     let variable = cursor.name(help)?;
+    let index = index(cursor, 0)?.map(|index| index.expr);
     let assigns =
         |operator: &Operator| !operator.compares() && operator.precedence() > Operator::And.precedence();
     let operator = infix(cursor).filter(assigns);
@@ -26,7 +30,7 @@ pub(super) fn effect(cursor: &mut Cursor<'_>) -> Parse<Effect> {
         return Err(Diagnostic::new(cursor.span(), "`==` compares, but an effect assigns", help));
     }
     cursor.expect("=", help)?;
-    Ok(Effect { variable, operator, value: expr(cursor)? })
+    Ok(Effect { variable, index, operator, value: expr(cursor)? })
 }
 
 /// An expression and the height of its tree, which bounds every later recursion over it.
@@ -83,22 +87,35 @@ fn unary(cursor: &mut Cursor<'_>, depth: usize) -> Parse<Tree> {
         return Tree::new(ExprKind::Not(Box::new(inner.expr)), span, inner.height);
     }
     if cursor.eat("-") {
+        // The least integer has no positive counterpart to negate.
+        if let Some(syn::Lit::Int(literal)) = cursor.literal()
+            && literal.base10_parse().ok() == Some(i64::MIN.unsigned_abs())
+        {
+            cursor.position += 1;
+            return Tree::new(ExprKind::Integer(i64::MIN), span, 0);
+        }
         let inner = unary(cursor, depth + 1)?;
         return Tree::new(ExprKind::Negate(Box::new(inner.expr)), span, inner.height);
     }
     let operand = primary(cursor, span, depth)?;
-    if cursor.sees("::") || matches!(cursor.peek(0), Some(TokenTree::Group(_))) {
-        return Err(Diagnostic::new(span, "a model has no paths, calls or indices", HELP));
+    if cursor.sees("::") || cursor.sees_group(Delimiter::Parenthesis) {
+        return Err(Diagnostic::new(span, "a model has no paths or calls", HELP));
     }
     method_calls(cursor, operand, depth)
 }
 
-/// An expression in parentheses, a name or a number, which starts at `span`.
+/// An expression in parentheses, an `if`, a name, an element or a number, which starts at `span`.
 fn primary(cursor: &mut Cursor<'_>, span: Span, depth: usize) -> Parse<Tree> {
     if let Some(mut inside) = cursor.group(Delimiter::Parenthesis) {
         inside.whole(HELP, |inside| binary(inside, 0, depth + 1))
+    } else if sees_conditional(cursor) {
+        conditional(cursor, depth)
     } else if cursor.word(0).is_some() {
-        Ok(Tree { expr: cursor.name(HELP)?.into(), height: 1 })
+        let name = cursor.name(HELP)?;
+        match index(cursor, depth)? {
+            Some(index) => Tree::new(ExprKind::Element(name, Box::new(index.expr)), span, index.height),
+            None => Ok(Tree { expr: name.into(), height: 1 }),
+        }
     } else if let Some(syn::Lit::Int(_) | syn::Lit::Float(_)) = cursor.literal() {
         Tree::new(ExprKind::Integer(integer(cursor, HELP)?), span, 0)
     } else {
@@ -106,12 +123,72 @@ fn primary(cursor: &mut Cursor<'_>, span: Span, depth: usize) -> Parse<Tree> {
     }
 }
 
-/// Each `.min(..)` and `.max(..)` that follows `tree`.
+/// The index in brackets, if one comes next.
+fn index(cursor: &mut Cursor<'_>, depth: usize) -> Parse<Option<Tree>> {
+    let Some(mut inside) = cursor.group(Delimiter::Bracket) else { return Ok(None) };
+    let index = inside.whole("write one index: `slots[i]`", |inside| binary(inside, 0, depth + 1))?;
+    if cursor.sees_group(Delimiter::Bracket) {
+        let help = "use one longer array, and work out the index: `cells[row * 3 + column]`";
+        return Err(Diagnostic::new(cursor.span(), "an array has one index", help));
+    }
+    Ok(Some(index))
+}
+
+/// Whether `if` and an operand come next. Without one, `if` is a name.
+fn sees_conditional(cursor: &Cursor<'_>) -> bool {
+    if cursor.word(0).as_deref() != Some("if") {
+        return false;
+    }
+    match (cursor.peek(1), cursor.peek(2)) {
+        (Some(TokenTree::Punct(_)), Some(TokenTree::Punct(second))) if second.as_char() == '=' => false,
+        (Some(TokenTree::Punct(first)), _) => matches!(first.as_char(), '!' | '-'),
+        (next, _) => next.is_some(),
+    }
+}
+
+/// `if condition { a } else { b }`, with any `else if` in it.
+fn conditional(cursor: &mut Cursor<'_>, depth: usize) -> Parse<Tree> {
+    let span = cursor.span();
+    cursor.eat_word("if");
+    let condition = binary(cursor, 0, depth + 1)?;
+    let then = block(cursor, depth)?;
+    if !cursor.eat_word("else") {
+        return Err(Diagnostic::new(span, "this `if` has no `else`", IF_HELP));
+    }
+    let otherwise =
+        if sees_conditional(cursor) { conditional(cursor, depth + 1)? } else { block(cursor, depth)? };
+    let height = condition.height.max(then.height).max(otherwise.height);
+    let kind = ExprKind::If(Box::new(condition.expr), Box::new(then.expr), Box::new(otherwise.expr));
+    Tree::new(kind, span, height)
+}
+
+/// One arm of an `if`.
+fn block(cursor: &mut Cursor<'_>, depth: usize) -> Parse<Tree> {
+    let mut inside = cursor.group(Delimiter::Brace).ok_or_else(|| cursor.expected("`{`", IF_HELP))?;
+    let help = "an arm holds one value: write `n = if condition { a } else { b }`";
+    inside.whole(help, |inside| binary(inside, 0, depth + 1))
+}
+
+/// The rest of `array.sum()`, where `name` is the method's.
+fn aggregate(cursor: &mut Cursor<'_>, receiver: Expr, method: Aggregate, name: &Name) -> Parse<Tree> {
+    let help = format!("write `array.{name}()`");
+    let ExprKind::Name(array) = receiver.kind else {
+        return Err(Diagnostic::new(name.span, format!("only an array has `.{name}()`"), help));
+    };
+    cursor.arguments(&help, |_| Ok(()))?;
+    Tree::new(ExprKind::Aggregate(method, Name::at(array, receiver.span)), name.span, 1)
+}
+
+/// Each call of a method that follows `tree`.
 fn method_calls(cursor: &mut Cursor<'_>, mut tree: Tree, depth: usize) -> Parse<Tree> {
     while !cursor.sees("..") && cursor.eat(".") {
         let name = cursor.name(HELP)?;
+        if let Some(method) = Aggregate::ALL.into_iter().find(|method| method.name() == name.text) {
+            tree = aggregate(cursor, tree.expr, method, &name)?;
+            continue;
+        }
         let Some(&method) = Operator::ALL.iter().find(|operator| operator.symbol() == name.text) else {
-            return Err(Diagnostic::new(name.span, format!("unknown method `{name}`"), HELP));
+            return Err(Diagnostic::new(name.span, format!("unknown method `{name}`"), METHOD_HELP));
         };
         let argument = cursor.arguments(HELP, |inside| binary(inside, 0, depth + 1))?;
         tree = Tree::binary(method, name.span, tree, argument)?;

@@ -4,6 +4,7 @@
 
 mod attributes;
 mod cursor;
+mod domain;
 mod expr;
 mod model;
 mod options;
@@ -25,7 +26,7 @@ use cursor::Cursor;
 pub struct Parser {
     first: usize,
     token_spans: RefCell<Vec<TokenSpan>>,
-    /// The parts that copies of attributes have added.
+    /// The parts that copies of attributes and edges have added.
     copied: Cell<usize>,
 }
 

@@ -3,18 +3,21 @@
 use proc_macro2::{Delimiter, TokenTree};
 
 use super::attributes::attributes;
+use super::domain::{arguments, domain, list_constants};
 use super::expr::{effect, expr};
 use super::{Cursor, Parse, Parsed};
 use crate::draft::{
-    Attributes, Declared, Domain, Draft, Edge, Expr, Guard, Kind, Name, Operator, Pin, UnparsedOutcome,
-    Waypoint,
+    Attributes, Declared, Draft, Edge, Effect, Expr, Guard, Kind, Name, Pin, Property, PropertyKind,
+    UnparsedOutcome, Waypoint,
 };
 use crate::limits::{MAX_DEPTH, too_deep, too_many_parts};
 use crate::text::suggest;
 use crate::{Diagnostic, Limits};
 
-const KEYWORDS: [&str; 10] =
-    ["action", "decision", "state", "fork", "join", "call", "activity", "var", "const", "scenario"];
+const KEYWORDS: [&str; 13] = [
+    "action", "decision", "state", "fork", "join", "call", "activity", "var", "const", "type", "always",
+    "assume", "scenario",
+];
 
 pub(super) fn model(cursor: &mut Cursor<'_>) -> Parse<Parsed> {
     let help = "write `activity name { ... }` or `lts name { ... }`";
@@ -38,6 +41,7 @@ pub(super) fn model(cursor: &mut Cursor<'_>) -> Parse<Parsed> {
     if cursor.is_past_limit() {
         return Err(too_many_parts(draft.name.span, Limits::DEFAULT.parts));
     }
+    list_constants(&mut draft);
     cursor.eat(";");
     if !cursor.is_empty() {
         errors.push(cursor.expected("nothing after the model", "give each model a `model!` of its own"));
@@ -102,6 +106,13 @@ fn collect_words(tokens: &[TokenTree], words: &mut Vec<String>) {
 }
 
 fn statement(cursor: &mut Cursor<'_>, draft: &mut Draft, attributes: Attributes, depth: usize) -> Parse<()> {
+    if let Some(kind) = property_kind(cursor) {
+        cursor.position += 1;
+        let condition = expr(cursor)?;
+        cursor.expect(";", "compare with `==`, join conditions with `&&` and `||`, and end with `;`")?;
+        draft.properties.push(Property { kind, condition, attributes });
+        return Ok(());
+    }
     // Only a declaration opens with two words, which leaves the keywords free as names.
     if cursor.word(0).is_none() || cursor.word(1).is_none() {
         edges(cursor, draft, &attributes)?;
@@ -116,7 +127,7 @@ fn statement(cursor: &mut Cursor<'_>, draft: &mut Draft, attributes: Attributes,
     }
     let keyword = cursor.name("")?;
     match keyword.text.as_str() {
-        "action" => name_list(cursor, draft, &attributes, &Declared::Action),
+        "action" => actions(cursor, draft, &attributes),
         "decision" => name_list(cursor, draft, &attributes, &Declared::Decision),
         "state" => name_list(cursor, draft, &attributes, &Declared::State),
         "fork" => name_list(cursor, draft, &attributes, &Declared::Fork),
@@ -126,7 +137,42 @@ fn statement(cursor: &mut Cursor<'_>, draft: &mut Draft, attributes: Attributes,
     }
 }
 
-/// The rest of a statement such as `action a, b;`.
+/// Which property comes next, if one does. Before an arrow or a `|`, its keyword is the name of a node.
+fn property_kind(cursor: &Cursor<'_>) -> Option<PropertyKind> {
+    let kind = match cursor.word(0)?.as_str() {
+        "always" => PropertyKind::Always,
+        "assume" => PropertyKind::Assume,
+        _ => return None,
+    };
+    let is_edge = match (cursor.peek(1), cursor.peek(2)) {
+        (Some(TokenTree::Punct(first)), second) if first.as_char() == '-' => match second {
+            Some(TokenTree::Punct(second)) => second.as_char() == '>',
+            Some(TokenTree::Group(second)) => second.delimiter() == Delimiter::Bracket,
+            _ => false,
+        },
+        (Some(TokenTree::Punct(first)), _) => first.as_char() == '|',
+        _ => false,
+    };
+    if is_edge { None } else { Some(kind) }
+}
+
+/// The rest of `action a, b(n: 0..=3);`.
+fn actions(cursor: &mut Cursor<'_>, draft: &mut Draft, attributes: &Attributes) -> Parse<()> {
+    let action = |cursor: &mut Cursor<'_>| {
+        Ok((cursor.name("list names with commas between them")?, arguments(cursor)?))
+    };
+    for (name, arguments) in cursor.commas(action)? {
+        let arguments = arguments.into_iter().map(|argument| (argument.name, argument.domain));
+        *draft.action_with(name, arguments) = cursor.copy(attributes);
+    }
+    let help = match cursor.peek(0) {
+        Some(TokenTree::Group(_)) => "an action has no body here: that is its method, in the impl",
+        _ => "end each statement with `;`, and put commas between names",
+    };
+    cursor.expect(";", help)
+}
+
+/// The rest of a statement such as `state a, b;`.
 fn name_list(
     cursor: &mut Cursor<'_>,
     draft: &mut Draft,
@@ -137,9 +183,7 @@ fn name_list(
         *draft.declare(name, what.clone()) = cursor.copy(attributes);
     }
     let help = match cursor.peek(0) {
-        Some(TokenTree::Group(_)) => {
-            "declare the name alone: data goes in a `var`, which methods take by name"
-        }
+        Some(TokenTree::Group(_)) => "declare the name alone: only an action has arguments",
         _ => "end each statement with `;`, and put commas between names",
     };
     cursor.expect(";", help)
@@ -166,7 +210,7 @@ fn nested_activity(
     Ok(())
 }
 
-/// The rest of a `call`, `var`, `const` or `scenario`.
+/// The rest of a `call`, `var`, `type`, `const` or `scenario`.
 fn definition(
     cursor: &mut Cursor<'_>,
     draft: &mut Draft,
@@ -181,9 +225,16 @@ fn definition(
             Declared::Call(cursor.name(help)?)
         }
         "var" => {
-            let domain = domain(cursor)?;
+            let help = "write `var n: 0..=3 = 0;`, `var vip: bool = false;` or `var tier: { basic, gold } = basic;`, or leave out the `= ..` to try every value";
+            cursor.expect(":", help)?;
+            let domain = domain(cursor, help)?;
             let first = if cursor.eat("=") { Some(expr(cursor)?) } else { None };
             Declared::Variable(domain, first)
+        }
+        "type" => {
+            let help = "write `type Who = { ann, ben };` or `type Cents = 0..=500;`";
+            cursor.expect("=", help)?;
+            Declared::Type(domain(cursor, help)?)
         }
         "const" => {
             cursor.expect("=", "write `const LIMIT = 3;`, with no type")?;
@@ -203,30 +254,17 @@ fn definition(
     cursor.expect(";", help)
 }
 
-fn domain(cursor: &mut Cursor<'_>) -> Parse<Domain> {
-    let help = "write `var n: 0..=3 = 0;`, `var vip: bool = false;` or `var tier: { basic, gold } = basic;`, or leave out the `= ..` to try every value";
-    cursor.expect(":", help)?;
-    if cursor.eat_word("bool") {
-        return Ok(Domain::Bool);
-    }
-    if let Some(mut values) = cursor.group(Delimiter::Brace) {
-        return values.whole(help, |values| values.commas(|values| values.name(help))).map(Domain::Values);
-    }
-    let low = expr(cursor)?;
-    if cursor.eat("..=") {
-        return Ok(Domain::Range(low, expr(cursor)?));
-    }
-    if cursor.eat("..") {
-        return Ok(Domain::Range(low, expr(cursor)?.binary(Operator::Subtract, Expr::from(1))));
-    }
-    Err(cursor.expected("`..=`", help))
-}
-
 pub(super) fn waypoint(cursor: &mut Cursor<'_>) -> Parse<Waypoint> {
     let help = "name an action, a node, `decision.outcome` or `state.action`";
     let name = cursor.name(help)?;
     let label = if cursor.eat(".") { Some(cursor.name(help)?) } else { None };
     let mut waypoint = Waypoint { name, label, ..Waypoint::default() };
+    if let Some(mut inside) = cursor.group(Delimiter::Parenthesis)
+        && !inside.is_empty()
+    {
+        let help = "give each argument a value, or `_` for any: `pay(ann, _, 5)`";
+        waypoint.arguments = inside.whole(help, |inside| inside.commas(pinned_argument))?;
+    }
     if let Some(mut inside) = cursor.group(Delimiter::Bracket) {
         let mut edge = Edge::default();
         rule(&mut inside, &mut edge)?;
@@ -238,17 +276,31 @@ pub(super) fn waypoint(cursor: &mut Cursor<'_>) -> Parse<Waypoint> {
     Ok(waypoint)
 }
 
+/// A value, or `None` for `_`.
+fn pinned_argument(cursor: &mut Cursor<'_>) -> Parse<Option<Expr>> {
+    if cursor.eat_word("_") { Ok(None) } else { expr(cursor).map(Some) }
+}
+
 /// What follows the name of a pin.
 fn pin(cursor: &mut Cursor<'_>) -> Parse<Pin> {
     let mut pin = Pin::default();
     if let Some(mut inside) = cursor.group(Delimiter::Parenthesis) {
         let help = "give inputs their values: `scenario name(tier = gold, vip = true): ..`";
         let input = |cursor: &mut Cursor<'_>| {
-            let name = cursor.name(help)?;
+            let variable = cursor.name(help)?;
+            let index = match cursor.group(Delimiter::Bracket) {
+                Some(mut inside) => Some(inside.whole(help, expr)?),
+                None => None,
+            };
             cursor.expect("=", help)?;
-            Ok((name, expr(cursor)?))
+            Ok(Effect { variable, index, operator: None, value: expr(cursor)? })
         };
-        pin.inputs = inside.whole(help, |inside| inside.commas(input))?;
+        for setting in inside.whole(help, |inside| inside.commas(input))? {
+            match setting.index {
+                Some(_) => pin.elements.push(setting),
+                None => pin.inputs.push((setting.variable, setting.value)),
+            }
+        }
     }
     cursor.expect(":", "write `scenario name: action, decision.outcome;`")?;
     if !cursor.sees(";") {
@@ -275,29 +327,45 @@ fn edges(cursor: &mut Cursor<'_>, draft: &mut Draft, attributes: &Attributes) ->
     }
     loop {
         let mut edge = Edge { from, attributes: cursor.copy(attributes), ..Edge::default() };
+        let mut further_labels = Vec::new();
         if !cursor.eat("->") {
             if !cursor.eat("-") {
                 return Err(cursor.expected("`->`", help));
             }
             let mut inside =
                 cursor.group(Delimiter::Bracket).ok_or_else(|| cursor.expected("`[` or `>`", help))?;
-            label(&mut inside, &mut edge)?;
+            further_labels = labels(&mut inside, &mut edge)?;
             cursor.expect("->", help)?;
         }
         edge.to = cursor.name(help)?;
         from = vec![edge.to.clone()];
+        let first = draft.edges.len();
         draft.edges.push(edge);
+        for label in further_labels {
+            let Some(copy) = cursor.copy_edge(&draft.edges[first]) else { break };
+            draft.edges.push(Edge { label: Some(label), ..copy });
+        }
         if !cursor.sees("-") {
             return Ok(());
         }
     }
 }
 
-fn label(cursor: &mut Cursor<'_>, edge: &mut Edge) -> Parse<()> {
+/// The inside of an arrow's brackets. The edge gets the first label, and those after a `|` are returned.
+fn labels(cursor: &mut Cursor<'_>, edge: &mut Edge) -> Parse<Vec<Name>> {
+    let mut further = Vec::new();
     if !sees_guard(cursor) && !cursor.sees("=>") {
         edge.label = Some(cursor.name("write `-[label if guard => effects]->`, or a plain `->`")?);
+        while cursor.eat("|") {
+            further.push(cursor.name("write `-[a | b]->`, and a guard after the last label")?);
+        }
+        if cursor.sees_group(Delimiter::Parenthesis) {
+            let help = "remove them: the guard and the effects read the action's arguments by name";
+            return Err(Diagnostic::new(cursor.span(), "an edge gives no arguments", help));
+        }
     }
-    rule(cursor, edge)
+    rule(cursor, edge)?;
+    Ok(further)
 }
 
 /// The guard and the effects, up to the end of the brackets.
@@ -320,7 +388,10 @@ fn rule(cursor: &mut Cursor<'_>, edge: &mut Edge) -> Parse<()> {
         let help = "a guard compares with `==`, and joins conditions with `&&` and `||`";
         return Err(cursor.expected("an operator, `=>` or `]`", help));
     }
-    Err(cursor.expected("`if`, `=>` or `]`", "an edge has one label: `-[label if guard => effects]->`"))
+    Err(cursor.expected(
+        "`if`, `=>` or `]`",
+        "write `-[label if guard => effects]->`, or `-[a | b]->` for several labels",
+    ))
 }
 
 /// Whether `if` and a condition come next. Without a condition, `if` is a label.
@@ -329,9 +400,25 @@ fn sees_guard(cursor: &Cursor<'_>) -> bool {
         return false;
     }
     match cursor.peek(1) {
-        Some(TokenTree::Ident(word)) => word != "if" && word != "else",
-        Some(TokenTree::Punct(punct)) => punct.as_char() != '=',
+        Some(TokenTree::Ident(word)) if word == "if" => ifs_without_else(cursor) == 1,
+        Some(TokenTree::Ident(word)) => word != "else",
+        Some(TokenTree::Punct(punct)) => !matches!(punct.as_char(), '=' | '|'),
         Some(_) => true,
         None => false,
     }
+}
+
+/// How many of the `if`s that are left open no expression: one for a guard, and one more for a label `if`.
+fn ifs_without_else(cursor: &Cursor<'_>) -> usize {
+    let mut count = 0usize;
+    let mut ahead = 0;
+    while cursor.peek(ahead).is_some() {
+        match cursor.word(ahead).as_deref() {
+            Some("if") => count += 1,
+            Some("else") => count = count.saturating_sub(1),
+            _ => {}
+        }
+        ahead += 1;
+    }
+    count
 }

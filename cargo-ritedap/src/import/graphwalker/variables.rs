@@ -61,6 +61,7 @@ pub(super) fn declare(graph: &mut Graph, program: &Program, mut ranges: Vec<Rang
         graph.variables.push(Declaration {
             name,
             what,
+            arguments: Vec::new(),
             attributes: Attributes { doc, ..Attributes::default() },
         });
     }
@@ -98,7 +99,7 @@ impl Spelling {
             value = step;
         }
         let variable = Name::at(&self.variables[*variable], *span);
-        Effect { variable, operator, value: self.expression(value, *span) }
+        Effect { variable, index: None, operator, value: self.expression(value, *span) }
     }
 
     fn expression(&self, script: &Script, span: Span) -> Expr {
