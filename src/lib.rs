@@ -64,7 +64,11 @@ mod story;
 
 mod unplanned;
 
+mod values;
+
 mod routes;
+
+mod model_error;
 
 mod walk;
 

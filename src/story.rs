@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 use std::ops::RangeInclusive;
 
-use ritedap_machine::{Call, Hook, Kind, MethodKind};
+use ritedap_machine::{Call, Hook, Kind, MethodKind, Replay};
 
 use crate::driver::{Failure, Outcome, Scenario};
 
@@ -33,7 +33,7 @@ impl Scenario {
     /// An action, and in an LTS its two states.
     fn step_text(&self, call: Call) -> String {
         let program = self.replay.program();
-        let name = program.method_name(call.method);
+        let name = action_text(&self.replay, call.choice.expect("a step is a choice"));
         match self.replay.transition_at(call) {
             Some(transition) if program.kind == Kind::Lts => {
                 format!(
@@ -41,7 +41,7 @@ impl Scenario {
                     program.nodes[transition.from].name, program.nodes[transition.to].name
                 )
             }
-            _ => name.to_owned(),
+            _ => name,
         }
     }
 
@@ -65,10 +65,10 @@ impl Scenario {
     pub fn summary(&self) -> String {
         let program = self.replay.program();
         let mut words = Vec::new();
-        for &choice in &self.replay.trace().choices {
+        for (position, &choice) in self.replay.trace().choices.iter().enumerate() {
             let transition = program.transition(choice);
             match (transition.action, &transition.label) {
-                (Some(action), _) => words.push(program.actions[action].name.clone()),
+                (Some(_), _) => words.push(action_text(&self.replay, position)),
                 (None, Some(outcome)) => {
                     words.push(format!("{}.{outcome}", program.nodes[transition.from].name))
                 }
@@ -135,8 +135,7 @@ impl Scenario {
     pub fn pin(&self, outcome: &Outcome) -> String {
         let text = self.replay.text_up_to(self.choices_to_pin(outcome));
         let name = format!("failure_{:.6}", self.replay.id().to_string());
-        let separator = if self.replay.trace().inputs.is_empty() { ": " } else { "" };
-        format!("scenario {name}{separator}{text};")
+        pin_statement(&self.replay, &name, &text)
     }
 
     /// `at step 2 of 3: pay`
@@ -192,6 +191,20 @@ impl Scenario {
             Vec::from_iter(changed.map(|variable| program.variables[variable].setting(after[variable])));
         if settings.is_empty() { String::new() } else { format!("  => {}", settings.join(", ")) }
     }
+}
+
+/// `pay(ann, ben, 6)`: the action at a position of a trace.
+pub(crate) fn action_text(replay: &Replay<'_>, position: usize) -> String {
+    let program = replay.program();
+    let action = program.transition(replay.trace().choices[position]).action.expect("it is a step");
+    let action = &program.actions[action];
+    format!("{}{}", action.name, action.arguments_text(replay.arguments(position)))
+}
+
+/// The statement that pins `text`, which is what [`Replay::text_up_to`] gives.
+pub(crate) fn pin_statement(replay: &Replay<'_>, name: &str, text: &str) -> String {
+    let separator = if replay.trace().inputs.is_empty() { ": " } else { "" };
+    format!("scenario {name}{separator}{text};")
 }
 
 fn is_step(call: &Call) -> bool {

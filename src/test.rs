@@ -5,8 +5,10 @@ use std::panic::resume_unwind;
 use ritedap_machine::{Call, MethodKind};
 
 use crate::driver::{Monitor, Outcome, Scenario, drive};
+use crate::model_error;
+use crate::routes::ModelError;
 use crate::settings::{Limit, Settings};
-use crate::shrink::{Shrunk, shrink};
+use crate::shrink::{Shrunk, shorten, shrink};
 use crate::snapshots;
 use crate::story::plural;
 use crate::suite::{Planned, Suite};
@@ -66,10 +68,26 @@ async fn run_walk(suite: &Suite, settings: Settings, system: &mut dyn System) ->
     };
     let walked = walk(suite, (suite.program)(), system, limit, settings.seed).await;
     walked.tell(suite, settings.seed);
-    let Ending::Failure { scenario, outcome, steps_to_rerun } = walked.ending else { return None };
-    let command = suite.command(&format!("{}::walk", suite.module));
-    let command = format!("RITEDAP_SEED={} RITEDAP_WALK={steps_to_rerun} {command}", settings.seed);
-    Some(Failed { scenario, outcome, command })
+    let command = |steps: u64| {
+        let command = suite.command(&format!("{}::walk", suite.module));
+        format!("RITEDAP_SEED={} RITEDAP_WALK={steps} {command}", settings.seed)
+    };
+    match walked.ending {
+        Ending::Failure { scenario, outcome, steps_to_rerun } => {
+            Some(Failed { scenario, outcome, command: command(steps_to_rerun) })
+        }
+        // With one step left, the walk draws the scenario in which it met the error.
+        Ending::ModelError(error) => blame_the_model(suite, error, &command(walked.steps + 1)).await,
+        _ => None,
+    }
+}
+
+async fn blame_the_model(suite: &Suite, error: ModelError, command: &str) -> ! {
+    let program = (suite.program)();
+    let text = model_error::text(program, &shorten(suite, program, error).await, command);
+    println!("\n{text}");
+    // `panic!` would print a place in this file, which has no part in the error.
+    resume_unwind(Box::new(text));
 }
 
 impl Failed {

@@ -52,6 +52,15 @@ impl Domain {
         }
     }
 
+    /// The position of one of its values.
+    pub fn position(&self, value: i64) -> u64 {
+        if self.listed.is_empty() {
+            value.abs_diff(self.low)
+        } else {
+            self.listed.partition_point(|&other| other < value) as u64
+        }
+    }
+
     /// Every value, in ascending order.
     pub fn values(&self) -> impl Iterator<Item = i64> {
         (0..=self.last_position()).map(|position| self.value_at(position))

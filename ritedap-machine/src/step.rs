@@ -114,7 +114,7 @@ impl Program {
         let mut choices = Vec::new();
         for rivals in self.rivals(state) {
             if self.transitions[self.exits[rivals[0]].transition].action == Some(action) {
-                first_error(|observe| self.open_among(rivals, &bound, &mut choices, observe))?;
+                self.try_open_among(rivals, &bound, &mut choices)?;
             }
         }
         Ok(choices)
@@ -235,6 +235,19 @@ impl Program {
         {
             choices.push(Choice { exit });
         }
+    }
+
+    /// [`Program::open_among`] for whoever needs only the first error.
+    ///
+    /// # Errors
+    /// As for [`Program::enabled`].
+    pub fn try_open_among(
+        &self,
+        rivals: &[ExitId],
+        state: &State,
+        choices: &mut Vec<Choice>,
+    ) -> Result<(), StepError> {
+        first_error(|observe| self.open_among(rivals, state, choices, observe))
     }
 
     /// [`Program::apply`], which changes `state` itself and tells `observe` of each change and each error. The

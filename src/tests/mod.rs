@@ -1,7 +1,11 @@
 //! The driver on models that are parsed at run time, with a fake system in place of an impl.
 
+mod arguments;
 mod failures;
 mod hooks;
+mod large;
+mod lowering;
+mod model_errors;
 mod shrinks;
 mod slips;
 mod walks;
@@ -37,9 +41,21 @@ impl Subject {
         let model: Model = text.parse().ok()?;
         let options: Options = options.parse().unwrap();
         let plan = model.plan(&options).ok()?;
-        let program: &'static Program = Box::leak(Box::new(plan.explored().program().clone()));
-        let planned = plan.scenarios().iter().map(|planned| {
-            let Trace { inputs, choices, arguments } = planned.scenario.trace().clone();
+        let traces = plan.scenarios().iter().map(|planned| planned.scenario.trace().clone()).collect();
+        drop(plan);
+        Some(Self::with_traces(model, &options, traces))
+    }
+
+    /// A model that is neither verified nor planned. Its one scenario is `pin`.
+    fn unplanned(text: &str, options: &str, pin: &str) -> Self {
+        let model: Model = text.parse().unwrap_or_else(|error| panic!("{error}"));
+        let trace = model.program().unwrap().parse_trace(pin).unwrap();
+        Self::with_traces(model, &options.parse().unwrap(), vec![trace])
+    }
+
+    fn with_traces(model: Model, options: &Options, traces: Vec<Trace>) -> Self {
+        let program: &'static Program = Box::leak(Box::new(model.program().unwrap()));
+        let planned = traces.into_iter().map(|Trace { inputs, choices, arguments }| {
             let exits = Vec::from_iter(choices.iter().map(|choice| choice.exit.index()));
             Planned {
                 id: "",
@@ -65,8 +81,7 @@ impl Subject {
             walk: None,
             shrink: None,
         };
-        drop(plan);
-        Some(Self { model, program, suite })
+        Self { model, program, suite }
     }
 
     fn scenario(&self, trace: Trace) -> Scenario {

@@ -76,7 +76,7 @@ fn failing_step(scenario: &Scenario, outcome: &Outcome) -> Option<usize> {
 fn shortest(subject: &Subject, fault: &Fault, most_choices: usize) -> Option<usize> {
     let program = subject.program;
     let inputs = if program.inputs().count() == 0 { vec![vec![]] } else { vec![vec![0], vec![1]] };
-    let mut traces = Vec::from_iter(inputs.into_iter().map(|inputs| Trace::new(inputs)));
+    let mut traces = Vec::from_iter(inputs.into_iter().map(Trace::new));
     let mut least = None;
     for next in 0..1500 {
         let Some(trace) = traces.get(next).cloned() else { return least };
@@ -136,7 +136,7 @@ fn shrunk_scenarios_are_legal_and_short_and_their_pins_replay_them() {
 }
 
 /// The pin that a scenario shrinks to.
-fn pin_of(subject: &Subject, steps: &str, system: &mut dyn System) -> Option<String> {
+pub(super) fn pin_of(subject: &Subject, steps: &str, system: &mut dyn System) -> Option<String> {
     let scenario = subject.scenario(subject.program.parse_trace(steps).unwrap());
     let outcome = subject.run(&scenario, system);
     match pollster::block_on(shrink(&subject.suite, system, &scenario, &outcome, UNLIMITED)) {

@@ -13,7 +13,7 @@ pub(super) fn steps(count: u64) -> Limit {
 }
 
 /// The calls of a walk on a system that never fails, and each trace that it began.
-fn record(subject: &Subject, limit: Limit, seed: u64) -> (Walked, Vec<String>, Vec<Trace>) {
+pub(super) fn record(subject: &Subject, limit: Limit, seed: u64) -> (Walked, Vec<String>, Vec<Trace>) {
     let (mut calls, mut traces) = (Vec::new(), Vec::new());
     let mut system = Fake::new(|method, invocation| {
         calls.push(method.to_owned());

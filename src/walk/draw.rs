@@ -10,17 +10,21 @@ use ritedap_machine::hash::Rng;
 
 use super::novelty::{History, Novelty};
 use super::visits::Visits;
-use crate::routes::{EdgeId, Route, Routes};
+use crate::routes::{EdgeId, Route, Routes, VertexId};
 use crate::suite::Suite;
-
-/// Past so many cached edges, the cache starts anew.
-const MOST_EDGES: usize = 500_000;
+use crate::values::{Inputs, Picker};
 
 /// A scenario that looks ahead ends as soon as it may after so many steps.
 const LONGEST: usize = 100;
 
 /// The steps that looking ahead has to itself.
 const HEAD_START: usize = 800;
+
+/// How many planned scenarios are tried for inputs with which a scenario can end.
+const PLANNED_STARTS: usize = 100;
+
+/// How many exits are tried for one step on the model alone.
+const OFFERS_TRIED: usize = 4;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Generator {
@@ -34,12 +38,16 @@ pub(super) struct Drawer<'s> {
     suite: &'s Suite,
     pub routes: Routes,
     pub rng: Rng,
+    inputs: Inputs,
+    pub picker: Picker,
     pub novelty: Novelty,
     /// For each transition, from 1 to 3, by its risk.
     pub weights: Vec<f32>,
     /// The steps drawn by each generator.
     pub drawn: [usize; 4],
     visits: Visits,
+    /// [`Routes::given_up`] when the scenario began.
+    given_up: usize,
     pub route: Route,
     pub history: History,
     /// The rest of the best continuation, which the next look ahead has to beat.
@@ -66,6 +74,9 @@ impl<'s> Drawer<'s> {
             route: routes.start(suite.planned[0].inputs.to_vec()),
             routes,
             rng: Rng(seed),
+            inputs: Inputs::new(program),
+            picker: Picker::new(program),
+            given_up: 0,
             novelty: Novelty::new(program),
             weights: weights.collect(),
             drawn: [0; 4],
@@ -75,9 +86,12 @@ impl<'s> Drawer<'s> {
         };
         // What the plan does is not new.
         for planned in suite.planned {
+            if drawer.routes.is_overfull() {
+                break;
+            }
             let trace = planned.trace();
             let mut history = History::default();
-            for edge in drawer.routes.route(&trace.inputs, &trace.choices).edges {
+            for edge in drawer.routes.route(&trace, usize::MAX).edges {
                 drawer.novelty.take(&drawer.routes, &mut history, edge);
             }
             drawer.novelty.commit();
@@ -85,10 +99,11 @@ impl<'s> Drawer<'s> {
         drawer
     }
 
-    /// The next scenario. It ends where a scenario may stop.
-    pub fn draw(&mut self) -> Route {
-        if self.routes.edges.len() > MOST_EDGES {
-            self.routes = Routes::new(self.suite, self.routes.program);
+    /// The next scenario, which ends where a scenario may stop. `None` if the model has shown an error, or if no way
+    /// to its end can be found.
+    pub fn draw(&mut self) -> Option<Route> {
+        if self.routes.is_full() && !self.routes.has_met_error() {
+            self.routes.clear();
             self.novelty = Novelty::new(self.routes.program);
             self.visits = Visits::default();
             self.ahead = Continuation::default();
@@ -101,7 +116,9 @@ impl<'s> Drawer<'s> {
                 self.random_inputs()
             }
         };
-        self.begin(inputs);
+        if !self.begin(inputs) {
+            return None;
+        }
         match generator {
             Generator::Novelty => self.follow_novelty(LONGEST),
             Generator::Revisit => self.revisit(),
@@ -109,6 +126,7 @@ impl<'s> Drawer<'s> {
             Generator::Cycles => self.follow_cycles(),
         }
 
+        self.drop_what_cannot_finish();
         let drawn = self.route.edges.len();
         self.routes.finish(&mut self.route);
         for &edge in &self.route.edges[drawn..] {
@@ -116,7 +134,28 @@ impl<'s> Drawer<'s> {
         }
         self.novelty.commit();
         self.drawn[generator as usize] += self.route.steps.max(1);
-        self.route.clone()
+        (!self.routes.has_met_error()).then(|| self.route.clone())
+    }
+
+    /// Goes back until a way to the end is found. After two searches in vain, it goes back to one that is known.
+    fn drop_what_cannot_finish(&mut self) {
+        while !self.routes.has_way_out(self.route.end) && !self.routes.has_met_error() {
+            let given_up = self.routes.given_up;
+            if given_up < self.given_up + 2 && self.routes.can_finish(self.route.end) {
+                return;
+            }
+            // A dead end is cheap to see, but a search that gives up is not.
+            let edges = if self.routes.given_up > given_up { self.route.edges.len().div_ceil(2) } else { 1 };
+            for _ in 0..edges {
+                self.routes.retract(&mut self.route);
+            }
+            self.ahead = Continuation::default();
+        }
+    }
+
+    /// Whether the scenario must take no more steps than it needs to end.
+    pub fn is_halted(&self) -> bool {
+        self.routes.has_met_error() || self.routes.given_up > self.given_up || self.routes.is_overfull()
     }
 
     /// The one that has drawn the fewest steps.
@@ -134,47 +173,76 @@ impl<'s> Drawer<'s> {
         let Some((start, edges)) = self.visits.way_to_a_rare_one(&self.routes, &mut self.rng) else { return };
         self.begin(self.routes.inputs(start));
         for edge in edges {
-            self.take(edge);
+            if !self.take(edge) {
+                return;
+            }
         }
         let further = 3 + self.rng.below(8);
         self.follow_novelty(self.route.steps + further);
         self.ahead = Continuation::default();
     }
 
-    /// Starts a scenario. Where `avoid` or `through` leave none with these inputs, it takes those of a planned one.
-    fn begin(&mut self, inputs: Vec<i64>) {
+    /// Starts a scenario, and says whether it can end. Where none with these inputs can, it takes those of a planned one.
+    fn begin(&mut self, inputs: Vec<i64>) -> bool {
         self.history = History::default();
+        self.picker.used.clear();
         self.route = self.routes.start(inputs);
+        let mut tries = 0;
         while !self.routes.can_finish(self.route.end) {
+            if tries == PLANNED_STARTS || self.routes.has_met_error() {
+                return false;
+            }
+            tries += 1;
             self.ahead.edges.clear();
             let planned = &self.suite.planned[self.rng.below(self.suite.planned.len())];
             self.route = self.routes.start(planned.inputs.to_vec());
+            if !self.routes.can_finish(self.route.end) {
+                let route = self.routes.route(&planned.trace(), usize::MAX);
+                self.routes.learn_way_out(&route);
+            }
         }
-        self.visits.add(self.route.end, None);
+        self.given_up = self.routes.given_up;
+        self.visits.add(&self.routes, self.route.end, None);
+        true
     }
 
-    /// Any values, with the ends of wide ranges favoured.
     pub fn random_inputs(&mut self) -> Vec<i64> {
-        let mut values = Vec::new();
-        for input in self.routes.program.inputs() {
-            let width = input.domain.high.abs_diff(input.domain.low);
-            let offset = match self.rng.below(8) {
-                0 if width > 8 => 0,
-                1 if width > 8 => width,
-                _ => self.rng.next_u64() % width.saturating_add(1),
-            };
-            values.push(input.domain.low.wrapping_add_unsigned(offset));
+        let planned = self.suite.planned;
+        self.inputs.draw(&mut self.rng, |rng| planned[rng.below(planned.len())].inputs.to_vec())
+    }
+
+    /// An edge for an exit, with new arguments if it takes any.
+    #[inline(always)]
+    pub fn draw_edge(&mut self, exit: EdgeId) -> Option<EdgeId> {
+        self.routes.draw(exit, &self.picker, &mut self.rng)
+    }
+
+    /// An edge for any exit of a vertex. A few are tried, since an offer may turn out to be shut.
+    #[inline(always)]
+    pub fn draw_any_edge(&mut self, vertex: VertexId) -> Option<EdgeId> {
+        let exits = self.routes.exits(vertex);
+        let mut tries = 0;
+        while tries < exits.count && tries < OFFERS_TRIED {
+            let exit = EdgeId::new(exits.first + self.rng.below(exits.count));
+            if let Some(edge) = self.draw_edge(exit) {
+                return Some(edge);
+            }
+            tries += 1;
         }
-        values
+        None
     }
 
     /// Takes an edge for good, unless the scenario could not end after it.
     pub fn take(&mut self, edge: EdgeId) -> bool {
+        if self.is_halted() {
+            return false;
+        }
         let target = self.routes.target(edge);
         if self.suite.is_restricted() && !self.routes.can_finish(target) {
             return false;
         }
-        self.visits.add(target, Some((edge, self.route.end)));
+        self.visits.add(&self.routes, target, Some(edge));
+        self.routes.tell(&mut self.picker, edge);
         self.routes.extend(&mut self.route, edge);
         self.novelty.take(&self.routes, &mut self.history, edge);
         self.novelty.commit();
@@ -183,6 +251,18 @@ impl<'s> Drawer<'s> {
 
     /// Takes a random edge, each as often as `weight` and its risk say. Returns it, unless none has any weight.
     pub fn take_weighted(&mut self, weight: impl Fn(Option<usize>) -> f32) -> Option<EdgeId> {
+        self.take_weighted_by(weight, Self::draw_edge)
+    }
+
+    /// [`Self::take_weighted`], where `edge_for` gives the exit that was drawn its arguments.
+    pub fn take_weighted_by(
+        &mut self,
+        weight: impl Fn(Option<usize>) -> f32,
+        edge_for: impl Fn(&mut Self, EdgeId) -> Option<EdgeId>,
+    ) -> Option<EdgeId> {
+        if self.is_halted() {
+            return None;
+        }
         let exits = self.routes.exits(self.route.end);
         let mut weights = Vec::with_capacity(exits.count);
         let mut total = 0.0;
@@ -192,8 +272,9 @@ impl<'s> Drawer<'s> {
         }
         while total > 0.0 {
             let index = self.rng.weighted(&weights, total);
-            let edge = EdgeId::new(exits.first + index);
-            if self.take(edge) {
+            if let Some(edge) = edge_for(self, EdgeId::new(exits.first + index))
+                && self.take(edge)
+            {
                 return Some(edge);
             }
             weights[index] = 0.0;

@@ -28,22 +28,22 @@ impl Drawer<'_> {
         loop {
             let exits = self.routes.exits(self.route.end);
             let longest = if self.routes.can_stop(self.route.end) { steps } else { 4 * steps };
-            if exits.count == 0 || self.route.steps >= longest {
+            if exits.count == 0 || self.route.steps >= longest || self.is_halted() {
                 return;
             }
             let may_restart = self.route.steps > 0 && self.routes.can_stop(self.route.end);
-            if exits.count > 1 || may_restart {
+            if exits.count > 1 || may_restart || self.routes.edges[exits.first].is_offer {
                 self.look_ahead(may_restart);
                 if self.ahead.restart.is_some() {
                     return;
                 }
             }
             let edge = if self.ahead.edges.is_empty() {
-                EdgeId::new(exits.first)
+                self.draw_edge(EdgeId::new(exits.first))
             } else {
-                self.ahead.edges.remove(0)
+                Some(self.ahead.edges.remove(0))
             };
-            if !self.take(edge) {
+            if !edge.is_some_and(|edge| self.take(edge)) {
                 self.ahead.edges.clear();
                 if self.take_weighted(|_| 1.0).is_none() {
                     return;
@@ -95,13 +95,11 @@ impl Drawer<'_> {
         let (mut length, mut labelled) = (0, 0);
         continuation.score = -1.0;
         let depth = if self.is_wide() { DEPTH } else { NARROW_DEPTH };
+        let used = self.picker.used.len();
         while labelled < depth {
             if length == continuation.edges.len() {
-                let exits = self.routes.exits(at);
-                if exits.count == 0 {
-                    break;
-                }
-                continuation.edges.push(EdgeId::new(exits.first + self.rng.below(exits.count)));
+                let Some(edge) = self.draw_any_edge(at) else { break };
+                continuation.edges.push(edge);
             }
             let id = continuation.edges[length];
             at = self.routes.target(id);
@@ -110,6 +108,7 @@ impl Drawer<'_> {
                 break;
             }
             length += 1;
+            self.routes.tell(&mut self.picker, id);
             let edge = &self.routes.edges[id];
             if edge.is_step {
                 cost += 1.0;
@@ -123,6 +122,7 @@ impl Drawer<'_> {
             }
         }
         self.novelty.roll_back();
+        self.picker.used.truncate(used);
         length as u64 + 1
     }
 }

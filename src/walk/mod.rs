@@ -11,6 +11,7 @@ use std::io::Write;
 use ritedap_machine::Program;
 
 use crate::driver::{Outcome, Scenario};
+use crate::routes::ModelError;
 use crate::settings::Limit;
 use crate::story::{WALKED, plural};
 use crate::suite::Suite;
@@ -35,6 +36,9 @@ pub(crate) enum Ending {
     Fixture,
     Snapshot,
     NoActions,
+    /// No search has found a way to where a scenario may stop.
+    NoWayOut,
+    ModelError(ModelError),
     Failure {
         scenario: Scenario,
         outcome: Outcome,
@@ -54,7 +58,9 @@ pub(crate) async fn walk(
     let mut drawer = Drawer::new(suite, program, seed);
     let mut idle = 0;
     let ending = loop {
-        let route = drawer.draw();
+        let Some(route) = drawer.draw() else {
+            break drawer.routes.first_error().map_or(Ending::NoWayOut, Ending::ModelError);
+        };
         let scenario = drawer.routes.scenario(WALKED, &route);
         let steps_to_rerun = runner.allowance.steps + route.steps.max(1) as u64;
         match run_whole(&mut runner, suite, system, &scenario).await {
@@ -106,6 +112,8 @@ impl Walked {
             Ending::Snapshot => {
                 ("a step that takes a snapshot, which only a planned scenario can have accepted", true)
             }
+            Ending::ModelError(_) => ("an error of the model", false),
+            Ending::NoWayOut => ("scenarios whose end it could not find", true),
             Ending::NoActions => ("scenarios that ran no action", true),
         };
         let Self { steps, scenarios, .. } = self;

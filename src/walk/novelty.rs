@@ -1,7 +1,8 @@
 //! How new it would be to take an edge, given what has run.
 //!
 //! A fault hides in state that the model does not have, and the last few steps are the best guess at that state.
-//! So an edge is counted in several contexts, and in each is worth 1 / (1 + times seen)².
+//! So an edge is counted in several contexts, and in each is worth 1 / (1 + times seen)². States and
+//! arguments are counted by their class, so a few keys each count and a wide amount does not.
 
 use ritedap_machine::{Guard, Program, Term};
 
@@ -47,12 +48,16 @@ impl Novelty {
     pub fn take(&mut self, routes: &Routes, history: &mut History, id: EdgeId) -> f32 {
         let edge = &routes.edges[id];
         let (Some(_), Some(target)) = (edge.label, edge.to) else { return 0.0 };
-        let transition = edge.transition.index() as u64 + 1;
-        let transition_in_state = id.index() as u64;
+        let transition = (edge.variant as usize * self.reads.len() + edge.transition.index()) as u64 + 1;
+        let transition_in_state = if routes.has_arguments {
+            (transition | (routes.class(edge.from) as u64) << 30) % 1_000_000_007
+        } else {
+            id.index() as u64
+        };
         let contexts: [u64; WEIGHTS.len()] = [
             transition,
             transition_in_state,
-            target.index() as u64,
+            routes.class(target) as u64,
             transition | history.last << 30,
             transition | history.change << 30,
             transition | history.idle << 30,
@@ -115,10 +120,10 @@ fn reads(program: &Program) -> Vec<Variables> {
         let mut variables = 0;
         for transition in rivals {
             if let Guard::If(term) = &transition.guard {
-                variables |= variables_in(term);
+                variables |= variables_in(program, term);
             }
             for effect in &transition.effects {
-                variables |= variables_in(&effect.value);
+                variables |= variables_in(program, &effect.value);
             }
         }
         reads.resize(reads.len() + rivals.len(), variables);
@@ -126,8 +131,13 @@ fn reads(program: &Program) -> Vec<Variables> {
     reads
 }
 
-fn variables_in(term: &Term) -> Variables {
+fn variables_in(program: &Program, term: &Term) -> Variables {
     let mut variables = 0;
-    term.cells_read(&mut |cells| variables |= variable_byte(cells.start));
+    term.cells_read(&mut |cells| {
+        // Arguments lie past the variables, and no effect writes them.
+        for cell in cells.take(8).filter(|&cell| cell < program.variables.len()) {
+            variables |= variable_byte(cell);
+        }
+    });
     variables
 }

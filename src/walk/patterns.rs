@@ -1,4 +1,4 @@
-//! The generators that keep to a pattern: a random subset of the actions, or a short cycle.
+//! The generators that keep to a pattern: a random subset of the actions and their values, or a short cycle.
 
 use super::draw::Drawer;
 use crate::routes::EdgeId;
@@ -13,11 +13,15 @@ impl Drawer<'_> {
         let weights =
             Vec::from_iter((0..self.routes.labels()).map(|_| choices[self.rng.below(choices.len())]));
         let length = 1 + self.rng.below(LONGEST_SUBSET);
+        if self.routes.has_arguments && self.rng.below(4) > 0 {
+            self.picker.subset = Some(self.rng.next_u64());
+        }
         while self.route.steps < length {
             if self.take_weighted(|label| label.map_or(1.0, |label| weights[label])).is_none() {
-                return;
+                break;
             }
         }
+        self.picker.subset = None;
     }
 
     pub fn follow_cycles(&mut self) {
@@ -31,14 +35,15 @@ impl Drawer<'_> {
             3..10 => 40,
             _ => 3 + self.rng.below(16),
         };
+        // Some faults need the same key again and again, and others many keys.
+        let draws_anew = self.routes.has_arguments && self.rng.below(2) == 0;
         let mut next = 0;
         for _ in 0..repeats * cycle.len() {
             // The next of the cycle that is open, or else anything, which is how an activity gets round its loop.
             let mut is_taken = false;
             for _ in 0..cycle.len() {
-                let label = cycle[next % cycle.len()];
+                is_taken = self.take_again(cycle[next % cycle.len()], draws_anew);
                 next += 1;
-                is_taken = self.take_weighted(|own| if own == Some(label) { 1.0 } else { 0.0 }).is_some();
                 if is_taken {
                     break;
                 }
@@ -50,6 +55,23 @@ impl Drawer<'_> {
         self.wander(8);
     }
 
+    /// Takes an edge with the label and the narrow arguments of an earlier one, and if it can with the wide ones too.
+    fn take_again(&mut self, earlier: EdgeId, draws_anew: bool) -> bool {
+        let label = self.routes.edges[earlier].label;
+        let values = self.routes.arguments(earlier).to_vec();
+        let edge_for = |drawer: &mut Self, exit: EdgeId| {
+            if values.is_empty() {
+                return Some(exit);
+            }
+            let Self { routes, picker, rng, .. } = drawer;
+            if !draws_anew && let Some(same) = routes.any_with_arguments(exit, &values, rng) {
+                return Some(same);
+            }
+            routes.draw_wide(exit, &values, picker, rng)
+        };
+        self.take_weighted_by(|own| if own == label { 1.0 } else { 0.0 }, edge_for).is_some()
+    }
+
     /// Takes so many random edges.
     fn wander(&mut self, edges: usize) {
         for _ in 0..edges {
@@ -57,29 +79,30 @@ impl Drawer<'_> {
         }
     }
 
-    /// The labels of one to three edges from here. Those that change the state and come back to it are preferred,
+    /// One to three labelled edges from here. Those that change the state and come back to it are preferred,
     /// because they can go on for ever and do something each time.
-    fn draw_cycle(&mut self) -> Vec<usize> {
-        let mut labels = Vec::new();
+    fn draw_cycle(&mut self) -> Vec<EdgeId> {
+        let mut cycle = Vec::new();
+        let used = self.picker.used.len();
         for _ in 0..if self.rng.below(3) == 0 { 1 } else { 30 } {
-            labels.clear();
+            cycle.clear();
             let length = 1 + self.rng.below(3);
             let mut at = self.route.end;
             let mut has_left = false;
-            while labels.len() < length {
-                let exits = self.routes.exits(at);
-                if exits.count == 0 {
-                    break;
+            while cycle.len() < length {
+                let Some(edge) = self.draw_any_edge(at) else { break };
+                if self.routes.edges[edge].label.is_some() {
+                    cycle.push(edge);
                 }
-                let edge = EdgeId::new(exits.first + self.rng.below(exits.count));
-                labels.extend(self.routes.edges[edge].label);
+                self.routes.tell(&mut self.picker, edge);
                 at = self.routes.target(edge);
                 has_left |= at != self.route.end;
             }
+            self.picker.used.truncate(used);
             if has_left && at == self.route.end {
                 break;
             }
         }
-        labels
+        cycle
     }
 }
