@@ -19,6 +19,9 @@ pub(crate) struct Flags {
     /// How long a tour may be, unless a goal needs more [default: 50]
     #[arg(long, value_name = "N", alias = "max_steps")]
     max_steps: Option<String>,
+    /// How many inputs, or arguments of one action, have their values combined: 1, 2 or 3 [default: 2]
+    #[arg(long, value_name = "N")]
+    combine: Option<String>,
     /// What no scenario passes, such as refund,payment.declined
     #[arg(long, value_name = "LIST")]
     avoid: Vec<String>,
@@ -72,6 +75,7 @@ impl Flags {
             OptionName::Derive => self.derive.as_deref().map(word),
             OptionName::Repeats => self.repeats.clone(),
             OptionName::MaxSteps => self.max_steps.clone(),
+            OptionName::Combine => self.combine.clone(),
             OptionName::Avoid => list(&self.avoid),
             OptionName::Through => list(&self.through),
             OptionName::Select => self.select.clone(),

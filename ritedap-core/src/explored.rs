@@ -5,15 +5,15 @@ use std::sync::Arc;
 use ritedap_machine::{Program, Trace, TraceError};
 
 use crate::draft::Waypoint;
-use crate::explore::StateGraph;
+use crate::explore::{Needs, StateGraph};
 use crate::goal::{Goals, Marks, mark_goals};
 use crate::graph::Graph;
 use crate::model::Targets;
 use crate::pins::Follower;
 use crate::verify::verified;
-use crate::{Error, ErrorKind, Model, Scenario};
+use crate::{Error, ErrorKind, Model, Options, Scenario};
 
-/// A model with every state that it can reach, and no error of behaviour. Keep it to make several plans from one
+/// A model with the states that it can reach, or a part of them, and no error of behaviour there. Keep it to make several plans from one
 /// exploration; it is cheap to clone.
 ///
 /// ```
@@ -42,17 +42,22 @@ pub struct Explored<'m> {
 pub struct SharedGraph {
     states: Arc<StateGraph>,
     marks: Arc<Marks>,
+    needs: Arc<Needs>,
 }
 
 impl Model {
-    /// Runs the model with every input and every choice.
+    /// Runs the model with every input, choice and argument. If that is too much, it runs what the goals need.
     ///
     /// # Errors
     /// With every error of its behaviour, or the limit that it passes.
     pub fn explore(&self) -> Result<Explored<'_>, Error> {
-        let mut states = verified(self)?;
-        let marks = mark_goals(self, &mut states);
-        Ok(SharedGraph { states: Arc::new(states), marks: Arc::new(marks) }.with_model(self))
+        self.explore_for(Needs::default())
+    }
+
+    fn explore_for(&self, needs: Needs) -> Result<Explored<'_>, Error> {
+        let (mut states, verdicts) = verified(self, &needs)?;
+        let marks = mark_goals(self, &mut states, verdicts);
+        Ok(SharedGraph { states: Arc::new(states), marks: Arc::new(marks), needs: Arc::new(needs) }.with_model(self))
     }
 
     /// [`Explored::scenario`], after exploring.
@@ -85,7 +90,12 @@ impl<'m> Explored<'m> {
         &self.shared.states.program
     }
 
-    /// How many combinations of place and values the model can reach.
+    /// Whether every state was explored. If not, the checks of behaviour saw only a part of the model.
+    pub fn is_whole(&self) -> bool {
+        !self.states().is_part()
+    }
+
+    /// How many combinations of place and values were explored.
     pub fn state_count(&self) -> usize {
         self.shared.states.len()
     }
@@ -127,6 +137,43 @@ impl<'m> Explored<'m> {
     pub fn scenario_of(&self, trace: Trace) -> Result<Scenario<'m>, TraceError> {
         self.program().replay(trace.clone())?;
         Ok(Scenario::new(self.model, Arc::clone(&self.states().program), trace))
+    }
+
+    /// Itself, or the model explored anew if these options need another graph.
+    pub(crate) fn for_options(&self, options: &Options) -> Result<Self, Error> {
+        let own = &self.shared.needs;
+        let is_restricted = !options.avoid.is_empty() || !options.through.is_empty();
+        let was_restricted = !own.avoid.is_empty() || !own.through.is_empty();
+        if options.combine == own.combine && (self.is_whole() || !(is_restricted || was_restricted)) {
+            return Ok(self.clone());
+        }
+        self.model.explore_for(self.needs_of(options)?)
+    }
+
+    /// A part of the model, for these options.
+    pub(crate) fn part_for(&self, options: &Options) -> Result<Self, Error> {
+        self.model.explore_for(Needs { only_a_part: true, ..self.needs_of(options)? })
+    }
+
+    fn needs_of(&self, options: &Options) -> Result<Needs, Error> {
+        let mut avoid = Targets::of(self.model).find_all(options.avoid.iter().chain(&options.through))?;
+        let through = avoid.split_off(options.avoid.len());
+        Ok(Needs { combine: options.combine, avoid, through, ..Needs::clone(&self.shared.needs) })
+    }
+
+    /// Itself, or the model explored anew if its graph lacks one of these traces. The model must allow them.
+    pub(crate) fn with_traces(&self, traces: &[&Trace]) -> Result<Self, Error> {
+        if traces.iter().all(|trace| self.states().path(trace).is_some()) {
+            return Ok(self.clone());
+        }
+        let traces = traces.iter().copied().cloned().collect();
+        self.model.explore_for(Needs { traces, ..Needs::clone(&self.shared.needs) })
+    }
+
+    /// The error of an option that only a whole graph can serve.
+    pub(crate) fn needs_the_whole(&self, option: &str) -> Error {
+        let message = format!("`{option}` needs every scenario, but `{}` is too large to explore whole", self.model.name);
+        Error::limit(message, "remove that option, or use smaller ranges and fewer variables")
     }
 
     #[doc(hidden)]

@@ -32,15 +32,19 @@ mod check;
 
 mod lower;
 
+mod key_values;
+
 mod scenario;
 
 mod explore;
 
 mod pins;
 
-mod verify;
-
 mod goal;
+
+mod part;
+
+mod verify;
 
 mod explored;
 
@@ -60,7 +64,7 @@ pub use derive::Space;
 pub use error::{Diagnostic, Error, ErrorKind, Span};
 pub use eval::{Evaluation, Faults};
 pub use explored::{Explored, SharedGraph};
-pub use goal::{Goal, GuardLimit, GuardSlip, Overlap, Side};
+pub use goal::{Combination, Goal, GuardLimit, GuardSlip, Overlap, Side};
 pub use limits::Limits;
 pub use model::Model;
 pub use options::Options;

@@ -1,4 +1,4 @@
-//! The sizes past which work is refused. A limit never changes a plan: it only decides whether there is one.
+//! The sizes past which a model is explored only in part, or work is refused.
 
 use std::cell::Cell;
 
@@ -38,15 +38,15 @@ pub fn too_many_parts(span: Span, limit: usize) -> Diagnostic {
     Diagnostic::new(span, message, "split it into several models")
 }
 
-/// The sizes past which checking and planning stop with an error.
+/// The sizes past which checking and planning see only a part of a model, or stop with an error.
 ///
 /// ```
-/// # use ritedap_core::{ErrorKind, Limits, draft::Draft};
+/// # use ritedap_core::{Limits, draft::Draft};
 /// let draft: Draft = "lts dial { action turn; state on; var level: 0..=99; start -> on -[turn]-> on; }".parse()?;
 ///
 /// let mut limits = Limits::DEFAULT;
-/// limits.states = 50;
-/// assert_eq!(draft.check_within(limits)?.explore().unwrap_err().kind(), ErrorKind::Limit);
+/// limits.whole = 50;
+/// assert!(!draft.check_within(limits)?.explore()?.is_whole());
 /// # Ok::<(), ritedap_core::Error>(())
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -55,6 +55,8 @@ pub struct Limits {
     /// Declarations and transitions, with `|` and `_` spelled out. Each requirement on one counts too, and so do
     /// each 128 bytes of its doc comment, output, guard and effects.
     pub parts: usize,
+    /// States up to which a model is explored whole. Of a larger one, the part that its goals need is explored.
+    pub whole: usize,
     /// States of the explored graph, and of each graph that is derived from it.
     pub states: usize,
     /// Scenarios that are listed in order to select among them or to order them.
@@ -68,11 +70,11 @@ pub struct Limits {
 impl Limits {
     /// The limits of the library and the command line.
     pub const DEFAULT: Self =
-        Self { parts: 250_000, states: 1_000_000, listed: 1 << 20, planned: 1 << 20, work: 400_000_000 };
+        Self { parts: 250_000, whole: 1_000_000, states: 1_000_000, listed: 1 << 20, planned: 1 << 20, work: 400_000_000 };
 
     /// The limits inside a macro, which runs unoptimised on every build.
     pub const MACRO: Self =
-        Self { parts: 20_000, states: 50_000, listed: 1 << 15, planned: 4096, work: 40_000_000 };
+        Self { parts: 20_000, whole: 50_000, states: 50_000, listed: 1 << 15, planned: 4096, work: 40_000_000 };
 
     /// Edges of one graph.
     pub(crate) fn edges(&self) -> usize {

@@ -12,6 +12,7 @@ use crate::{Cost, Error, Risk, Span};
 
 pub(crate) const REPEATS: u32 = 2;
 pub(crate) const MAX_STEPS: u32 = 50;
+pub(crate) const COMBINE: u32 = 2;
 
 /// How to plan. Set the fields, or parse the attribute's own syntax.
 ///
@@ -30,6 +31,8 @@ pub struct Options {
     pub repeats: Option<u32>,
     /// How long a tour may be. Default 50, and raised where a goal needs it.
     pub max_steps: Option<u32>,
+    /// How many inputs, or arguments of one action, have their values combined: 1, 2 or 3. Default 2.
+    pub combine: Option<u32>,
     /// What no scenario passes.
     pub avoid: Vec<Waypoint>,
     /// What every scenario passes.
@@ -84,6 +87,8 @@ named! {
         Repeats "repeats",
         /// [`Options::max_steps`]
         MaxSteps "max_steps",
+        /// [`Options::combine`]
+        Combine "combine",
         /// [`Options::avoid`]
         Avoid "avoid",
         /// [`Options::through`]
@@ -267,6 +272,7 @@ impl Default for Options {
             derive: None,
             repeats: None,
             max_steps: None,
+            combine: None,
             avoid: Vec::new(),
             through: Vec::new(),
             select: None,
@@ -294,6 +300,7 @@ impl Options {
             OptionName::Derive => self.derive.map(|derive| derive.to_string()),
             OptionName::Repeats => self.repeats.map(|repeats| repeats.to_string()),
             OptionName::MaxSteps => self.max_steps.map(|steps| steps.to_string()),
+            OptionName::Combine => self.combine.map(|strength| strength.to_string()),
             OptionName::Avoid => list(&self.avoid),
             OptionName::Through => list(&self.through),
             OptionName::Select => self.select.map(|select| select.to_string()),
@@ -357,6 +364,14 @@ impl Options {
                 "a tour has at least one step".to_owned(),
                 "raise `max_steps`",
             );
+        }
+        if self.combine.is_some_and(|strength| !(1..=3).contains(&strength)) {
+            let help = "write `combine = 1` for single values, 2 for pairs or 3 for triples";
+            return refuse(OptionName::Combine, "`combine` is 1, 2 or 3".to_owned(), help);
+        }
+        if self.combine.is_some() && !derive.is_thorough() {
+            let message = format!("`combine` does not apply to `{name}`");
+            return refuse(OptionName::Combine, message, "remove it, or use `derive = conformance`");
         }
         if self.select.is_some() && derive.makes_tours() {
             let message = "tours have nothing redundant for `select` to drop".to_owned();

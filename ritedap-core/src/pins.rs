@@ -1,5 +1,7 @@
 //! Scenarios that pass given waypoints in order, completed the cheapest way.
 
+use ritedap_machine::{Program, Trace};
+
 use crate::explore::StateGraph;
 use crate::graph::{Direction, Edge, EdgeId, Graph, Node, Path, Paths, TooLarge};
 use crate::limits::Meter;
@@ -33,6 +35,13 @@ pub(crate) fn check_pins(model: &Model, states: &StateGraph) -> Result<(), Error
     if errors.is_empty() { Ok(()) } else { Err(Error::new(ErrorKind::Model, errors)) }
 }
 
+/// The trace that a pin spells out, if it gives every input and argument and leaves out no step or outcome.
+pub(crate) fn spelled_out(program: &Program, pin: &Pin) -> Option<Trace> {
+    let inputs = pin.inputs.iter().map(|&(_, value)| value).collect();
+    let words = Vec::from_iter(pin.targets.iter().map(|target| target.text.as_str()));
+    program.follow_names(inputs, &words).ok()
+}
+
 impl<'f> Follower<'f> {
     pub fn new(model: &'f Model, states: &'f StateGraph) -> Self {
         Self { model, states, meter: Meter::new(&model.limits) }
@@ -51,11 +60,8 @@ impl<'f> Follower<'f> {
         follow().map_err(|error: Error| error.or_at(pin.span))
     }
 
-    /// The path that a pin spells out, if it gives every input and leaves out no step or outcome.
     fn as_prefix(&self, pin: &Pin) -> Option<Path> {
-        let inputs = pin.inputs.iter().map(|&(_, value)| value).collect();
-        let words = Vec::from_iter(pin.targets.iter().map(|target| target.text.as_str()));
-        Some(self.states.path(&self.states.program.follow_names(inputs, &words).ok()?))
+        self.states.path(&spelled_out(&self.states.program, pin)?)
     }
 
     /// The cheapest path of `graph` that starts with `prefix`.
@@ -82,7 +88,7 @@ impl<'f> Follower<'f> {
                 }
             }
             let next = |passed: usize| targets.get(passed).filter(|target| self.is_in_calls(edge, target));
-            if next(passed).is_some_and(|target| target.is_taken(model, edge.transition)) {
+            if next(passed).is_some_and(|target| target.is_taken(model, edge.transition) && target.has_arguments(states.arguments(edge.origin))) {
                 passed += 1;
             }
             if next(passed).is_some_and(|target| target.is_reached(model, edge.transition)) {
@@ -158,7 +164,11 @@ impl<'f> Follower<'f> {
             let story = some_of(self.states.scenario(self.model, &path).story(), 40);
             format!("{story} (the cheapest that passes the stops before it)")
         });
-        let error = Diagnostic::new(guilty.span, message, "list the stops in an order that the model allows");
+        let mut help = "list the stops in an order that the model allows".to_owned();
+        if self.states.is_part() {
+            help += ". It is too large to search whole, so if it does allow them, give more of the steps between";
+        }
+        let error = Diagnostic::new(guilty.span, message, help);
         Ok(Diagnostic { path, ..error })
     }
 }

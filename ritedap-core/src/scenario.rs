@@ -65,17 +65,27 @@ impl<'m> Scenario<'m> {
         self.trace.choices.iter().map(move |choice| exits[choice.exit].transition)
     }
 
+    /// The transitions that it takes, each with the values of its action's arguments.
+    pub fn moves(&self) -> impl Iterator<Item = (TransitionId, &[i64])> {
+        let exits = &self.program.exits;
+        self.trace.moves(&self.program).map(move |(choice, arguments)| (exits[choice.exit].transition, arguments))
+    }
+
     /// The inputs, and the value of each.
     pub fn inputs(&self) -> impl Iterator<Item = (&'m Variable, i64)> {
         self.model.inputs().zip(self.trace.inputs.iter().copied())
     }
 
-    /// Its steps and outcomes as a reader follows them: `charge_card`, `payment.declined`. In an LTS, its transitions.
+    /// Its steps and outcomes as a reader follows them: `charge_card(500)`, `payment.declined`. In an LTS, its transitions.
     pub fn story(&self) -> impl Iterator<Item = String> {
         let model = self.model;
-        self.transitions().filter_map(move |id| match model.kind {
-            Kind::Lts => Some(model.arrow(id)),
-            Kind::Activity => model.word(id),
+        self.moves().filter_map(move |(id, values)| {
+            let arguments = model[id].action.map(|action| self.program.actions[action].arguments_text(values));
+            let arguments = arguments.unwrap_or_default();
+            match model.kind {
+                Kind::Lts => Some(model.arrow_with(id, &arguments)),
+                Kind::Activity => Some(model.word(id)? + &arguments),
+            }
         })
     }
 

@@ -4,6 +4,7 @@
 //! So a small model with slips is left to `prove`. Any other gets `tours` first, and `prove` adds what they miss.
 
 use super::prove::{Request, prove};
+use super::rows::Rows;
 use super::tours::{self, Tours};
 use crate::goal::Goals;
 use crate::graph::{Edge, GoalId, Graph, Path};
@@ -21,14 +22,14 @@ pub(super) fn conformance(
 ) -> Result<Tours, Error> {
     let mut cover =
         Cover { explored, goals, max_steps, open: vec![true; goals.table.len()], paths: Vec::new() };
-    let marked = goals.with_further(graph);
-    if graph.edges.len() <= SMALL && !goals.watched.is_empty() {
-        cover.prove(&marked);
+    let mut marked = goals.with_further(graph);
+    if let Some(rows) = Rows::mark(explored, goals, &mut marked) {
+        let step = |(), edge: &Edge, _: &mut _| rows.allows(edge).then_some(());
+        if let Ok(from_rows) = marked.product(&explored.model.limits, (), step, |(), node| node.can_stop) {
+            cover.cover(&from_rows)?;
+        }
     }
-    cover.tours(&marked)?;
-    if graph.edges.len() > SMALL {
-        cover.prove(&marked);
-    }
+    cover.cover(&marked)?;
     let longest = cover.paths.iter().map(|path| path.len() as u32 - 1).max();
     Ok(Tours { raised: longest.filter(|&steps| steps > max_steps), paths: cover.paths })
 }
@@ -42,6 +43,17 @@ struct Cover<'c> {
 }
 
 impl Cover<'_> {
+    fn cover(&mut self, graph: &Graph) -> Result<(), Error> {
+        if graph.edges.len() <= SMALL && !self.goals.watched.is_empty() {
+            self.prove(graph);
+        }
+        self.tours(graph)?;
+        if graph.edges.len() > SMALL {
+            self.prove(graph);
+        }
+        Ok(())
+    }
+
     fn add(&mut self, path: Path) {
         self.goals.met(self.explored.states(), &path, |goal| self.open[goal] = false);
         self.paths.push(path);

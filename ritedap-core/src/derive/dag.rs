@@ -5,6 +5,7 @@ use num_bigint::BigUint;
 use petgraph::graph::NodeIndex;
 use petgraph::visit::{DfsPostOrder, Walker};
 
+use super::rows::Rows;
 use crate::goal::{FlagId, Goals, Races};
 use crate::graph::{Edge, EdgeId, GoalId, Graph, Path, ROOT, VertexId};
 use crate::limits::Meter;
@@ -22,6 +23,8 @@ pub(crate) struct Dag {
     pub races: Map<GoalId, FlagId>,
     /// Scenarios that between them meet the watched goals.
     pub proofs: Vec<Path>,
+    /// The starts to take first.
+    pub rows: Option<Rows>,
 }
 
 impl Dag {
@@ -43,7 +46,7 @@ impl Dag {
             )?;
             counts[node] = if graph.nodes[node].can_stop { onward + 1u8 } else { onward };
         }
-        let mut dag = Self { graph, order, counts, races: Map::default(), proofs: Vec::new() };
+        let mut dag = Self { graph, order, counts, races: Map::default(), proofs: Vec::new(), rows: None };
         let mut met = Map::default();
         if !races.no_flags().is_empty() {
             dag.propagate(races.no_flags(), &meter, |edge, flags| {

@@ -5,18 +5,20 @@ mod dag;
 mod list;
 mod prove;
 mod restrict;
+mod rows;
 mod tours;
 mod unroll;
 
 pub(crate) use dag::Dag;
 pub(crate) use restrict::restrict;
+pub(crate) use rows::Rows;
 
 use fixedbitset::FixedBitSet;
 use num_bigint::BigUint;
 
 use crate::goal::Goals;
 use crate::graph::{EdgeId, Graph, Path, ROOT};
-use crate::options::{Derive, MAX_STEPS, OptionName, REPEATS, Select};
+use crate::options::{Budget, Derive, MAX_STEPS, OptionName, Order, REPEATS, Select};
 use crate::select::Selection;
 use crate::{Count, Dropped, Error, ErrorKind, Explored, Model, Options, Scenario, Set};
 use restrict::Restricted;
@@ -89,14 +91,42 @@ impl<'m> Explored<'m> {
         self.within_limits(options, Ok)
     }
 
-    /// What `finish` makes of the space. If pursuing every goal passes a limit, only the basic ones are pursued, and
-    /// the others are covered by luck or named as uncovered.
+    /// What `finish` makes of the space. If the whole graph is too large for that, a part of it is explored instead,
+    /// unless the options ask about all scenarios.
     pub(crate) fn within_limits<T>(
         &self,
         options: &Options,
         finish: impl Fn(Space<'m>) -> Result<T, Error>,
     ) -> Result<T, Error> {
         let derive = options.derivation(self.model.kind)?;
+        let explored = self.for_options(options)?;
+        if !explored.is_whole() && derive == Derive::UntilRevisit {
+            return Err(explored.needs_the_whole("derive = until_revisit").or_at(options.span(OptionName::Derive)));
+        }
+        let is_about_goals = derive != Derive::UntilRevisit
+            && options.select.is_none()
+            && options.order == Order::RiskPerCost
+            && options.budget != Some(Budget::All);
+        match explored.with_goals_that_fit(options, derive, &finish) {
+            Err(error) if error.kind() == ErrorKind::Limit && explored.is_whole() && is_about_goals => {
+                let part = explored.part_for(options)?;
+                if part.state_count() >= explored.state_count() {
+                    return Err(error);
+                }
+                part.with_goals_that_fit(options, derive, &finish).map_err(|_| error)
+            }
+            result => result,
+        }
+    }
+
+    /// If pursuing every goal passes a limit, only the basic ones are pursued, and the others are covered by luck or
+    /// named as uncovered.
+    fn with_goals_that_fit<T>(
+        &self,
+        options: &Options,
+        derive: Derive,
+        finish: impl Fn(Space<'m>) -> Result<T, Error>,
+    ) -> Result<T, Error> {
         let goals = self.goals(derive.is_thorough());
         let has_more = derive.is_thorough() && goals.has_more_than_basic();
         match self.derive(options, goals, has_more).and_then(&finish) {
@@ -201,9 +231,13 @@ impl<'m> Space<'m> {
     /// The space of just these scenarios. Where an order leaves a choice, the one given earlier goes first.
     ///
     /// # Panics
-    /// If a scenario is one of another model.
+    /// If a scenario is one of another model, or if exploring around it shows an error of the model.
     pub fn of(explored: &Explored<'m>, scenarios: impl IntoIterator<Item = Scenario<'m>>) -> Self {
-        let paths = Set::from_iter(scenarios.into_iter().map(|scenario| path_of(explored, &scenario)));
+        let scenarios = Vec::from_iter(scenarios);
+        assert!(scenarios.iter().all(|each| std::ptr::eq(each.model, explored.model)), "a scenario is one of another model");
+        let traces = Vec::from_iter(scenarios.iter().map(Scenario::trace));
+        let explored = &explored.with_traces(&traces).expect("the model has no error that only these scenarios show");
+        let paths = Set::from_iter(scenarios.iter().filter_map(|scenario| path_of(explored, scenario)));
         let goals = explored.goals(false);
         Self::new(explored, goals, Scenarios::Listed(paths.into_iter().collect()), &FixedBitSet::new())
     }
@@ -217,7 +251,13 @@ impl<'m> Space<'m> {
         self.explored.states().scenario(self.model, path)
     }
 
-    pub(crate) fn path(&self, scenario: &Scenario<'_>) -> Path {
+    /// The path of one of its own scenarios.
+pub(crate) fn path(&self, scenario: &Scenario<'_>) -> Path {
+        self.find_path(scenario).expect("the graph has the space's scenarios")
+    }
+
+    /// The path of any scenario of the model, if the graph has it.
+    pub(crate) fn find_path(&self, scenario: &Scenario<'_>) -> Option<Path> {
         path_of(&self.explored, scenario)
     }
 
@@ -296,6 +336,9 @@ impl<'m> Space<'m> {
     /// # Errors
     /// If none would be kept, or they are too many to list.
     pub fn select(mut self, select: Select) -> Result<Self, Error> {
+        if !self.explored.is_whole() {
+            return Err(self.explored.needs_the_whole("select"));
+        }
         let list = self.list(|path| self.explored.states().scenario_with_id(self.model, path))?;
         let Selection { mut kept, dropped } = crate::select::select(self.model, list, select)?;
         kept.sort_by_cached_key(|scenario| (scenario.cost(), scenario.id()));
@@ -313,7 +356,7 @@ impl<'m> Space<'m> {
     }
 }
 
-fn path_of(explored: &Explored<'_>, scenario: &Scenario<'_>) -> Path {
+fn path_of(explored: &Explored<'_>, scenario: &Scenario<'_>) -> Option<Path> {
     assert!(std::ptr::eq(scenario.model, explored.model), "a scenario is one of another model");
     explored.states().path(scenario.trace())
 }

@@ -4,6 +4,7 @@
 use fixedbitset::FixedBitSet;
 
 use super::Dag;
+use super::rows::Rows;
 use super::prove::{Request, prove};
 use crate::explore::{LoopId, Repeats, TurnId};
 use crate::goal::{Goals, Witness};
@@ -37,8 +38,12 @@ pub(super) fn unroll(
 ) -> Result<(Dag, Option<u32>), Error> {
     let marked = pursues_all.then(|| goals.with_further(allowed));
     let graph = marked.as_ref().unwrap_or(allowed);
-    let (graph, raised) = Unrolling { explored, graph, goals, repeats, with_slips: pursues_all }.enough()?;
-    let mut dag = Dag::new(explored, graph, &goals.races)?;
+    let (mut graph, raised) = Unrolling { explored, graph, goals, repeats, with_slips: pursues_all }.enough()?;
+    let mut rows = if pursues_all { Rows::mark(explored, goals, &mut graph) } else { None };
+    if let Some(rows) = &mut rows {
+        rows.reach_all_marks(&graph, goals.table.len());
+    }
+    let mut dag = Dag { rows, ..Dag::new(explored, graph, &goals.races)? };
     if pursues_all && !goals.watched.is_empty() && !dag.graph.edges.is_empty() {
         let open = Vec::from_iter((0..goals.table.len()).map(|goal| goals.watched.contains(&goal)));
         let request =

@@ -22,7 +22,7 @@ impl TurnId {
 }
 
 /// A strongly connected component. Its inner loops are those that are left without its head.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Loop {
     /// Its first node in the depth-first search from `start`.
     pub head: NodeId,
@@ -61,7 +61,7 @@ impl Turn {
     }
 }
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Loops {
     pub all: Vec<Loop>,
     /// The innermost loop around each site.

@@ -1,43 +1,50 @@
-//! Steps a program with every input and every choice, and records what it can do as one graph.
+//! Steps a program, and records what it can do as one graph: with every input, choice and argument, or within a
+//! [`Part`] that was chosen beforehand.
 
+mod graph;
 mod loops;
+mod part;
+mod whole;
 
+pub(crate) use graph::{ArgumentsId, Detail, StateGraph};
 pub(crate) use loops::{LoopId, Loops, Repeats, Turn, TurnId};
+pub(crate) use part::Part;
+pub(crate) use whole::explore_whole;
 
 use std::sync::Arc;
 
-use ritedap_machine::{Choice, Event, ExitId, Program, ScenarioId, State, StepError, Trace};
+use ritedap_machine::{ActionId, Choice, Event, ExitId, Program, State, StepError, Trace};
 
 use crate::draft::Kind;
-use crate::graph::{Edge, EdgeId, Graph, Path, ROOT, VertexId};
+use crate::graph::{Edge, EdgeId, Graph, ROOT, VertexId};
+use crate::key_values::KeyValues;
 use crate::lower::{Branch, Lowered, lower};
-use crate::model::{Guard, TransitionId};
-use crate::text::some_of;
-use crate::{Error, Map, Model, Scenario, Set};
+use crate::model::{Target, TransitionId};
+use crate::options::COMBINE;
+use crate::{Error, Map, Model, Set};
 
-/// The states that a model can reach, and the choices between them. States are numbered nearest first.
-#[derive(Debug)]
-pub(crate) struct StateGraph {
-    pub program: Arc<Program>,
-    /// For each site, the innermost branch that it is in.
-    pub branches: Vec<Option<Branch>>,
-    /// If exploring stopped early, its nodes are only the states that were expanded.
-    pub graph: Graph,
-    /// For each edge, what the graph itself does not say.
-    pub details: Vec<Detail>,
-    pub loops: Loops,
-    pub turns: Set<Turn>,
-    /// The state of each node after the root.
-    states: Set<State>,
+/// What a graph must serve, beside the model's own goals and pins.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Needs {
+    /// The option `combine`.
+    pub combine: Option<u32>,
+    /// A part is chosen within these two.
+    pub avoid: Vec<Target>,
+    pub through: Vec<Target>,
+    /// Traces that the model allows, and that must be paths of the graph.
+    pub traces: Vec<Trace>,
+    /// Whether to explore a part even where the whole would fit.
+    pub only_a_part: bool,
 }
 
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Detail {
-    /// What the edge adds to a scenario's id.
-    pub hash: u64,
-    /// The choice that it makes. On an edge out of the root, which chooses inputs, it means nothing.
-    pub choice: Choice,
-    pub turn: TurnId,
+/// What every way of exploring a model starts from.
+pub(crate) struct Subject<'m> {
+    pub model: &'m Model,
+    pub needs: &'m Needs,
+    pub program: Arc<Program>,
+    pub key_values: Arc<KeyValues>,
+    pub branches: Vec<Option<Branch>>,
+    loops: Loops,
 }
 
 /// A graph, and what went wrong in exploring it. `verify` puts that into words.
@@ -45,144 +52,189 @@ pub(crate) struct Exploration {
     pub states: StateGraph,
     /// The edge by which each node was first reached. The root's means nothing.
     pub via: Vec<EdgeId>,
-    /// For each transition and effect, its first error and the node where that shows.
-    pub step_errors: Map<(TransitionId, Option<usize>), (StepError, VertexId)>,
+    /// The first place where each error shows.
+    pub step_errors: Map<Culprit, Misstep>,
     /// Every node with such an error.
     pub failing: Set<VertexId>,
-    /// The limit at which exploring stopped, in words.
-    pub passed_limit: Option<String>,
+    /// Whether exploring stopped at a limit.
+    pub is_cut_short: bool,
 }
 
-struct Explorer<'m> {
-    model: &'m Model,
+/// What tells one error of the model from another.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) enum Culprit {
+    Arithmetic(TransitionId),
+    Index(usize),
+    Effect(TransitionId, usize),
+    Always(usize),
+}
+
+/// An error, and the step that runs into it.
+#[derive(Clone, Copy)]
+pub(crate) struct Misstep {
+    pub error: StepError,
+    pub node: VertexId,
+    /// `None` for an error of the state itself.
+    pub choice: Option<Choice>,
+    pub arguments: ArgumentsId,
+}
+
+/// Builds a graph breadth first.
+struct Explorer<'e> {
+    model: &'e Model,
+    program: &'e Program,
+    /// The only states to go to, if it is a part.
+    part: Option<&'e Part>,
     found: Exploration,
-    /// For each site, the work of trying its guards once.
-    guards_at: Vec<u64>,
-    guards_tried: u64,
     /// The values and tokens in all states.
     cells: usize,
+    /// Scratch space.
+    choices: Vec<Choice>,
 }
 
-/// Explores breadth first, up to the model's limits.
-pub(crate) fn explore(model: &Model) -> Result<Exploration, Error> {
-    let Lowered { program, branches } = lower(model)?;
-    let program = Arc::new(program);
-    let loops = if model.kind == Kind::Activity { Loops::find(model, &program)? } else { Loops::default() };
-    let work = |exit: &ExitId| match &model[program.exits[*exit].transition].guard {
-        Guard::If(condition) => 1 + condition.tests.len() as u64,
-        Guard::Always | Guard::Else => 1,
-    };
-    let states = StateGraph {
-        program: Arc::clone(&program),
-        graph: Graph::default(),
-        details: Vec::new(),
-        turns: Set::from_iter([Turn::default()]),
-        states: Set::default(),
-        branches,
-        loops,
-    };
-    let mut explorer = Explorer {
-        found: Exploration {
+impl<'m> Subject<'m> {
+    pub fn new(model: &'m Model, needs: &'m Needs) -> Result<Self, Error> {
+        let Lowered { program, branches } = lower(model)?;
+        let loops = if model.kind == Kind::Activity { Loops::find(model, &program)? } else { Loops::default() };
+        let key_values = Arc::new(KeyValues::new(&program, needs.combine.unwrap_or(COMBINE) as usize));
+        Ok(Self { model, needs, program: Arc::new(program), key_values, branches, loops })
+    }
+
+    pub fn has_loops_or_forks(&self) -> bool {
+        !self.loops.all.is_empty() || self.branches.iter().any(Option::is_some)
+    }
+}
+
+impl<'e> Explorer<'e> {
+    fn new(subject: &'e Subject<'_>, part: Option<&'e Part>) -> Self {
+        let mut graph = Graph::default();
+        graph.add_node(ROOT, false);
+        let states = StateGraph {
+            program: Arc::clone(&subject.program),
+            key_values: Arc::clone(&subject.key_values),
+            branches: subject.branches.clone(),
+            loops: subject.loops.clone(),
+            graph,
+            details: Vec::new(),
+            turns: Set::from_iter([Turn::default()]),
+            rows_of_part: part.map(|part| part.rows.clone()),
+            argument_lists: Set::from_iter([Vec::new()]),
+            states: Set::default(),
+        };
+        let found = Exploration {
             states,
             via: vec![EdgeId::new(0)],
             step_errors: Map::default(),
             failing: Set::default(),
-            passed_limit: None,
-        },
-        guards_at: program.sites.iter().map(|site| site.exits.iter().map(work).sum()).collect(),
-        guards_tried: 0,
-        cells: 0,
-        model,
-    };
-    explorer.add_inputs(&program)?;
-    let mut choices = Vec::new();
-    while explorer.found.passed_limit.is_none()
-        && explorer.found.states.graph.len() <= explorer.found.states.len()
-    {
-        explorer.expand(&program, &mut choices);
-        explorer.found.passed_limit = explorer.passed_limit();
+            is_cut_short: false,
+        };
+        Self { model: subject.model, program: &subject.program, part, found, cells: 0, choices: Vec::new() }
     }
-    Ok(explorer.found)
-}
 
-impl Explorer<'_> {
-    /// Adds an edge out of the root for each combination of inputs, in ascending order.
-    fn add_inputs(&mut self, program: &Program) -> Result<(), Error> {
-        self.limit_inputs()?;
-        self.found.states.graph.add_node(ROOT, false);
-        let inputs = Vec::from_iter(program.inputs());
-        let mut values = Vec::from_iter(inputs.iter().map(|input| input.domain.low));
-        loop {
-            self.found.passed_limit = self.passed_limit();
-            if self.found.passed_limit.is_some() {
-                return Ok(());
-            }
-            let hash = program.hash_inputs(&values);
-            let detail = Detail { hash, choice: Choice::new(ExitId::new(0)), turn: TurnId::NONE };
-            self.add_edge(&program.start(&values), None, detail);
-
-            let Some(rising) = (0..inputs.len()).rfind(|&index| values[index] < inputs[index].domain.high)
-            else {
-                return Ok(());
-            };
-            values[rising] += 1;
-            for index in rising + 1..inputs.len() {
-                values[index] = inputs[index].domain.low;
-            }
+    /// Adds an edge out of the root. Inputs must come in ascending order.
+    fn add_start(&mut self, inputs: &[i64]) {
+        let state = self.program.start(inputs);
+        let detail = Detail {
+            hash: self.program.hash_inputs(inputs),
+            choice: Choice::new(ExitId::new(0)),
+            arguments: ArgumentsId::NONE,
+            turn: TurnId::NONE,
+        };
+        let node = self.add_edge(&state, None, detail);
+        if let Some(property) = self.program.broken(&state) {
+            self.found.note(Event::Error(StepError::Broken(property)), node, None, ArgumentsId::NONE);
         }
     }
 
-    fn limit_inputs(&self) -> Result<(), Error> {
-        let inputs = Vec::from_iter(self.model.inputs());
-        let sizes = inputs.iter().map(|input| input.high.abs_diff(input.low).saturating_add(1));
-        let count = sizes.fold(1, u64::saturating_mul);
-        let limit = self.model.limits.states;
-        if count <= limit as u64 {
-            return Ok(());
-        }
-        let count = if count == u64::MAX { "over 10^19".to_owned() } else { count.to_string() };
-        let names = some_of(inputs.iter().map(|input| format!("`{}`", input.name)), 6);
-        let message =
-            format!("the inputs {names} have {count} combinations, past the limit of {limit} states");
-        let help = "give some of them a first value or fewer values, or let decisions make the choices";
-        Err(Error::limit(message, help).or_at(inputs[0].span))
+    fn intern(&mut self, arguments: Vec<i64>) -> ArgumentsId {
+        ArgumentsId::new(self.found.states.argument_lists.insert_full(arguments).0)
     }
 
-    /// Adds the next node, with an edge for each choice. `choices` is scratch space.
-    fn expand(&mut self, program: &Program, choices: &mut Vec<Choice>) {
+    /// The state that is expanded next, if one is left.
+    fn next_state(&self) -> Option<&State> {
+        self.found.states.states.get_index(self.found.states.graph.len() - 1)
+    }
+
+    /// Adds the next node, with an edge for each choice. An action with arguments is tried with each of `lists`.
+    fn expand<'l>(&mut self, lists: impl Fn(ActionId) -> &'l [ArgumentsId]) {
+        let program = self.program;
         let node = VertexId::new(self.found.states.graph.len());
         let state = self.found.states.state(node).clone();
         self.found.states.graph.add_node(node, program.can_stop(&state));
-        for site in program.movable(&state) {
-            self.guards_tried += self.guards_at[site];
-        }
 
-        choices.clear();
-        program.enabled_with(&state, choices, &mut |event| self.found.note(event, node));
+        let mut plain = std::mem::take(&mut self.choices);
+        plain.clear();
+        program.enabled_with(&state, &mut plain, &mut |event| self.found.note(event, node, None, ArgumentsId::NONE));
         let mut next = state.clone();
-        for (index, &choice) in choices.iter().enumerate() {
-            next.clone_from(&state);
-            program.apply_with(&mut next, choice, &mut |event| self.found.note(event, node));
-
-            let exit = program.exits[choice.exit];
-            let StateGraph { loops, turns, .. } = &mut self.found.states;
-            let mut turn = TurnId::NONE;
-            if !loops.all.is_empty() {
-                turn = TurnId::new(turns.insert_full(loops.turn(exit, &state, &next)).0);
+        let mut taken = 0;
+        if self.found.states.argument_lists.len() > 1 {
+            for rivals in program.rivals(&state) {
+                let first = Choice::new(rivals[0]);
+                let Some(action) = program.transition(first).action else { continue };
+                while taken < plain.len() && plain[taken] < first {
+                    self.take(&state, &plain, taken, ArgumentsId::NONE, &mut next);
+                    taken += 1;
+                }
+                for &arguments in lists(action) {
+                    self.try_arguments(&state, rivals, arguments, &mut next);
+                }
             }
-            let hash = program.hash_choice(&state, choices, index, &[]);
-            self.add_edge(&next, Some(exit.transition), Detail { hash, choice, turn });
+        }
+        for index in taken..plain.len() {
+            self.take(&state, &plain, index, ArgumentsId::NONE, &mut next);
+        }
+        self.choices = plain;
+    }
+
+    fn try_arguments(&mut self, state: &State, rivals: &[ExitId], arguments: ArgumentsId, next: &mut State) {
+        let program = self.program;
+        let node = self.latest_node();
+        let first = Choice::new(rivals[0]);
+        let action = program.transition(first).action.expect("only an action has arguments");
+        let mut bound = state.clone();
+        program.bind(&mut bound, action, self.found.states.argument_list(arguments));
+        let mut open = Vec::new();
+        program.open_among(rivals, &bound, &mut open, &mut |event| {
+            self.found.note(event, node, Some(first), arguments);
+        });
+        for index in 0..open.len() {
+            self.take(&bound, &open, index, arguments, next);
         }
     }
 
-    fn add_edge(&mut self, target: &State, transition: Option<TransitionId>, detail: Detail) {
+    /// Adds the edge of `open[index]`, in a state that has its arguments bound. `next` is scratch space.
+    fn take(&mut self, state: &State, open: &[Choice], index: usize, arguments: ArgumentsId, next: &mut State) {
+        let (program, choice, node) = (self.program, open[index], self.latest_node());
+        next.clone_from(state);
+        program.apply_with(next, choice, &mut |event| self.found.note(event, node, Some(choice), arguments));
+        if self.part.is_some_and(|part| !part.contains(next)) {
+            return;
+        }
+        let exit = program.exits[choice.exit];
+        let StateGraph { loops, turns, .. } = &mut self.found.states;
+        let mut turn = TurnId::NONE;
+        if !loops.all.is_empty() {
+            turn = TurnId::new(turns.insert_full(loops.turn(exit, state, next)).0);
+        }
+        let values = if arguments == ArgumentsId::NONE { &[] } else { self.found.states.argument_list(arguments) };
+        let hash = program.hash_choice(state, open, index, values);
+        self.add_edge(next, Some(exit.transition), Detail { hash, choice, arguments, turn });
+    }
+
+    #[inline(always)]
+    fn latest_node(&self) -> VertexId {
+        VertexId::new(self.found.states.graph.nodes.len() - 1)
+    }
+
+    /// Returns the node of `target`.
+    fn add_edge(&mut self, target: &State, transition: Option<TransitionId>, detail: Detail) -> VertexId {
         let StateGraph { graph, details, states, .. } = &mut self.found.states;
         let edge = EdgeId::new(graph.edges.len());
         let index = match states.get_index_of(target) {
             Some(index) => index,
             None => {
                 self.found.via.push(edge);
-                self.cells += target.values().len() + target.tokens().len();
+                self.cells += target.cells().len() + target.tokens().len();
                 states.insert_full(target.clone()).0
             }
         };
@@ -190,105 +242,24 @@ impl Explorer<'_> {
             Some(id) => (self.model[id].risk_id, self.model[id].cost),
             None => (None, self.model.setup),
         };
-        graph.add_edge(Edge::new(VertexId::new(index + 1), edge, transition, risk_id, cost), &[]);
+        let node = VertexId::new(index + 1);
+        graph.add_edge(Edge::new(node, edge, transition, risk_id, cost), &[]);
         details.push(detail);
-    }
-
-    /// The limit that exploring has passed, if any.
-    fn passed_limit(&self) -> Option<String> {
-        let limits = &self.model.limits;
-        let most_cells = 32 * limits.states;
-        let most_guards = limits.work / 8;
-        if self.found.states.len() > limits.states || self.found.states.graph.is_past(limits) {
-            Some(format!("size limit of {} states and {} edges", limits.states, limits.edges()))
-        } else if self.cells > most_cells {
-            Some(format!("limit of {most_cells} values in all its states"))
-        } else if self.guards_tried > most_guards {
-            Some(format!("limit of {most_guards} guards to try"))
-        } else {
-            None
-        }
+        node
     }
 }
 
 impl Exploration {
     /// Exploring goes on after an error, to find the others.
-    fn note(&mut self, event: Event, node: VertexId) {
+    fn note(&mut self, event: Event, node: VertexId, choice: Option<Choice>, arguments: ArgumentsId) {
         let Event::Error(error) = event else { return };
-        let key = match error {
-            StepError::Undefined(transition) => (transition, None),
-            StepError::OutOfBounds { .. } | StepError::Broken(_) => return,
-            StepError::OutOfRange { transition, effect, .. } => (transition, Some(effect)),
+        let culprit = match error {
+            StepError::Undefined(transition) => Culprit::Arithmetic(transition),
+            StepError::OutOfBounds { element, .. } => Culprit::Index(element),
+            StepError::OutOfRange { transition, effect, .. } => Culprit::Effect(transition, effect),
+            StepError::Broken(property) => Culprit::Always(property),
         };
-        self.step_errors.entry(key).or_insert((error, node));
+        self.step_errors.entry(culprit).or_insert(Misstep { error, node, choice, arguments });
         self.failing.insert(node);
-    }
-}
-
-impl StateGraph {
-    /// How many states were found.
-    pub fn len(&self) -> usize {
-        self.states.len()
-    }
-
-    /// The node of each state that was found: all but the root.
-    pub fn found_nodes(&self) -> impl Iterator<Item = VertexId> + use<> {
-        VertexId::all(self.len() + 1).skip(1)
-    }
-
-    /// The nodes of the states that were expanded.
-    pub fn expanded_nodes(&self) -> impl Iterator<Item = VertexId> + use<> {
-        self.graph.node_ids().skip(1)
-    }
-
-    /// The state of any node but the root.
-    #[inline(always)]
-    pub fn state(&self, node: VertexId) -> &State {
-        &self.states[node.index() - 1]
-    }
-
-    /// The node of a state, if the model reaches it.
-    pub fn find(&self, state: &State) -> Option<VertexId> {
-        self.states.get_index_of(state).map(|index| VertexId::new(index + 1))
-    }
-
-    /// The values of the inputs in the state of a node.
-    fn inputs(&self, node: VertexId) -> impl Iterator<Item = i64> {
-        let values = self.program.variables.iter().zip(self.state(node).values());
-        values.filter(|(variable, _)| variable.first.is_none()).map(|(_, &value)| value)
-    }
-
-    /// The scenario that takes this path.
-    pub fn scenario<'m>(&self, model: &'m Model, path: &[EdgeId]) -> Scenario<'m> {
-        let inputs = self.inputs(self.graph.edges[path[0]].to).collect();
-        let choices = path[1..].iter().map(|&edge| self.details[edge].choice).collect();
-        Scenario::new(model, Arc::clone(&self.program), Trace { inputs, choices, arguments: Vec::new() })
-    }
-
-    /// [`Self::scenario`], where its id will be asked for. The graph has that at hand, and a trace must replay.
-    pub fn scenario_with_id<'m>(&self, model: &'m Model, path: &[EdgeId]) -> Scenario<'m> {
-        self.scenario(model, path).with_id(self.id(path))
-    }
-
-    pub fn id(&self, path: &[EdgeId]) -> ScenarioId {
-        ScenarioId::of(path.iter().map(|&edge| self.details[edge].hash))
-    }
-
-    /// The path of a trace that the model allows. Edges out of a node are sorted by their inputs or choices.
-    pub fn path(&self, trace: &Trace) -> Path {
-        let starts = self.graph.edges_from(ROOT);
-        let start = starts.partition_point(|start| self.inputs(start.to).lt(trace.inputs.iter().copied()));
-        let mut edge = EdgeId::new(start);
-        let mut path = Path::with_capacity(trace.choices.len() + 1);
-        path.push(edge);
-        for &choice in &trace.choices {
-            let exits = self.graph.exits(self.graph.edges[edge].to).indices();
-            let first_exit = exits.start;
-            edge = EdgeId::new(
-                first_exit + self.details[exits].partition_point(|detail| detail.choice < choice),
-            );
-            path.push(edge);
-        }
-        path
     }
 }

@@ -3,6 +3,8 @@
 //! A guard is open on its own edge. It is shut on the edge of a rival: another outcome of the decision, or another
 //! transition of that state and action. With no rival, nothing tries it, so that is no goal.
 
+use ritedap_machine::ExitId;
+
 use super::{Goal, GuardLimit, Side};
 use crate::draft::Kind;
 use crate::explore::StateGraph;
@@ -11,7 +13,7 @@ use crate::model::{Condition, Guard, TransitionId};
 use crate::{Map, Model, Set};
 
 /// So much further from a limit than the nearest values is well inside, if the model gets that far.
-const WELL_INSIDE: u64 = 2;
+pub(crate) const WELL_INSIDE: u64 = 2;
 
 #[derive(Default)]
 pub(super) struct GuardMarks {
@@ -48,12 +50,22 @@ pub(super) fn guard_marks(model: &Model, states: &StateGraph) -> GuardMarks {
     let shut_by_a_test = Set::from_iter(shut_by_a_test.map(|(&(id, _), _)| id));
     sightings.retain(|(id, limit), _| limit.test.is_some() || !shut_by_a_test.contains(id));
     sightings.sort_keys();
+    let shut_tests = sightings.keys().filter(|(_, limit)| !limit.is_open).map(|&(id, limit)| (id, limit.test));
+    let shut_tests = Set::from_iter(shut_tests);
+    // Where not all that is open is an edge, a guard is untried if it has no `else`, and a test was never seen to shut it.
+    let is_untried_in_sample = |id: TransitionId| {
+        let Guard::If(condition) = &model[id].guard else { return false };
+        let is_never_shut = |test| !shut_tests.contains(&(id, Some(test)));
+        model.rivals(id).all(|rival| matches!(model[rival].guard, Guard::If(_)))
+            && (0..condition.tests.len()).any(is_never_shut)
+    };
 
     for ((id, limit), Sightings { edges, nearest_untried }) in sightings {
         let distances = || edges.iter().map(|&(_, distance)| distance);
         let nearest = distances().min().unwrap_or(u64::MAX);
         // In an activity, a shut guard with no rival only makes a branch wait.
-        if nearest_untried < nearest && model.kind == Kind::Lts && marks.untried.last() != Some(&id) {
+        let is_untried = if has_all_edges(model, states, id) { nearest_untried < nearest } else { is_untried_in_sample(id) };
+        if is_untried && model.kind == Kind::Lts && marks.untried.last() != Some(&id) {
             marks.untried.push(id);
         }
         let Some(furthest) = distances().max() else { continue };
@@ -64,41 +76,47 @@ pub(super) fn guard_marks(model: &Model, states: &StateGraph) -> GuardMarks {
                 .map(|&(edge, _)| edge)
                 .collect()
         };
-        marks.limits.push((Goal::Guard(id, limit), within(nearest, nearest)));
-        if limit.is_open && furthest > nearest {
-            let inside = furthest.min(nearest.saturating_add(WELL_INSIDE));
+        // A part cannot show that the model gets no nearer, or no further.
+        let is_nearest = nearest == 0 || !states.is_part();
+        let goal = if is_nearest { Goal::Guard(id, limit) } else { Goal::NearLimit(id, limit) };
+        marks.limits.push((goal, within(nearest, nearest)));
+        let well_inside = nearest.saturating_add(WELL_INSIDE);
+        if limit.is_open && furthest > nearest && (furthest >= well_inside || !states.is_part()) {
+            let inside = furthest.min(well_inside);
             marks.insides.push((Goal::Inside(id, limit), within(inside, furthest)));
         }
     }
     marks
 }
 
+/// Whether the graph has an edge wherever a transition, or one of its rivals, is open, and shows where none is.
+fn has_all_edges(model: &Model, states: &StateGraph, id: TransitionId) -> bool {
+    !states.is_part() && model[id].action.is_none_or(|action| model[action].arguments.is_empty())
+}
+
 fn survey(model: &Model, states: &StateGraph) -> Survey {
     let (graph, program) = (&states.graph, &states.program);
     let mut survey = Survey::default();
-    let mut open = Vec::new();
+    let mut of_rivals = Vec::new();
     for node in graph.node_ids().filter(|&node| node != ROOT) {
         let state = states.state(node);
-        // Edges are in the order of their exits.
         let mut edges = graph.exits(node).peekable();
-        for site in program.movable(state) {
-            let action =
-                |exit| program.transitions[program.exits[exit as ritedap_machine::ExitId].transition].action;
-            for rivals in program.sites[site].exits.chunk_by(|&a, &b| action(a) == action(b)) {
-                open.clear();
-                while let Some(edge) =
-                    edges.next_if(|&edge| states.details[edge].choice.exit <= rivals[rivals.len() - 1])
-                {
-                    open.push(edge);
-                }
-                for &exit in rivals {
-                    let id = program.exits[exit].transition;
-                    let Guard::If(condition) = &model[id].guard else { continue };
-                    match open.iter().position(|&edge| states.details[edge].choice.exit == exit) {
-                        Some(own) => survey.add(id, condition, state.values(), true, &open[own..=own]),
-                        None => survey.add(id, condition, state.values(), false, &open),
+        for rivals in program.rivals(state) {
+            of_rivals.clear();
+            while let Some(edge) = edges.next_if(|&edge| states.details[edge].choice.exit <= rivals[rivals.len() - 1]) {
+                of_rivals.push(edge);
+            }
+            let first = program.exits[rivals[0]].transition;
+            match model[first].action {
+                Some(action) if !model[action].arguments.is_empty() => {
+                    let mut bound = state.clone();
+                    for open in of_rivals.chunk_by(|&a, &b| states.details[a].arguments == states.details[b].arguments) {
+                        program.bind(&mut bound, action, states.arguments(open[0]));
+                        survey.add_rivals(model, states, rivals, bound.cells(), open);
                     }
                 }
+                _ if of_rivals.is_empty() && states.is_part() => {}
+                _ => survey.add_rivals(model, states, rivals, state.cells(), &of_rivals),
             }
         }
     }
@@ -106,6 +124,20 @@ fn survey(model: &Model, states: &StateGraph) -> Survey {
 }
 
 impl Survey {
+    /// Notes what the guards of some rivals come to with these values, where `open` are the edges that take them.
+    fn add_rivals(&mut self, model: &Model, states: &StateGraph, rivals: &[ExitId], values: &[i64], open: &[EdgeId]) {
+        for &exit in rivals {
+            let id = states.program.exits[exit].transition;
+            let Guard::If(condition) = &model[id].guard else { continue };
+            match open.iter().position(|&edge| states.details[edge].choice.exit == exit) {
+                Some(own) => self.add(id, condition, values, true, &open[own..=own]),
+                // It is open, but leads out of the part.
+                None if states.is_part() && condition.term.eval(values) != Some(0) => {}
+                None => self.add(id, condition, values, false, open),
+            }
+        }
+    }
+
     /// Notes that `edges` find a guard open, or shut, with these values.
     fn add(
         &mut self,

@@ -1,20 +1,27 @@
 //! What a plan sets out to cover, and which of it a scenario meets.
 
+mod arguments;
 mod guards;
+mod inputs;
 mod marks;
 mod races;
 mod table;
 mod values;
 mod watch;
 
-pub(crate) use marks::{Marks, mark_goals};
+pub(crate) use arguments::partners_of_limit;
+pub(crate) use guards::WELL_INSIDE;
+pub(crate) use marks::{Marks, Verdicts, mark_goals};
 pub(crate) use races::{FlagId, FlagRules, Races};
 pub(crate) use table::Goals;
-pub(crate) use watch::{Fate, Track, Watches, Witness};
+pub(crate) use values::{MOST_VALUE_GOALS, integers};
+pub(crate) use watch::{Fate, Track, Watches, Witness, slipped_guards, variables_behind_guards, with_wide_ranges};
 
 use std::cmp::Ordering;
 
 use crate::Model;
+use crate::solve::Setting;
+use crate::text::join;
 use crate::draft::Kind;
 use crate::model::{ActionId, Guard, NodeId, RequirementId, TransitionId, VariableId};
 
@@ -32,12 +39,24 @@ pub enum Goal {
     Input(VariableId, i64),
     /// The action runs with this value of an input.
     InputInAction(VariableId, i64, ActionId),
-    /// The action runs at this node with an integer variable at the lowest or highest value that it can have there.
+    /// A scenario starts with these values of two or three inputs.
+    Inputs(Combination),
+    /// The action runs with this value of the argument at this position.
+    Argument(ActionId, usize, i64),
+    /// The action runs with these values of two or three arguments.
+    Arguments(ActionId, Combination),
+    /// As [`Goal::Guard`], for a limit that moves with the state, and with this value of the argument at this position.
+    LimitWith(TransitionId, GuardLimit, usize, i64),
+    /// The combinations of an action's arguments, or of the inputs, that are too many to plan. No plan meets it.
+    Uncombined(Option<ActionId>),
+    /// The action runs at this node with an integer variable, or any element of the array that starts with it, at the lowest or highest value that it can have there.
     Extreme(ActionId, NodeId, VariableId, i64),
     /// Leaving out the transition's effect at this position would show.
     Assignment(TransitionId, usize),
     /// The transition's action is tried on one side of a limit of its guard.
     Guard(TransitionId, GuardLimit),
+    /// As [`Goal::Guard`], in a model that was explored in part, and as near to the limit as that part gets.
+    NearLimit(TransitionId, GuardLimit),
     /// The transition is taken well inside a limit of its guard.
     Inside(TransitionId, GuardLimit),
     /// This slip in the transition's guard would change an output.
@@ -61,6 +80,38 @@ pub enum Goal {
     Pair(TransitionId, TransitionId),
     /// The pin at this position runs. Only a plan that leaves out some pin lists these.
     Pin(usize),
+}
+
+/// Values of two or three inputs, or of arguments of one action.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Combination {
+    positions: [u16; 3],
+    length: u8,
+    values: [i64; 3],
+}
+
+impl Combination {
+    pub(crate) fn new(settings: &[Setting]) -> Self {
+        let mut combination = Self { positions: [0; 3], length: settings.len() as u8, values: [0; 3] };
+        for (index, &(position, value)) in settings.iter().enumerate() {
+            combination.positions[index] = position as u16;
+            combination.values[index] = value;
+        }
+        combination
+    }
+
+    /// Each position among the inputs or arguments, with its value.
+    pub fn settings(self) -> impl Iterator<Item = (usize, i64)> {
+        self.positions.into_iter().map(usize::from).zip(self.values).take(self.length.into())
+    }
+
+    /// `from = ann`, for each of them. `action` is the one whose arguments they are.
+    pub(crate) fn texts(self, model: &Model, action: Option<ActionId>) -> impl Iterator<Item = String> {
+        self.settings().map(move |(position, value)| match action {
+            Some(action) => model[action].arguments[position].setting(value),
+            None => model.inputs().nth(position).expect("it is an input").setting(value),
+        })
+    }
 }
 
 /// One side of one test in a guard, as near to its limit as the model gets while that test decides the guard.
@@ -132,9 +183,13 @@ impl Goal {
             Self::Transition(_) => "transitions",
             Self::Requirement(_) => "requirements",
             Self::Input(..) | Self::InputInAction(..) => "input values",
+            Self::Inputs(_) => "input combinations",
+            Self::Argument(..) => "argument values",
+            Self::Arguments(..) | Self::LimitWith(..) => "argument combinations",
+            Self::Uncombined(_) => "sets of combinations",
             Self::Extreme(..) => "extreme values",
             Self::Assignment(..) => "effects",
-            Self::Guard(..) => "guard limits",
+            Self::Guard(..) | Self::NearLimit(..) => "guard limits",
             Self::Inside(..) => "guard interiors",
             Self::GuardSlip(..) => "guard slips",
             Self::Target(_) | Self::WrongTarget(..) => "targets",
@@ -166,17 +221,36 @@ impl Goal {
             Self::InputInAction(id, value, action) => {
                 format!("input {} in {}", model[id].setting(value), model[action].name)
             }
+            Self::Inputs(values) => format!("inputs {}", join(values.texts(model, None), " and ")),
+            Self::Argument(action, position, value) => {
+                format!("action {} with {}", model[action].name, model[action].arguments[position].setting(value))
+            }
+            Self::Arguments(action, values) => {
+                format!("action {} with {}", model[action].name, join(values.texts(model, Some(action)), " and "))
+            }
+            Self::LimitWith(id, limit, position, value) => {
+                let action = model[id].action.expect("only an action has arguments");
+                let setting = model[action].arguments[position].setting(value);
+                format!("{} with {setting}", Self::Guard(id, limit).describe(model))
+            }
+            Self::Uncombined(action) => {
+                let owner = action.map_or("the inputs".to_owned(), |id| format!("the arguments of {}", model[id].name));
+                format!("combinations of {owner}, which are too many to plan")
+            }
             Self::Extreme(action, node, id, value) => {
                 let state =
                     if model.kind == Kind::Lts { format!(" in {}", model[node].name) } else { String::new() };
-                format!("action {}{state} with {}", model[action].name, model[id].setting(value))
+                let variable = &model[id];
+                let element = if variable.array.is_some() { "[_]" } else { "" };
+                format!("action {}{state} with {}{element} = {value}", model[action].name, variable.declared_name())
             }
             Self::Assignment(id, effect) => {
                 format!("effect {} of {}", model[id].effects[effect].text, model.arrow(id))
             }
-            Self::Guard(id, limit) => {
+            Self::Guard(id, limit) | Self::NearLimit(id, limit) => {
+let place = if matches!(self, Self::Guard(..)) { "at" } else { "short of" };
                 let state = if limit.is_open { "open" } else { "shut" };
-                format!("guard of {} {state}{}", model.arrow(id), limit.describe(model, id, "at"))
+                format!("guard of {} {state}{}", model.arrow(id), limit.describe(model, id, place))
             }
             Self::Inside(id, limit) => {
                 format!("guard of {} open{}", model.arrow(id), limit.describe(model, id, "well inside"))

@@ -4,6 +4,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use fixedbitset::FixedBitSet;
 
+use super::inputs::InputGoals;
 use super::{Goal, Marks, Races, Watches};
 use crate::explore::{LoopId, Repeats, StateGraph, TurnId};
 use crate::graph::{Edge, EdgeId, GoalId, Graph, Path};
@@ -22,6 +23,9 @@ pub(crate) struct Goals {
     /// Those that some scenario of the space meets.
     pub possible: FixedBitSet,
     pub races: Races,
+    pub inputs: Option<InputGoals>,
+    /// The goals up to here are wanted, whether or not the space can meet them.
+    always_wanted: usize,
     pub marks: Arc<Marks>,
     /// How many of the table's goals lie on single edges. They come first.
     pub marked: usize,
@@ -44,6 +48,11 @@ impl Goals {
             table.truncate(marks.basic);
         }
         let marked = table.len();
+        let mut inputs = None;
+        if is_thorough {
+            inputs = InputGoals::new(states, |goal| GoalId::new(table.insert_full(goal).0));
+        }
+        let combined = table.len();
         let mut intern = |goal| GoalId::new(table.insert_full(goal).0);
         let mut loops = Vec::new();
         for each in &states.loops.all {
@@ -51,7 +60,7 @@ impl Goals {
         }
         let races = Races::new(model, states, intern);
         let first_watched = table.len();
-        let (watches, watched) = Watches::new(model, states, first_watched, is_thorough);
+        let (watches, watched) = Watches::new(model, states, marks, first_watched, is_thorough);
         table.extend(watched);
         Self {
             wanted: FixedBitSet::new(),
@@ -64,13 +73,16 @@ impl Goals {
             all_open: vec![true; table.len()],
             table,
             races,
+            inputs,
+            // A part cannot show that a loop count or an order is impossible.
+            always_wanted: if states.is_part() { first_watched } else { combined },
             marked,
             loops,
         }
     }
 
     pub fn has_more_than_basic(&self) -> bool {
-        self.marked > self.marks.basic || !self.watched.is_empty()
+        self.marked > self.marks.basic || !self.watched.is_empty() || self.inputs.is_some()
     }
 
     pub fn watches(&self) -> MutexGuard<'_, Watches> {
@@ -111,7 +123,7 @@ impl Goals {
     pub fn set_possible(&mut self, possible: FixedBitSet, ruled_out: &FixedBitSet) {
         self.wanted.clone_from(&possible);
         self.wanted.union_with(ruled_out);
-        self.wanted.insert_range(..self.marked);
+        self.wanted.insert_range(..self.always_wanted);
         self.wanted.insert_range(self.watched.start..);
         self.possible = possible;
     }
@@ -121,6 +133,9 @@ impl Goals {
         let mut repeats = Repeats::new();
         let mut flags = self.races.no_flags();
         let mut last = None;
+        if let Some(inputs) = &self.inputs {
+            inputs.met(states, &states.graph.edges[path[0]], &mut meet);
+        }
         for &id in path {
             let edge = &states.graph.edges[id];
             for &goal in states.graph.goals(edge) {

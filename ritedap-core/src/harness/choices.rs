@@ -40,6 +40,11 @@ impl<'e> Choices<'e> {
         self.restricted.as_ref().unwrap_or(self.explored.graph())
     }
 
+    fn have_same_arguments(&self, one: &Edge, other: &Edge) -> bool {
+        let details = &self.explored.states().details;
+        details[one.origin].arguments == details[other.origin].arguments
+    }
+
     /// For each action, a state in which it has two targets at once, so that its method must be told which.
     pub fn two_targets(&self) -> Vec<Option<NodeId>> {
         let model = self.explored.model;
@@ -49,7 +54,7 @@ impl<'e> Choices<'e> {
         }
         // A node's edges are sorted by action, so two with one action are neighbours.
         for pair in self.graph().edges.windows(2) {
-            if pair[0].from != pair[1].from {
+            if pair[0].from != pair[1].from || !self.have_same_arguments(&pair[0], &pair[1]) {
                 continue;
             }
             let Some(first) = pair[0].transition else { continue };
@@ -94,7 +99,9 @@ impl<'e> Choices<'e> {
                 let edge = EdgeId::new(places[0].index() + offset);
                 let earlier = alike.entry(observer.first_views(edge)).or_default();
                 for &other in earlier.iter() {
-                    if compared.insert((other, rival)) && !is_ever_seen(&mut observer, &open, other, rival) {
+                    // A part may lack the later steps that tell two rivals apart, unless they do the same.
+let can_judge = self.explored.is_whole() || do_the_same(model, other, rival);
+if can_judge && compared.insert((other, rival)) && !is_ever_seen(&mut observer, &open, other, rival) {
                         blamed.insert(method);
                         blind.push(Blind::Rivals(other, rival));
                         break;
@@ -150,6 +157,7 @@ impl<'e> Choices<'e> {
             rivals.push(transition);
             while next < edges.len()
                 && edges[next].from == edges[first].from
+&& self.have_same_arguments(&edges[first], &edges[next])
                 && let Some(rival) = edges[next].transition
                 && program.transitions[rival].action == program.transitions[transition].action
             {
@@ -162,6 +170,11 @@ impl<'e> Choices<'e> {
         }
         open
     }
+}
+
+fn do_the_same(model: &Model, one: TransitionId, other: TransitionId) -> bool {
+    let effects = |id: TransitionId| model[id].effects.iter().map(|assignment| &assignment.effect);
+    model[one].to == model[other].to && effects(one).eq(effects(other))
 }
 
 /// Whether methods tell two rivals apart in some state where both are open.

@@ -33,6 +33,7 @@ pub(crate) struct Test {
 
 /// How far some values are from a test's limit.
 pub(crate) struct Margin {
+    /// 0 for the nearest values that give the test this result.
     pub distance: u64,
     /// For `==` and `!=`, how the left operand compares to the right. `Equal` for all other tests.
     pub side: Ordering,
@@ -82,6 +83,8 @@ impl Test {
         let right = right.eval(values)?;
         let has_two_sides = matches!(operator, Operator::Equal | Operator::Unequal);
         let side = if has_two_sides { left.cmp(&right) } else { Ordering::Equal };
-        Some(Margin { distance: left.abs_diff(right), side })
+        // Where equal operands would give the other result, the nearest values are one apart.
+        let least = operator.holds_for(left.cmp(&right)) != operator.holds_for(Ordering::Equal);
+        Some(Margin { distance: left.abs_diff(right) - u64::from(least), side })
     }
 }

@@ -353,6 +353,14 @@ impl Model {
         self[id].risk_id.is_some_and(|risk_id| risk_id.index() >= self.actions.len())
     }
 
+    /// A transition and its rivals: the outcomes of one decision, or the transitions of one state and action.
+    pub(crate) fn rivals(&self, id: TransitionId) -> impl Iterator<Item = TransitionId> {
+        let own = &self[id];
+        let is_fork = self[own.from].kind == NodeKind::Fork;
+        let exits = self[own.from].exits.iter().copied();
+        exits.filter(move |&exit| if is_fork { exit == id } else { self[exit].action == own.action })
+    }
+
     /// What taking a transition is to a reader: its action, or `decision.outcome`. Plain control flow is nothing.
     pub(crate) fn word(&self, id: TransitionId) -> Option<String> {
         let transition = &self[id];
@@ -365,11 +373,17 @@ impl Model {
 
     /// A transition as a model writes it. Its rule is shown only where it takes that to tell it from another.
     pub fn arrow(&self, id: TransitionId) -> String {
+        self.arrow_with(id, "")
+    }
+
+    /// [`Model::arrow`] with `arguments` after its label.
+    pub(crate) fn arrow_with(&self, id: TransitionId, arguments: &str) -> String {
         let transition = &self[id];
         let from = &self[transition.from].name;
         let to = &self[transition.to].name;
         let rule = if self.has_twin(id) { transition.rule.as_ref() } else { None };
-        let inside = crate::text::join(transition.label.iter().chain(rule), " ");
+        let label = transition.label.as_ref().map(|label| format!("{label}{arguments}"));
+        let inside = crate::text::join(label.iter().chain(rule), " ");
         if inside.is_empty() { format!("{from} -> {to}") } else { format!("{from} -[{inside}]-> {to}") }
     }
 
@@ -386,6 +400,13 @@ impl Transition {
     /// Whether only their rules tell the two apart.
     pub(crate) fn is_twin_of(&self, other: &Self) -> bool {
         self.to == other.to && self.from == other.from && self.label == other.label
+    }
+}
+
+impl Argument {
+    /// Its name with one of its values: `from = ann`.
+    pub fn setting(&self, value: i64) -> String {
+        format!("{} = {}", self.name, self.domain.ty.show(value))
     }
 }
 

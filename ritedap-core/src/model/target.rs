@@ -42,6 +42,20 @@ impl Target {
         matches!(self.kind, TargetKind::Arrive(target) if target == node)
     }
 
+    /// The action whose step it names, if it names one.
+    pub fn action(&self, model: &Model) -> Option<ActionId> {
+        match &self.kind {
+            TargetKind::Run(action) => Some(*action),
+            TargetKind::Take(transitions) => model[*transitions.first()?].action,
+            TargetKind::Arrive(_) => None,
+        }
+    }
+
+    /// Whether a step with these arguments has those that it asks for.
+    pub fn has_arguments(&self, arguments: &[i64]) -> bool {
+        self.arguments.iter().zip(arguments).all(|(wanted, &value)| wanted.is_none_or(|wanted| wanted == value))
+    }
+
     pub fn is_passed(&self, model: &Model, transition: Option<TransitionId>) -> bool {
         self.is_taken(model, transition) || self.is_reached(model, transition)
     }

@@ -30,7 +30,7 @@ impl<'m> Space<'m> {
         order: Order,
         pins: &[Scenario<'m>],
     ) -> impl Iterator<Item = Result<Scenario<'m>, Error>> + use<'s, 'm> {
-        let pins = Vec::from_iter(pins.iter().map(|pin| self.path(pin)));
+        let pins = Vec::from_iter(pins.iter().filter_map(|pin| self.find_path(pin)));
         self.ordered_paths(order, &pins).map(|path| Ok(self.scenario(&path?)))
     }
 

@@ -10,7 +10,7 @@ use std::rc::Rc;
 use fixedbitset::FixedBitSet;
 
 use super::value::Value;
-use crate::derive::Dag;
+use crate::derive::{Dag, Rows};
 use crate::goal::{FlagId, FlagRules};
 use crate::graph::{Edge, EdgeId, GoalId, Path, ROOT};
 use crate::limits::Meter;
@@ -36,6 +36,8 @@ const GOAL_BONUS: f64 = 0.1;
 pub(super) struct Search<'s> {
     space: &'s Space<'s>,
     dag: &'s Dag,
+    /// The only starts to take, until they have nothing left to add.
+    rows: Option<&'s Rows>,
     value: Value<'s>,
     meter: Meter,
     width: usize,
@@ -156,6 +158,9 @@ impl Iterator for Search<'_> {
                 break;
             }
         }
+        if best.is_none() && self.rows.take().is_some() {
+            return self.next();
+        }
         let best = best?;
         let path = self.dag.graph.origins(&best.path);
         self.value.cover(&path);
@@ -169,6 +174,7 @@ impl<'s> Search<'s> {
         Self {
             space,
             dag,
+rows: dag.rows.as_ref(),
             value,
             meter: Meter::new(&space.model.limits),
             width: (EFFORT / dag.graph.edges.len()).clamp(1, MAX_WIDTH),
@@ -245,6 +251,9 @@ impl<'s> Search<'s> {
             for mut partial in beam.drain(..) {
                 self.remember(&mut partial);
                 for exit in graph.exits(node) {
+                    if self.rows.is_some_and(|rows| !rows.allows(&graph.edges[exit])) {
+                        continue;
+                    }
                     let to = graph.edges[exit].to;
                     let mut next = self.extend(objective, &partial, exit, &mut work);
                     let gain = next.gain * (1.0 + objective.bonus * next.goals);

@@ -64,6 +64,8 @@ struct Edge<'p> {
     rule: Option<&'p str>,
     #[serde(skip_serializing_if = "Option::is_none")]
     output: Option<&'p str>,
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    arguments: BTreeMap<&'p str, Value>,
 }
 
 #[derive(Serialize)]
@@ -71,6 +73,16 @@ struct Dropped {
     id: String,
     like: Option<String>,
     similarity: Option<f64>,
+}
+
+impl Value {
+    fn new(ty: &Type, value: i64) -> Self {
+        match ty {
+            Type::Bool => Self::Bool(value != 0),
+            Type::Integer => Self::Integer(value),
+            Type::Values(_) => Self::Name(ty.show(value)),
+        }
+    }
 }
 
 fn edge(model: &Model, id: TransitionId) -> Edge<'_> {
@@ -81,6 +93,7 @@ fn edge(model: &Model, id: TransitionId) -> Edge<'_> {
         to: &model[transition.to].name,
         rule: transition.rule.as_deref(),
         output: transition.output.as_deref(),
+arguments: BTreeMap::new(),
     }
 }
 
@@ -90,13 +103,11 @@ fn scenarios<S: Serializer>(plan: &Plan<'_>, serializer: S) -> Result<S::Ok, S::
 }
 
 fn scenario<'p>(model: &'p Model, planned: &'p Planned<'_>) -> Scenario<'p> {
-    let inputs = planned.inputs().map(|(input, value)| {
-        let value = match input.ty {
-            Type::Bool => Value::Bool(value != 0),
-            Type::Integer => Value::Integer(value),
-            Type::Values(_) => Value::Name(input.show(value)),
-        };
-        (input.name.as_str(), value)
+    let inputs = planned.inputs().map(|(input, value)| (input.name.as_str(), Value::new(&input.ty, value)));
+    let path = planned.scenario.moves().map(|(id, values)| {
+        let arguments = model[id].action.iter().flat_map(|&action| &model[action].arguments).zip(values);
+        let arguments = arguments.map(|(each, &value)| (each.name.as_str(), Value::new(&each.domain.ty, value)));
+        Edge { arguments: arguments.collect(), ..edge(model, id) }
     });
     Scenario {
         id: &planned.short_id,
@@ -106,7 +117,7 @@ fn scenario<'p>(model: &'p Model, planned: &'p Planned<'_>) -> Scenario<'p> {
         cost: planned.cost(),
         inputs: inputs.collect(),
         steps: planned.steps().collect(),
-        path: planned.transitions().map(|id| edge(model, id)).collect(),
+        path: path.collect(),
         adds: planned.adds.iter().map(|goal| goal.describe(model)).collect(),
     }
 }

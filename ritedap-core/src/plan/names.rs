@@ -6,6 +6,7 @@ use heck::ToSnakeCase;
 
 use super::Planned;
 use crate::model::{Model, NodeKind, TransitionId, VariableId};
+use crate::text::join;
 use crate::{Goal, Risk, ScenarioId};
 
 /// The name of a scenario's test, in its parts.
@@ -130,17 +131,27 @@ fn describe_adds(model: &Model, planned: &Planned<'_>, is_distinctive: &[bool]) 
         Goal::Input(..) => (4, Risk::ZERO),
         Goal::Action(id) => (3, model[id].risk),
         Goal::Transition(_) | Goal::Requirement(_) => (0, Risk::ZERO),
-        Goal::InputInAction(..) | Goal::Extreme(..) | Goal::Target(_) => (1, Risk::ZERO),
+        Goal::Argument(..) => (3, Risk::ZERO),
+Goal::Inputs(_) | Goal::Arguments(..) | Goal::LimitWith(..) => (1, Risk::ZERO),
+Goal::InputInAction(..) | Goal::Extreme(..) | Goal::Target(_) => (1, Risk::ZERO),
         _ => (2, Risk::ZERO),
     };
     match planned.adds.iter().copied().max_by_key(rank) {
-        None | Some(Goal::Pin(_)) => "more".to_owned(),
+        None | Some(Goal::Pin(_) | Goal::Uncombined(_)) => "more".to_owned(),
         Some(Goal::Action(id)) => model[id].name.clone(),
         Some(Goal::Transition(id)) => describe_transition(model, id),
         Some(Goal::Requirement(id)) => model[id].replace(|c: char| !c.is_ascii_alphanumeric(), " "),
         Some(Goal::Input(id, value)) => setting(model, id, value),
         Some(Goal::InputInAction(id, value, action) | Goal::Extreme(action, _, id, value)) => {
             format!("{} with {}", model[action].name, setting(model, id, value))
+        }
+        Some(Goal::Inputs(values)) => join(values.texts(model, None), " ").replace('-', "minus "),
+        Some(Goal::Argument(action, position, value)) => {
+            let setting = model[action].arguments[position].setting(value);
+            format!("{} {}", model[action].name, setting.replace('-', "minus "))
+        }
+        Some(Goal::Arguments(action, values)) => {
+            format!("{} {}", model[action].name, join(values.texts(model, Some(action)), " ").replace('-', "minus "))
         }
         Some(Goal::Inside(id, _)) => format!("{} inside limit", describe_transition(model, id)),
         Some(Goal::GuardSlip(id, _)) => format!("{} guard", describe_transition(model, id)),
@@ -158,7 +169,7 @@ fn describe_adds(model: &Model, planned: &Planned<'_>, is_distinctive: &[bool]) 
                 model[model[id].effects[effect].effect.destination.variables().first].declared_name()
             )
         }
-        Some(Goal::Guard(id, limit)) => {
+        Some(Goal::Guard(id, limit) | Goal::NearLimit(id, limit) | Goal::LimitWith(id, limit, ..)) => {
             format!("{} {}", describe_transition(model, id), if limit.is_open { "at limit" } else { "shut" })
         }
         Some(Goal::Loop(head, repeats)) => {

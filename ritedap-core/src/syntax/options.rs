@@ -184,6 +184,7 @@ pub(super) fn planning(options: &mut Options, name: OptionName, cursor: &mut Cur
         OptionName::Derive => options.derive = Some(choice(cursor, "derivation", Derive::ALL, Derive::name)?),
         OptionName::Repeats => options.repeats = Some(integer(cursor, "write `repeats = 2`")?),
         OptionName::MaxSteps => options.max_steps = Some(integer(cursor, "write `max_steps = 50`")?),
+        OptionName::Combine => options.combine = Some(integer(cursor, "write `combine = 2`")?),
         OptionName::Avoid => options.avoid = bracketed(cursor, waypoint)?,
         OptionName::Through => options.through = bracketed(cursor, waypoint)?,
         OptionName::Select => options.select = Some(select(cursor)?),

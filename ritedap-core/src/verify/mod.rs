@@ -1,28 +1,78 @@
 //! Errors of behaviour, each with the shortest path that shows it.
 
-mod size;
-
-use ritedap_machine::{Role, Site, StepError};
+use ritedap_machine::{Choice, Role, Site, StepError};
 
 use crate::check::{Checked, check};
 use crate::draft::{Draft, Kind};
-use crate::explore::{Exploration, StateGraph, explore};
+use crate::explore::{ArgumentsId, Exploration, Misstep, Needs, StateGraph, Subject, explore_whole};
+use crate::goal::Verdicts;
+use crate::part::{all_of, choose_part};
+use crate::solve::{Solution, Solver};
 use crate::graph::{ROOT, VertexId};
 use crate::limits::MAX_ERRORS;
-use crate::model::{Guard, NodeId, NodeKind, TransitionId, VariableId};
+use crate::model::{Guard, Indexing, NodeId, NodeKind, Property, TransitionId, VariableId};
 use crate::pins::check_pins;
 use crate::text::{join, some_of};
 use crate::{Diagnostic, Error, ErrorKind, Limits, Map, Model, Set, Span};
 
-/// The graph of a model that has no error of behaviour.
-pub(crate) fn verified(model: &Model) -> Result<StateGraph, Error> {
+/// How hard the solver looks for inputs that meet the assumptions.
+const MOST_TRIES: usize = 100_000;
+
+/// The graph of a model that has no error of behaviour: all of it, or a part if that is too large.
+pub(crate) fn verified(model: &Model, needs: &Needs) -> Result<(StateGraph, Verdicts), Error> {
     let verify = || {
-        let exploration = explore(model)?;
-        Verifier::new(model, &exploration).run()?;
-        check_pins(model, &exploration.states)?;
-        Ok(exploration.states)
+        let subject = Subject::new(model, needs)?;
+        check_assumptions(&subject)?;
+        let mut verdicts = Verdicts::default();
+        let whole = if needs.only_a_part { None } else { explore_whole(&subject) };
+        // What was seen of a graph that proved too large has the shortest paths to its errors.
+        if let Some(exploration) = &whole {
+            Verifier::new(model, exploration).run()?;
+        }
+        let exploration = match whole {
+            Some(exploration) if !exploration.is_cut_short => exploration,
+            _ => {
+                let part;
+(part, verdicts) = choose_part(&subject);
+let exploration = part.explore(&subject);
+                Verifier::new(model, &exploration).run()?;
+                exploration
+            }
+        };
+        if exploration.states.graph.exits(ROOT).is_empty() {
+            let message = format!("`{}` is too large to explore whole, and no scenario was found that ends", model.name);
+            let help = "open a way to `end`, rule out less, or write out one whole scenario as a pin";
+            return Err(Error::limit(message, help));
+        }
+        // A part within `avoid` or `through` may lack a pin. The model's own graph has checked them all.
+        if needs.avoid.is_empty() && needs.through.is_empty() {
+            check_pins(model, &exploration.states)?;
+        }
+        Ok((exploration.states, verdicts))
     };
     verify().map_err(|error: Error| error.or_at(model.span))
+}
+
+/// Fails at the first `assume` that no inputs meet, together with those before it.
+fn check_assumptions(subject: &Subject<'_>) -> Result<(), Error> {
+    let assumptions = &subject.model.assumptions;
+    if assumptions.is_empty() {
+        return Ok(());
+    }
+    let solver = Solver::new(subject.program.variables.iter().map(|variable| variable.domain.clone()).collect());
+    let is_impossible = |assumptions: &[Property]| {
+        let all = all_of(assumptions.iter().map(|assumption| assumption.term.clone()).collect());
+        matches!(solver.solve(&all, &[], &[], MOST_TRIES), Solution::Impossible)
+    };
+    if !is_impossible(assumptions) {
+        return Ok(());
+    }
+    let counts = Vec::from_iter(1..assumptions.len());
+    let guilty = counts.partition_point(|&count| !is_impossible(&assumptions[..count]));
+    let others = if is_impossible(&assumptions[guilty..=guilty]) { "" } else { " and the other assumptions" };
+    let message = format!("no inputs meet `assume {}`{others}", assumptions[guilty].text);
+    let help = "weaken it, or widen the inputs' ranges";
+    Err(Error::new(ErrorKind::Model, [Diagnostic::new(assumptions[guilty].span, message, help)]))
 }
 
 impl Draft {
@@ -35,7 +85,7 @@ impl Draft {
         let Checked { model, mut errors, can_run } = check(self, limits)?;
         if can_run
             && !errors.is_empty()
-            && let Err(error) = verified(&model)
+            && let Err(error) = verified(&model, &Needs::default())
         {
             errors.extend_from_slice(error.diagnostics());
         }
@@ -47,6 +97,8 @@ impl Draft {
 enum Problem {
     OutOfRange,
     Undefined,
+    OutOfBounds,
+    Broken,
     Stuck,
     NeverTaken,
     NoWayToEnd,
@@ -55,8 +107,8 @@ enum Problem {
 /// Where an error shows.
 struct Witness {
     node: VertexId,
-    /// A transition out of that node, if it is the last of the path.
-    last: Option<TransitionId>,
+    /// A transition out of that node with its arguments, if it is the last of the path.
+    last: Option<(TransitionId, ArgumentsId)>,
 }
 
 struct Verifier<'v> {
@@ -85,24 +137,14 @@ impl<'v> Verifier<'v> {
     }
 
     fn run(mut self) -> Result<(), Error> {
-        for &(error, node) in self.exploration.step_errors.values() {
-            match error {
-                StepError::Undefined(transition) => self.undefined(transition, node),
-                StepError::OutOfBounds { .. } | StepError::Broken(_) => {}
-                StepError::OutOfRange { transition, effect, value, .. } => {
-                    self.out_of_range(transition, effect, value, node);
-                }
-            }
+        for &misstep in self.exploration.step_errors.values() {
+            self.misstep(misstep);
         }
         if self.model.kind == Kind::Activity {
             self.stuck_states();
         }
-        match &self.exploration.passed_limit {
-            None => self.whole_graph(),
-            Some(limit) if self.errors.is_empty() => {
-                return Err(size::too_large(self.model, self.states, limit));
-            }
-            Some(_) => {}
+        if !self.exploration.is_cut_short && !self.states.is_part() {
+            self.whole_graph();
         }
         if self.errors.is_empty() {
             Ok(())
@@ -125,10 +167,15 @@ impl<'v> Verifier<'v> {
     fn path(&self, Witness { mut node, last }: Witness) -> String {
         let mut transitions = Vec::from_iter(last);
         while let Some(transition) = self.entry(node) {
-            transitions.push(transition);
+            transitions.push((transition, self.states.details[self.exploration.via[node]].arguments));
             node = self.states.graph.edges[self.exploration.via[node]].from;
         }
-        let words = Vec::from_iter(transitions.iter().rev().filter_map(|&id| self.model.word(id)));
+        let word = |&(id, arguments): &(TransitionId, ArgumentsId)| {
+            let action = self.model[id].action.map(|action| &self.states.program.actions[action]);
+            let arguments = action.map(|action| action.arguments_text(self.states.argument_list(arguments)));
+            Some(self.model.word(id)? + &arguments.unwrap_or_default())
+        };
+        let words = Vec::from_iter(transitions.iter().rev().filter_map(word));
         let steps = match words.len() {
             0 => "at the start".to_owned(),
             1..=40 => join(words, ", "),
@@ -139,7 +186,7 @@ impl<'v> Verifier<'v> {
         };
         let values = self.model.variables.iter().zip(self.states.state(node).values());
         let inputs = values.filter(|(variable, _)| variable.first.is_none());
-        match join(inputs.map(|(input, &value)| input.setting(value)), ", ").as_str() {
+        match some_of(inputs.map(|(input, &value)| input.setting(value)), 40).as_str() {
             "" => steps,
             inputs => format!("{steps} (with {inputs})"),
         }
@@ -159,30 +206,70 @@ impl<'v> Verifier<'v> {
         }
     }
 
-    fn out_of_range(&mut self, id: TransitionId, effect: usize, value: i64, node: VertexId) {
-        let effect = &self.model[id].effects[effect];
-        let variable = &self.model[effect.effect.destination.variables().first];
+    fn misstep(&mut self, Misstep { error, node, choice, arguments }: Misstep) {
+        let last = choice.map(|choice| (self.states.program.exits[choice.exit].transition, arguments));
+        // The step is shown where its arguments or its effects have a part in the error.
+        let with_arguments = Witness { node, last: last.filter(|_| arguments != ArgumentsId::NONE) };
+        match error {
+            StepError::Undefined(id) => {
+                self.blamed_transitions.insert(id);
+                let message = format!("`{}` overflows or divides by zero{}", self.model.arrow(id), self.when(node));
+                let error = Diagnostic::new(self.model[id].span, message, "add a guard that rules these values out");
+                self.report(Problem::Undefined, id.index(), with_arguments, error);
+            }
+            StepError::OutOfBounds { transition, element, index } => {
+                self.blamed_transitions.insert(transition);
+                let Indexing { text, length, span } = &self.model.indices[element];
+                let message = format!("`{text}` is out of bounds: the length is {length}, but the index is {index}");
+                let help = "test the index first, as in `if i < 4 && slots[i]`, or narrow its range";
+                self.report(Problem::OutOfBounds, element, Witness { node, last }, Diagnostic::new(*span, message, help));
+            }
+            StepError::OutOfRange { transition, effect, variable, value } => {
+                let error = self.out_of_range(transition, effect, variable, value);
+                self.report(Problem::OutOfRange, transition.index(), Witness { node, last }, error);
+            }
+            StepError::Broken(property) => self.broken(property, node, choice, arguments),
+        }
+    }
+
+    fn out_of_range(&mut self, id: TransitionId, effect: usize, variable: VariableId, value: i64) -> Diagnostic {
+        let assignment = &self.model[id].effects[effect];
+        self.blamed_variables.insert(variable);
+        let variable = &self.model[variable];
         let (name, low, high) = (&variable.name, variable.low, variable.high);
-        self.blamed_variables.insert(effect.effect.destination.variables().first);
         let (guard, bound) = if value > high {
             (format!("< {high}"), format!("min({high})"))
         } else {
             (format!("> {low}"), format!("max({low})"))
         };
-        let message = format!("`{name}` leaves its range {low}..={high}: `{}` makes it {value}", effect.text);
+        let message = format!("`{name}` leaves its range {}: `{}` makes it {value}", variable.domain(), assignment.text);
         let home = if self.model.kind == Kind::Lts { "the transition" } else { "an outcome that leads here" };
-        let help = format!(
-            "add a guard such as `if {name} {guard}` to {home}, write `{name} = (..).{bound}`, or widen the range"
-        );
-        let witness = Witness { node, last: Some(id) };
-        self.report(Problem::OutOfRange, id.index(), witness, Diagnostic::new(effect.span, message, help));
+        let help = if variable.array.is_none() && variable.listed.is_empty() {
+            format!("add a guard such as `if {name} {guard}` to {home}, write `{name} = (..).{bound}`, or widen the range")
+        } else {
+            format!("add a guard to {home} that rules this value out, or widen the range")
+        };
+        Diagnostic::new(assignment.span, message, help)
     }
 
-    fn undefined(&mut self, id: TransitionId, node: VertexId) {
-        self.blamed_transitions.insert(id);
-        let message = format!("`{}` overflows or divides by zero{}", self.model.arrow(id), self.when(node));
-        let error = Diagnostic::new(self.model[id].span, message, "add a guard that rules these values out");
-        self.report(Problem::Undefined, id.index(), Witness { node, last: None }, error);
+    fn broken(&mut self, property: usize, node: VertexId, choice: Option<Choice>, arguments: ArgumentsId) {
+        let program = &self.states.program;
+        let Property { term, text, span } = &self.model.always[property];
+        let mut state = self.states.state(node).clone();
+        if let Some(choice) = choice {
+            if let Some(action) = program.transition(choice).action {
+                program.bind(&mut state, action, self.states.argument_list(arguments));
+            }
+            program.apply_with(&mut state, choice, &mut |_| {});
+        }
+        let values = self.model.variables.iter().zip(state.values()).enumerate();
+        let read = values.filter(|&(cell, _)| term.reads(cell)).map(|(_, (variable, &value))| variable.setting(value));
+        let when = some_of(read, 8);
+        let verb = if term.eval(state.cells()).is_none() { "is undefined" } else { "does not hold" };
+        let message = format!("`always {text}` {verb}{}{when}", if when.is_empty() { "" } else { " when " });
+        let error = Diagnostic::new(*span, message, "guard the last step of the path, or weaken the condition");
+        let last = choice.map(|choice| (program.exits[choice.exit].transition, arguments));
+        self.report(Problem::Broken, property, Witness { node, last }, error);
     }
 
     /// States in which no token can move, though the activity has not ended.

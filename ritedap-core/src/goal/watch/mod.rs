@@ -9,10 +9,13 @@ mod mutants;
 mod slips;
 mod witness;
 
+pub(crate) use mutants::with_wide_ranges;
+pub(crate) use slips::{slipped_guards, variables_behind_guards};
 pub(crate) use witness::Witness;
 
 use std::sync::Arc;
 
+use super::Marks;
 use crate::explore::StateGraph;
 use crate::graph::{EdgeId, GoalId, VertexId};
 use crate::{Goal, Model};
@@ -67,6 +70,7 @@ type Starts = Arc<[(GoalId, Fate)]>;
 #[derive(Debug)]
 pub(crate) struct Watches {
     states: Arc<StateGraph>,
+    marks: Arc<Marks>,
     /// The id of the first goal. The others follow it.
     first: usize,
     watched: Vec<Watched>,
@@ -88,11 +92,13 @@ impl Watches {
     pub fn new(
         model: &Model,
         states: &Arc<StateGraph>,
+        marks: &Arc<Marks>,
         first: usize,
         is_thorough: bool,
     ) -> (Self, Vec<Goal>) {
         let mut watches = Self {
             states: Arc::clone(states),
+marks: Arc::clone(marks),
             first,
             watched: Vec::new(),
             mutants: None,

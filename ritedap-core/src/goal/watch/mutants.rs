@@ -6,10 +6,10 @@
 use std::sync::Arc;
 
 use ritedap_machine::{
-    ActionId, Choice, Effect, Event, ExitId, Guard, Kind, Program, SiteId, State, Term, TransitionId,
+    ActionId, Choice, Effect, Event, ExitId, Guard, Kind, Program, SiteId, State, Term, TransitionId, Variable,
 };
 
-use crate::explore::StateGraph;
+use crate::explore::{ArgumentsId, StateGraph};
 use crate::graph::{EdgeId, VertexId};
 use crate::{Map, Set};
 
@@ -64,10 +64,14 @@ pub(super) struct Mutants {
     outputs: Vec<usize>,
     /// The states that only mutants reach.
     strays: Set<State>,
-    /// By [`ShadowId`], the moves with no slip.
+    /// By [`ShadowId`], the moves with no slip and no arguments.
     moves: Vec<Option<Moves>>,
-    /// The moves with a slip, by its number and a state.
-    patched: Map<(usize, ShadowId), Vec<Move>>,
+    /// The moves with no slip of an action with arguments.
+    with_arguments: Map<(ShadowId, Option<ActionId>, ArgumentsId), Vec<Move>>,
+    /// The moves with a slip, by its number, a state and the arguments.
+    patched: Map<(usize, ShadowId, ArgumentsId), Vec<Move>>,
+    /// Whether the edges out of an explored state are all its moves, and have no arguments.
+    has_plain_graph: bool,
     pub work: u64,
 }
 
@@ -87,30 +91,26 @@ impl ShadowId {
 
 impl Mutants {
     pub fn new(states: Arc<StateGraph>) -> Self {
-        let mut program = Program::clone(&states.program);
-        // A mutant's counter can run past its range. It is followed for as far again.
-        for ritedap_machine::Variable { domain: variable, .. } in &mut program.variables {
-            let margin = variable.high.saturating_sub(variable.low).saturating_add(2);
-            variable.low = variable.low.saturating_sub(margin);
-            variable.high = variable.high.saturating_add(margin);
-        }
+        let program = with_wide_ranges(&states.program);
         let mut texts = Set::from_iter([None]);
         let outputs =
             program.transitions.iter().map(|each| texts.insert_full(each.output.as_deref()).0).collect();
         Self {
+            has_plain_graph: !states.is_part() && program.actions.iter().all(|action| action.arguments.is_empty()),
             states,
             program,
             outputs,
             strays: Set::default(),
             moves: Vec::new(),
-            patched: Map::default(),
+            with_arguments: Map::default(),
+patched: Map::default(),
             work: 0,
         }
     }
 
     /// Makes a number free for another slip.
     pub fn forget(&mut self, number: usize) {
-        while self.patched.last().is_some_and(|(&(own, _), _)| own == number) {
+        while self.patched.last().is_some_and(|(&(own, ..), _)| own == number) {
             self.patched.pop();
         }
     }
@@ -121,9 +121,15 @@ impl Mutants {
         if self.moves.len() <= at.index() || self.moves[at].is_none() {
             self.expand(at);
         }
-        let right = &self.states.graph.edges[edge];
-        let taken = right.transition.expect("no mutant differs before the first step");
+        let taken = self.states.graph.edges[edge].transition.expect("no mutant differs before the first step");
         let action = self.program.transitions[taken].action;
+        let arguments = self.states.details[edge].arguments;
+        let has_arguments = arguments.index() != ArgumentsId::NONE.index();
+        if has_arguments && !self.with_arguments.contains_key(&(at, action, arguments)) {
+            let moves = self.moves_in(at, Some(taken), arguments);
+            self.with_arguments.insert((at, action, arguments), moves);
+        }
+        let right = &self.states.graph.edges[edge];
         let slipped = &self.program.transitions[slip.transition];
         let Some(plain) = &self.moves[at] else { unreachable!("it was expanded") };
         let has_a_part = match (self.program.kind, plain.site) {
@@ -133,6 +139,9 @@ impl Mutants {
 
         let chosen = if has_a_part {
             self.choose_with_slip(number, slip, at, edge)
+        } else if has_arguments {
+            self.work += 3;
+            self.choose(&self.with_arguments[&(at, action, arguments)], edge)
         } else {
             // Most states have the same actions, in the same order.
             let offset = edge.index() - self.states.graph.first_exit(right.from).index();
@@ -174,16 +183,22 @@ impl Mutants {
 
     fn choose_with_slip(&mut self, number: usize, slip: &Slip, at: ShadowId, edge: EdgeId) -> Option<Move> {
         self.work += 3;
-        if !self.patched.contains_key(&(number, at)) {
+        let arguments = self.states.details[edge].arguments;
+        if !self.patched.contains_key(&(number, at, arguments)) {
             let original = self.patch(slip);
-            let moves = self.moves_in(at, Some(slip.transition));
+            let moves = self.moves_in(at, Some(slip.transition), arguments);
             self.unpatch(slip.transition, original);
-            self.patched.insert((number, at), moves);
+            self.patched.insert((number, at, arguments), moves);
         }
-        let moves = &self.patched[&(number, at)];
+        let moves = &self.patched[&(number, at, arguments)];
         // A guard that opens too wide is a slip only if it wins over its rivals.
         let is_own = |each: &&Move| each.transition == slip.transition;
-        let was_open = self.moves[at].iter().flat_map(|plain| &plain.all).any(|each| is_own(&each));
+        let was_open = if arguments == ArgumentsId::NONE {
+            self.moves[at].iter().flat_map(|plain| &plain.all).any(|each| is_own(&each))
+        } else {
+            let action = self.program.transitions[slip.transition].action;
+            self.with_arguments[&(at, action, arguments)].iter().any(|each| is_own(&each))
+        };
         match moves.iter().find(is_own) {
             Some(&own) if !was_open => Some(own),
             _ => self.choose(moves, edge),
@@ -224,14 +239,14 @@ impl Mutants {
 
     fn expand(&mut self, at: ShadowId) {
         let mut all = Vec::new();
-        if at.index() < self.states.graph.len() {
+        if at.index() < self.states.graph.len() && self.has_plain_graph {
             for edge in self.states.graph.exits(VertexId::new(at.index())) {
                 let to = ShadowId::of(self.states.graph.edges[edge].to);
                 all.push(self.move_of(self.states.details[edge].choice, Some(to)));
             }
             self.work += all.len() as u64;
         } else {
-            all = self.moves_in(at, None);
+            all = self.moves_in(at, None, ArgumentsId::NONE);
         }
         if self.program.kind == Kind::Lts {
             for of_action in all.chunk_by_mut(|a, b| a.action == b.action) {
@@ -251,10 +266,20 @@ impl Mutants {
     }
 
     /// The moves of the program as it is now: all, or those with the action of `like`.
-    fn moves_in(&mut self, at: ShadowId, like: Option<TransitionId>) -> Vec<Move> {
-        let state = self.state(at).clone();
+    fn moves_in(&mut self, at: ShadowId, like: Option<TransitionId>, arguments: ArgumentsId) -> Vec<Move> {
+        let mut state = self.state(at).clone();
         let mut choices = Vec::new();
-        self.program.enabled_with(&state, &mut choices, &mut |_| {});
+        match like.and_then(|id| self.program.transitions[id].action) {
+            Some(action) if arguments != ArgumentsId::NONE => {
+                self.program.bind(&mut state, action, self.states.argument_list(arguments));
+                for rivals in self.program.rivals(&state) {
+                    if self.program.transition(Choice::new(rivals[0])).action == Some(action) {
+                        self.program.open_among(rivals, &state, &mut choices, &mut |_| {});
+                    }
+                }
+            }
+            _ => self.program.enabled_with(&state, &mut choices, &mut |_| {}),
+        }
         self.work += STEP_COST + choices.len() as u64;
         let mut moves = Vec::new();
         for choice in choices {
@@ -277,6 +302,19 @@ impl Mutants {
         }
         moves
     }
+}
+
+/// The program that mutants run. A mutant's counter can run past its range, and is followed for as far again.
+pub(crate) fn with_wide_ranges(program: &Program) -> Program {
+    let mut program = program.clone();
+    program.always.clear();
+    for Variable { domain, .. } in &mut program.variables {
+        let margin = domain.high.saturating_sub(domain.low).saturating_add(2);
+        domain.low = domain.low.saturating_sub(margin);
+        domain.high = domain.high.saturating_add(margin);
+        domain.listed.clear();
+    }
+    program
 }
 
 enum Original {

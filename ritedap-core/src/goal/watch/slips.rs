@@ -56,9 +56,12 @@ impl Watches {
         }
     }
 
-    /// Adds a goal, unless no scenario meets it.
+    /// Adds a goal, unless no scenario meets it. A part of a model cannot show that.
     pub(super) fn add_if_possible(&mut self, watched: Watched) -> bool {
         let goal = self.push(watched);
+        if self.states.is_part() {
+            return true;
+        }
         let states = self.states.clone();
         let is_possible = !matches!(self.witness(&states.graph, goal, MOST_WORK), Witness::Impossible);
         if !is_possible {
@@ -85,6 +88,9 @@ impl Watches {
                         (true, false) => &[Evidence::Transition, Evidence::Checks],
                         (false, _) => &[Evidence::Checks],
                     };
+                if self.marks.void.contains(&Goal::Assignment(transition, position)) {
+                    continue;
+                }
                 let slip = Slip { transition, change: Change::Effect(position) };
                 if strongest_first
                     .iter()
@@ -101,9 +107,11 @@ impl Watches {
         let mut goals = Vec::new();
         for transition in model.transition_ids() {
             let Guard::If(condition) = &model[transition].guard else { continue };
-            for slip in guard_slips(condition) {
-                let change =
-                    Change::Guard(slipped(condition, &condition.logic, slip).unwrap_or(Term::Constant(1)));
+            for (slip, term) in slipped_guards(condition) {
+                let change = Change::Guard(term);
+                if self.marks.void.contains(&Goal::GuardSlip(transition, slip)) {
+                    continue;
+                }
                 if self.add_if_possible(Watched::Slip(Slip { transition, change }, Evidence::Output)) {
                     goals.push(Goal::GuardSlip(transition, slip));
                 }
@@ -113,9 +121,10 @@ impl Watches {
     }
 
     fn add_targets(&mut self, model: &Model) -> Vec<Goal> {
-        // With no variables, each transition is one edge.
+        // With nothing for a guard to read, all edges of a transition are alike.
         let mut only_edge = vec![None; model.transitions.len()];
-        for edge in self.states.graph.edge_ids().filter(|_| model.variables.is_empty()) {
+        let is_plain = model.variables.is_empty() && model.argument_cells == 0 && !self.states.is_part();
+        for edge in self.states.graph.edge_ids().filter(|_| is_plain) {
             if let Some(transition) = self.states.graph.edges[edge].transition {
                 only_edge[transition] = Some(edge);
             }
@@ -180,7 +189,7 @@ fn lts_site(state: NodeId) -> SiteId {
 }
 
 /// For each variable, whether a guard reads it, or reads one that it goes into.
-fn variables_behind_guards(model: &Model) -> Vec<bool> {
+pub(crate) fn variables_behind_guards(model: &Model) -> Vec<bool> {
     fn collect(found: &mut Vec<VariableId>) -> impl FnMut(std::ops::Range<usize>) {
         |cells| found.push(VariableId::new(cells.start))
     }
@@ -202,7 +211,8 @@ fn variables_behind_guards(model: &Model) -> Vec<bool> {
     is_behind
 }
 
-fn guard_slips(condition: &Condition) -> Vec<GuardSlip> {
+/// Each slip of a guard, with the term that it makes of it.
+pub(crate) fn slipped_guards(condition: &Condition) -> Vec<(GuardSlip, Term)> {
     let mut slips = vec![GuardSlip::Missing];
     for (position, test) in condition.tests.iter().enumerate() {
         if condition.tests.len() > 1 {
@@ -212,7 +222,8 @@ fn guard_slips(condition: &Condition) -> Vec<GuardSlip> {
             slips.extend([GuardSlip::Lower(position), GuardSlip::Higher(position)]);
         }
     }
-    slips
+    let term = |slip| slipped(condition, &condition.logic, slip).unwrap_or(Term::Constant(1));
+    slips.into_iter().map(|slip| (slip, term(slip))).collect()
 }
 
 /// A part of a condition with a slip in it, or `None` if the slip leaves that part out.

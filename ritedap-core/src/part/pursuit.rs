@@ -1,0 +1,220 @@
+//! Pursues aims one after the other. Each search starts where the last one ended, so that the part is a few long
+//! chains and a plan needs few steps. If that fails, it starts anew. What is still left gets a broader search later,
+//! from anywhere in the part.
+
+use super::aims::Aim;
+use super::conditions::gap;
+use super::possible::Prover;
+use super::search::Search;
+use super::starts::Starts;
+use super::stepper::{Place, Point};
+use super::way::Way;
+use crate::Goal;
+use crate::solve::Solution;
+
+/// A chain goes on for so many moves, which leaves room within the default `max_steps`. A search that takes more
+/// than `LONG` moves is dear to repeat, so the count starts again after it.
+const CHAIN: usize = 38;
+const LONG: usize = 20;
+
+/// How many nodes in a row may bring a search no nearer: from the chain, from the start, and in a broad search.
+const FROM_CHAIN: usize = 2;
+const FROM_START: usize = 5;
+const BROAD: usize = 60;
+
+/// How many of an aim's places are tried, and from how many points.
+const MOST_PLACES: usize = 3;
+const MOST_ROWS: usize = 32;
+const MOST_POINTS: usize = 150;
+
+/// The work that searches which fail may take in all: the first ones, and the broad ones.
+const MOST_FAILING: u64 = 40_000;
+const MOST_FAILING_BROADLY: u64 = 40_000;
+
+/// The share of that which one broad search may take.
+const BROAD_SHARES: u64 = 16;
+
+pub(super) struct Pursuit<'k, 's> {
+    pub starts: Starts<'k, 's>,
+    pub prover: Prover,
+    /// The starts that hold the combinations of inputs.
+    pub rows: Vec<Point>,
+    /// The end of the chain, and the depth at which it ends for good.
+    chain: Option<Point>,
+    last_depth: usize,
+    /// The aims that have failed so far.
+    left: Vec<Aim>,
+    failing: u64,
+    failing_broadly: u64,
+}
+
+impl<'k, 's> Pursuit<'k, 's> {
+    pub fn new(starts: Starts<'k, 's>) -> Self {
+        let prover = Prover::new(&starts.keeper.stepper);
+        Self { starts, prover, rows: Vec::new(), chain: None, last_depth: 0, left: Vec::new(), failing: 0, failing_broadly: 0 }
+    }
+
+    pub fn pursue(&mut self, aims: Vec<Aim>) {
+        for mut aim in aims {
+            if self.starts.keeper.is_spent() {
+                self.left.push(aim);
+            } else if !self.is_met(&aim) && self.search_at_once(&aim).is_none() {
+                let stepper = &mut self.starts.keeper.stepper;
+                aim.places = aim.places.iter().copied().filter(|&place| self.prover.may_meet(stepper, &aim, place)).collect();
+                if !aim.places.is_empty() && self.search(&aim, false).is_none() {
+                    self.left.push(aim);
+                }
+            }
+        }
+    }
+
+    /// Tries to provoke errors, each from the start, which keeps its path short. Returns those that may be possible.
+    pub fn provoke(&mut self, mut errors: Vec<Aim>) -> Vec<Aim> {
+        let stepper = &mut self.starts.keeper.stepper;
+        errors.retain(|aim| aim.places.iter().any(|&place| self.prover.may_meet(stepper, aim, place)));
+        for aim in &errors {
+            self.chain = None;
+            self.search(aim, false);
+        }
+        // They fail in every right model, and must not use up what goals need.
+        self.failing = 0;
+        errors
+    }
+
+    /// Searches broadly for the goals that are left, and then for `errors`. Returns the goals that it did not reach.
+    pub fn finish(&mut self, errors: &[Aim]) -> Vec<Goal> {
+        loop {
+            let (before, aims) = (self.left.len(), std::mem::take(&mut self.left));
+            for aim in aims.into_iter().filter(|aim| aim.goal.is_some()) {
+                if self.starts.keeper.is_spent() || (!self.is_met(&aim) && self.search(&aim, true).is_none()) {
+                    self.left.push(aim);
+                }
+            }
+            if self.left.len() == before {
+                break;
+            }
+        }
+        self.failing_broadly = self.failing_broadly.min(MOST_FAILING_BROADLY) / 2 + MOST_FAILING_BROADLY / 4;
+        for aim in errors {
+            self.search(aim, true);
+        }
+        self.left.iter().filter_map(|aim| aim.goal).collect()
+    }
+
+    /// Whether a move that was kept meets it.
+    fn is_met(&mut self, aim: &Aim) -> bool {
+        let keeper = &mut *self.starts.keeper;
+        for &place in &*aim.places {
+            let Place::Transition(id) = place else { continue };
+            let candidates = keeper.taken_with(id, &aim.arguments);
+            let is_met = |taken: &&super::keeper::Taken| {
+                aim.arguments.iter().all(|&(position, value)| taken.arguments[position] == value)
+                    && gap(&aim.condition, taken.state.cells(), true) == 0
+            };
+            let mut tried = 0;
+            let found = candidates.inspect(|_| tried += 1).any(|taken| is_met(&taken));
+            keeper.stepper.work += tried / 16;
+            if found {
+                return true;
+            }
+        }
+        false
+    }
+
+    /// Meets an aim from the end of the chain, if that takes no search. Most do, and need no proof that they can.
+    fn search_at_once(&mut self, aim: &Aim) -> Option<Point> {
+        let origin = self.chain.clone().filter(|end| aim.places.len() <= MOST_PLACES && self.has_inputs(end, aim))?;
+        let keeper = &mut *self.starts.keeper;
+        let mut places = aim.places.iter().filter(|&&place| !keeper.is_avoided(place)).copied().collect::<Vec<_>>().into_iter();
+        let end = places.find_map(|place| keeper.reach(&[&origin], place, &aim.condition, &aim.arguments, keeper.patience(0, false)))?;
+        self.go_on_from(end.clone(), origin.depth);
+        Some(end)
+    }
+
+    /// Meets an aim, whether or not the part does already. Returns the point after it.
+    pub fn search(&mut self, aim: &Aim, is_broad: bool) -> Option<Point> {
+        let keeper = &mut *self.starts.keeper;
+        let first_work = keeper.stepper.work;
+        if keeper.is_spent() || (is_broad && self.failing_broadly > MOST_FAILING_BROADLY) {
+            return None;
+        }
+        let mut places = Vec::from_iter(aim.places.iter().copied().filter(|&place| !keeper.is_avoided(place)));
+        if let Some(point) = self.chain.as_ref().or(self.rows.first()) {
+            keeper.sort_by_distance(point, &mut places);
+        }
+        let found = places.into_iter().take(MOST_PLACES).find_map(|place| self.search_place(aim, place, is_broad));
+        if found.is_none() {
+            let spent = self.starts.keeper.stepper.work - first_work;
+            *(if is_broad { &mut self.failing_broadly } else { &mut self.failing }) += spent;
+        }
+        found
+    }
+
+    fn search_place(&mut self, aim: &Aim, place: Place, is_broad: bool) -> Option<Point> {
+        let is_tired = self.failing > MOST_FAILING;
+        let mut attempts = Vec::new();
+        if is_broad {
+            attempts.push((self.sample(&self.starts.keeper.points, aim, MOST_POINTS), BROAD));
+        } else {
+            attempts.push((self.sample(self.chain.as_slice(), aim, 1), if is_tired { 0 } else { FROM_CHAIN }));
+            attempts.push((self.sample(&self.rows, aim, MOST_ROWS), if is_tired { 1 } else { FROM_START }));
+        }
+        let way = Way::new(&mut self.starts.keeper.stepper, place, &aim.condition, &aim.arguments);
+        let has_inputs = !self.starts.keeper.stepper.subject.key_values.inputs.values.is_empty();
+        if has_inputs || self.rows.is_empty() {
+            // No origin stands for inputs of its own.
+            attempts.push((None, attempts[attempts.len() - 1].1));
+        }
+        for (origins, expansions) in attempts {
+            let inputs = if origins.is_none() { self.first_inputs(aim)? } else { Vec::new() };
+            let keeper = &mut *self.starts.keeper;
+            let mut patience = keeper.patience(expansions, is_broad);
+            if is_broad {
+                patience.last_work = patience.last_work.min(keeper.stepper.work + MOST_FAILING_BROADLY / BROAD_SHARES);
+            }
+            let search = Search::new(&mut keeper.stepper, &way);
+            let search = match &origins {
+                Some(origins) => search.start_at(&Vec::from_iter(origins)),
+                None => search.start_with_inputs(inputs, &aim.inputs),
+            };
+            if let Some(found) = search.run(patience)
+                && let Some(end) = keeper.keep_finished(&found)
+            {
+                if origins.is_none() {
+                    self.rows.push(found.origin.clone());
+                }
+                self.go_on_from(end.clone(), found.origin.depth);
+                return Some(end);
+            }
+        }
+        None
+    }
+
+    fn first_inputs(&mut self, aim: &Aim) -> Option<Vec<i64>> {
+        let preferred = self.starts.random_inputs();
+        match self.starts.solve(&aim.inputs, &preferred) {
+            Solution::Found(inputs) => Some(inputs),
+            Solution::Impossible | Solution::Unknown => None,
+        }
+    }
+
+    /// Up to `most` of some points that have an aim's inputs, evenly spread.
+    fn sample(&self, points: &[Point], aim: &Aim, most: usize) -> Option<Vec<Point>> {
+        let fitting = Vec::from_iter(points.iter().filter(|point| self.has_inputs(point, aim)));
+        Some(fitting.iter().step_by(fitting.len().div_ceil(most).max(1)).map(|&point| point.clone()).collect())
+    }
+
+    fn has_inputs(&self, point: &Point, aim: &Aim) -> bool {
+        aim.inputs.iter().all(|&(position, value)| point.state.values()[self.starts.cells[position]] == value)
+    }
+
+    /// Makes a point the end of the chain, unless that is long enough. A search from `origin_depth` has led there.
+    pub fn go_on_from(&mut self, end: Point, origin_depth: usize) {
+        if end.depth - origin_depth > LONG {
+            self.last_depth = end.depth + CHAIN;
+        } else if origin_depth == 0 || self.chain.is_none() {
+            self.last_depth = CHAIN;
+        }
+        self.chain = (end.depth < self.last_depth).then_some(end);
+    }
+}

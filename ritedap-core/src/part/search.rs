@@ -1,0 +1,271 @@
+//! Best-first search for moves that meet one way. Each exit gives one successor, with the arguments that score best.
+//! A search that has failed before also takes turns with the oldest node, and dives at random, to get off plateaus.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+use ritedap_machine::hash::Rng;
+use ritedap_machine::{Choice, Domain, ExitId, State};
+
+use super::conditions::gap;
+use super::descent::{Descent, Score};
+use super::stepper::{Misstep, Move, Point, Stepper};
+use super::way::Way;
+use crate::Set;
+use crate::solve::Setting;
+
+/// A search gives up once its progress says that it would take more moves than this.
+const MOST_MOVES: u64 = 2500;
+
+/// After so many improvements, it is known how fast a search gets on.
+const PACE_KNOWN_AFTER: u64 = 12;
+
+/// Of more origins than this, none gets arguments of its own before it is expanded.
+const FEW_ORIGINS: usize = 4;
+
+/// How hard a search tries.
+#[derive(Clone, Copy)]
+pub(super) struct Patience {
+    /// How many nodes in a row it expands that bring it no nearer.
+    pub expansions: usize,
+    /// Whether it also takes the oldest nodes, and dives.
+    pub is_broad: bool,
+    /// The work at which it stops in any case.
+    pub last_work: u64,
+}
+
+/// Moves that meet a way, or run into an error of the model.
+pub(super) struct Found {
+    pub origin: Point,
+    pub moves: Vec<Move>,
+}
+
+struct Node {
+    point: Point,
+    parent: Option<usize>,
+    /// The moves from its parent.
+    moves: Vec<Move>,
+    /// The best values that are known for the way's arguments.
+    values: Vec<i64>,
+    /// How many expansions lead here.
+    generation: usize,
+    is_expanded: bool,
+}
+
+pub(super) struct Search<'a, 's> {
+    stepper: &'a mut Stepper<'s>,
+    way: &'a Way<'a>,
+    nodes: Vec<Node>,
+    queue: BinaryHeap<Reverse<(Score, usize, usize)>>,
+    seen: Set<(State, Option<State>)>,
+    best: Score,
+    found: Option<Found>,
+}
+
+impl<'a, 's> Search<'a, 's> {
+    pub fn new(stepper: &'a mut Stepper<'s>, way: &'a Way<'a>) -> Self {
+        Self { stepper, way, nodes: Vec::new(), queue: BinaryHeap::new(), seen: Set::default(), best: Score::NEVER, found: None }
+    }
+
+    /// Lets it start at any of these points. Of equally good ones it takes the first.
+    pub fn start_at(mut self, origins: &[&Point]) -> Self {
+        let mut values = self.first_values(origins.first().map_or(&[], |origin| &origin.recent));
+        for (position, &origin) in origins.iter().enumerate() {
+            if self.found.is_some() {
+                break;
+            }
+            if position < FEW_ORIGINS {
+                values = self.best_values(origin, values);
+            }
+            self.add(None, origin.clone(), Vec::new(), values.clone());
+        }
+        self
+    }
+
+    /// Lets it start with the legal inputs that score best, near `inputs`, and with `fixed` among them.
+    pub fn start_with_inputs(mut self, inputs: Vec<i64>, fixed: &[Setting]) -> Self {
+        let (way, program, count) = (self.way, self.stepper.program, inputs.len());
+        let mut domains = Vec::from_iter(program.inputs().map(|input| Some(&input.domain)));
+        for &(position, _) in fixed {
+            domains[position] = None;
+        }
+        let own = self.first_values(&[]);
+        let mut descent = self.descent(inputs, domains, own, &[]);
+        let score = descent.run(&mut |values| {
+            let mut start = self.stepper.start(&values[..count]);
+            let gaps = program.assumptions.iter().map(|assumption| gap(&assumption.term, start.state.cells(), true));
+            match gaps.fold(0, u64::saturating_add) {
+                0 => way.roll(self.stepper, &mut start, &values[count..], &mut Vec::new()),
+                gap => Score::illegal(gap),
+            }
+        });
+        let own = descent.values.split_off(count);
+        if score.is_hopeful() && program.allows_inputs(&descent.values) {
+            let start = self.stepper.start(&descent.values);
+            self.add(None, start, Vec::new(), own);
+        }
+        self
+    }
+
+    pub fn run(mut self, patience: Patience) -> Option<Found> {
+        let (mut idle, mut oldest) = (0, 0);
+        let mut pace = (self.best, 0);
+        while self.found.is_none() && idle < patience.expansions && self.stepper.work < patience.last_work {
+            let mut next = if patience.is_broad && idle % 3 == 2 && oldest < self.nodes.len() {
+                oldest += 1;
+                oldest - 1
+            } else {
+                self.queue.pop()?.0.2
+            };
+            while std::mem::replace(&mut self.nodes[next].is_expanded, true) {
+                next = self.queue.pop()?.0.2;
+            }
+            let before = self.best;
+            self.expand(next, patience.is_broad);
+            idle = if self.best < before { 0 } else { idle + 1 };
+
+            let (first, improvements) = &mut pace;
+            *improvements += u64::from(idle == 0);
+            if first.exits != self.best.exits {
+                pace = (self.best, 0);
+            } else if *improvements >= PACE_KNOWN_AFTER {
+                let gain = (first.gap - self.best.gap).max(1);
+                if *improvements + (self.best.gap / gain).saturating_mul(*improvements) > MOST_MOVES {
+                    break;
+                }
+            }
+        }
+        self.found
+    }
+
+    fn expand(&mut self, parent: usize, dives: bool) {
+        let point = self.nodes[parent].point.clone();
+        for exit in self.stepper.exits(&point.state) {
+            let own = self.stepper.program.exits[exit];
+            let changes_nothing = own.from == own.to && self.stepper.program.transitions[own.transition].effects.is_empty();
+            if self.found.is_none() && !changes_nothing {
+                self.follow(parent, &point, exit);
+            }
+        }
+        if dives && self.found.is_none() {
+            let (mut point, mut moves) = (point, Vec::new());
+            let length = 1 + self.stepper.rng.below(12);
+            match self.stepper.wander(&mut point, length, &mut moves) {
+                Ok(()) => {
+                    let values = self.best_values(&point, self.nodes[parent].values.clone());
+                    self.add(Some(parent), point, moves, values);
+                }
+                Err(Misstep) => self.finish(parent, moves),
+            }
+        }
+    }
+
+    /// Adds the successor by one exit, choosing its arguments and the way's together.
+    fn follow(&mut self, parent: usize, point: &Point, exit: ExitId) {
+        let (way, wanted) = (self.way, self.stepper.program.arguments(exit));
+        let count = wanted.len();
+        if count == 0 && self.stepper.gap_to_open(&point.state, exit).is_ok_and(|gap| gap > 0) {
+            return;
+        }
+        let own = self.nodes[parent].values.clone();
+        let arguments = self.stepper.random_arguments(exit, &own);
+        let domains = wanted.iter().map(|argument| Some(&argument.domain)).collect();
+        let mut descent = self.descent(arguments, domains, own, &point.recent);
+        if descent.domains.iter().any(Option::is_some) {
+            descent.run(&mut |values| {
+                let step = Move { choice: Choice::new(exit), arguments: values[..count].to_vec() };
+                let mut next = point.clone();
+                self.stepper.bind(&mut next, exit, &step.arguments);
+                match self.stepper.gap_to_open(&next.state, exit) {
+                    Ok(0) if self.stepper.take(&mut next, &step).is_ok() => {
+                        way.roll(self.stepper, &mut next, &values[count..], &mut Vec::new())
+                    }
+                    Ok(0) | Err(Misstep) => Score::MET,
+                    Ok(gap) => Score::illegal(gap),
+                }
+            });
+        }
+        let own = descent.values.split_off(count);
+        let step = Move { choice: Choice::new(exit), arguments: descent.values };
+        let mut next = point.clone();
+        match self.stepper.try_take(&mut next, &step) {
+            Ok(true) => self.add(Some(parent), next, vec![step], own),
+            Ok(false) => {}
+            Err(Misstep) => self.finish(parent, vec![step]),
+        }
+    }
+
+    /// Adds a node, and another for where it rolls to.
+    fn add(&mut self, parent: Option<usize>, point: Point, moves: Vec<Move>, values: Vec<i64>) {
+        let (mut end, mut rolled) = (point.clone(), Vec::new());
+        let score = self.way.roll(self.stepper, &mut end, &values, &mut rolled);
+        let is_new = self.seen.insert((point.state.clone(), point.shadow.clone()));
+        if !score.is_hopeful() || !(is_new || score < self.best) {
+            return;
+        }
+        self.best = self.best.min(score);
+        let generation = parent.map_or(0, |parent| self.nodes[parent].generation + 1);
+        let own = self.nodes.len();
+        self.nodes.push(Node { point, parent, moves, values: values.clone(), generation, is_expanded: false });
+        if score == Score::MET {
+            return self.finish(own, rolled);
+        }
+        // The end of the roll goes first, since it is nearer.
+        self.queue.push(Reverse((score, generation + usize::from(!rolled.is_empty()), own)));
+        if !rolled.is_empty() && self.seen.insert((end.state.clone(), end.shadow.clone())) {
+            self.queue.push(Reverse((score, generation, own + 1)));
+            self.nodes.push(Node { point: end, parent: Some(own), moves: rolled, values, generation, is_expanded: false });
+        }
+    }
+
+    fn finish(&mut self, mut node: usize, last: Vec<Move>) {
+        let mut stretches = vec![last];
+        while let Some(parent) = self.nodes[node].parent {
+            stretches.push(std::mem::take(&mut self.nodes[node].moves));
+            node = parent;
+        }
+        let moves = stretches.into_iter().rev().flatten().collect();
+        self.found = Some(Found { origin: self.nodes[node].point.clone(), moves });
+    }
+
+    /// Values for the way's arguments to start from: those that it fixes, and else recent or random ones.
+    fn first_values(&mut self, recent: &[i64]) -> Vec<i64> {
+        let rng = &mut self.stepper.rng;
+        let mut values = Vec::new();
+        for argument in &self.way.arguments {
+            let domain = &argument.domain;
+            // Small amounts leave room for the steps that follow.
+            let reach = if domain.is_wide() { domain.last_position().isqrt() } else { domain.last_position() };
+            let random = domain.value_at(rng.next_u64() % (reach + 1));
+            let used = recent.get(rng.below(2 * recent.len() + 1)).filter(|&&value| domain.contains(value));
+            values.push(used.copied().unwrap_or(random));
+        }
+        for &(position, value) in self.way.fixed {
+            values[position] = value;
+        }
+        values
+    }
+
+    fn best_values(&mut self, point: &Point, values: Vec<i64>) -> Vec<i64> {
+        if values.len() == self.way.fixed.len() {
+            return values;
+        }
+        let way = self.way;
+        let mut descent = self.descent(Vec::new(), Vec::new(), values, &point.recent);
+        descent.run(&mut |values| way.roll(self.stepper, &mut point.clone(), values, &mut Vec::new()));
+        descent.values
+    }
+
+    /// A descent on some values, and after them on `own` values for the way's arguments.
+    fn descent<'d>(&mut self, mut values: Vec<i64>, mut domains: Vec<Option<&'d Domain>>, own: Vec<i64>, hints: &'d [i64]) -> Descent<'d>
+    where
+        'a: 'd,
+    {
+        values.extend(own);
+        for (position, argument) in self.way.arguments.iter().enumerate() {
+            let is_fixed = self.way.fixed.iter().any(|&(fixed, _)| fixed == position);
+            domains.push((!is_fixed).then_some(&argument.domain));
+        }
+        Descent { values, domains, hints, rng: Rng(self.stepper.rng.next_u64()) }
+    }
+}
