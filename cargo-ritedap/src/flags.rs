@@ -64,6 +64,10 @@ impl Flags {
         Ok(given)
     }
 
+    pub fn is_empty(&self) -> bool {
+        OptionName::ALL.into_iter().all(|name| self.value(name).is_none())
+    }
+
     /// A flag's value as the attribute would write it.
     fn value(&self, name: OptionName) -> Option<String> {
         let list = |items: &[String]| {

@@ -77,10 +77,10 @@ impl Input {
             Some(draft) => draft,
             None => self.choose_model(&found, sources)?,
         };
-        let model = output::progress("checking", || draft.check_with_all_errors(Limits::DEFAULT))?;
-
         let candidates =
-            Vec::from_iter(found.attributes.iter().filter(|tests| found.tests(tests, &model.name)));
+            Vec::from_iter(found.attributes.iter().filter(|tests| found.tests(tests, &draft.name.text)));
+        let limits = self.limits(!candidates.is_empty());
+        let model = output::progress("checking", || draft.check_with_all_errors(limits))?;
         if candidates.is_empty() {
             check_stray_attributes(&found, &model.name, sources)?;
         }
@@ -91,6 +91,19 @@ impl Input {
         let origin = describe_origin(tests, &flags, sources);
         let modules = candidates.iter().filter_map(|tests| module(tests)).collect();
         Ok(Loaded { model, options, origin, flags, attribute, modules, imported })
+    }
+
+    /// A model with an attribute is explored and planned within the macro's limits, so that both have one plan.
+    /// Flags ask for another plan anyway, which may be larger.
+    fn limits(&self, has_attribute: bool) -> Limits {
+        if has_attribute && self.flags.is_empty() {
+            return Limits::MACRO;
+        }
+        let mut limits = Limits::DEFAULT;
+        if has_attribute {
+            limits.whole = Limits::MACRO.whole;
+        }
+        limits
     }
 
     /// The model in the files that are not Rust source, if there are any.

@@ -57,7 +57,8 @@ impl Model {
     fn explore_for(&self, needs: Needs) -> Result<Explored<'_>, Error> {
         let (mut states, verdicts) = verified(self, &needs)?;
         let marks = mark_goals(self, &mut states, verdicts);
-        Ok(SharedGraph { states: Arc::new(states), marks: Arc::new(marks), needs: Arc::new(needs) }.with_model(self))
+        Ok(SharedGraph { states: Arc::new(states), marks: Arc::new(marks), needs: Arc::new(needs) }
+            .with_model(self))
     }
 
     /// [`Explored::scenario`], after exploring.
@@ -172,7 +173,10 @@ impl<'m> Explored<'m> {
 
     /// The error of an option that only a whole graph can serve.
     pub(crate) fn needs_the_whole(&self, option: &str) -> Error {
-        let message = format!("`{option}` needs every scenario, but `{}` is too large to explore whole", self.model.name);
+        let message = format!(
+            "`{option}` needs every scenario, but `{}` is too large to explore whole",
+            self.model.name
+        );
         Error::limit(message, "remove that option, or use smaller ranges and fewer variables")
     }
 

@@ -89,7 +89,8 @@ struct Comparison<'p> {
 
 impl<'p> ConstantLimits<'p> {
     fn new(program: &'p Program) -> Self {
-        let mut limits = Self(Vec::from_iter((0..program.variables.len() + program.argument_cells).map(|_| Vec::new())));
+        let mut limits =
+            Self(Vec::from_iter((0..program.variables.len() + program.argument_cells).map(|_| Vec::new())));
         for transition in &program.transitions {
             if let Guard::If(term) = &transition.guard {
                 limits.add(term, transition.action);

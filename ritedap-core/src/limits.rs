@@ -69,12 +69,24 @@ pub struct Limits {
 
 impl Limits {
     /// The limits of the library and the command line.
-    pub const DEFAULT: Self =
-        Self { parts: 250_000, whole: 1_000_000, states: 1_000_000, listed: 1 << 20, planned: 1 << 20, work: 400_000_000 };
+    pub const DEFAULT: Self = Self {
+        parts: 250_000,
+        whole: 1_000_000,
+        states: 1_000_000,
+        listed: 1 << 20,
+        planned: 1 << 20,
+        work: 400_000_000,
+    };
 
     /// The limits inside a macro, which runs unoptimised on every build.
-    pub const MACRO: Self =
-        Self { parts: 20_000, whole: 50_000, states: 50_000, listed: 1 << 15, planned: 4096, work: 40_000_000 };
+    pub const MACRO: Self = Self {
+        parts: 20_000,
+        whole: 50_000,
+        states: 50_000,
+        listed: 1 << 15,
+        planned: 4096,
+        work: 40_000_000,
+    };
 
     /// Edges of one graph.
     pub(crate) fn edges(&self) -> usize {

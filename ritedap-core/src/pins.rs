@@ -88,7 +88,9 @@ impl<'f> Follower<'f> {
                 }
             }
             let next = |passed: usize| targets.get(passed).filter(|target| self.is_in_calls(edge, target));
-            if next(passed).is_some_and(|target| target.is_taken(model, edge.transition) && target.has_arguments(states.arguments(edge.origin))) {
+            if next(passed).is_some_and(|target| {
+                target.is_taken(model, edge.transition) && target.has_arguments(states.arguments(edge.origin))
+            }) {
                 passed += 1;
             }
             if next(passed).is_some_and(|target| target.is_reached(model, edge.transition)) {
@@ -166,7 +168,8 @@ impl<'f> Follower<'f> {
         });
         let mut help = "list the stops in an order that the model allows".to_owned();
         if self.states.is_part() {
-            help += ". It is too large to search whole, so if it does allow them, give more of the steps between";
+            help +=
+                ". It is too large to search whole, so if it does allow them, give more of the steps between";
         }
         let error = Diagnostic::new(guilty.span, message, help);
         Ok(Diagnostic { path, ..error })

@@ -68,7 +68,9 @@ impl<'m> Scenario<'m> {
     /// The transitions that it takes, each with the values of its action's arguments.
     pub fn moves(&self) -> impl Iterator<Item = (TransitionId, &[i64])> {
         let exits = &self.program.exits;
-        self.trace.moves(&self.program).map(move |(choice, arguments)| (exits[choice.exit].transition, arguments))
+        self.trace
+            .moves(&self.program)
+            .map(move |(choice, arguments)| (exits[choice.exit].transition, arguments))
     }
 
     /// The inputs, and the value of each.
@@ -80,7 +82,8 @@ impl<'m> Scenario<'m> {
     pub fn story(&self) -> impl Iterator<Item = String> {
         let model = self.model;
         self.moves().filter_map(move |(id, values)| {
-            let arguments = model[id].action.map(|action| self.program.actions[action].arguments_text(values));
+            let arguments =
+                model[id].action.map(|action| self.program.actions[action].arguments_text(values));
             let arguments = arguments.unwrap_or_default();
             match model.kind {
                 Kind::Lts => Some(model.arrow_with(id, &arguments)),

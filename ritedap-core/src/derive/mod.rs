@@ -101,7 +101,9 @@ impl<'m> Explored<'m> {
         let derive = options.derivation(self.model.kind)?;
         let explored = self.for_options(options)?;
         if !explored.is_whole() && derive == Derive::UntilRevisit {
-            return Err(explored.needs_the_whole("derive = until_revisit").or_at(options.span(OptionName::Derive)));
+            return Err(explored
+                .needs_the_whole("derive = until_revisit")
+                .or_at(options.span(OptionName::Derive)));
         }
         let is_about_goals = derive != Derive::UntilRevisit
             && options.select.is_none()
@@ -234,9 +236,13 @@ impl<'m> Space<'m> {
     /// If a scenario is one of another model, or if exploring around it shows an error of the model.
     pub fn of(explored: &Explored<'m>, scenarios: impl IntoIterator<Item = Scenario<'m>>) -> Self {
         let scenarios = Vec::from_iter(scenarios);
-        assert!(scenarios.iter().all(|each| std::ptr::eq(each.model, explored.model)), "a scenario is one of another model");
+        assert!(
+            scenarios.iter().all(|each| std::ptr::eq(each.model, explored.model)),
+            "a scenario is one of another model"
+        );
         let traces = Vec::from_iter(scenarios.iter().map(Scenario::trace));
-        let explored = &explored.with_traces(&traces).expect("the model has no error that only these scenarios show");
+        let explored =
+            &explored.with_traces(&traces).expect("the model has no error that only these scenarios show");
         let paths = Set::from_iter(scenarios.iter().filter_map(|scenario| path_of(explored, scenario)));
         let goals = explored.goals(false);
         Self::new(explored, goals, Scenarios::Listed(paths.into_iter().collect()), &FixedBitSet::new())
@@ -252,7 +258,7 @@ impl<'m> Space<'m> {
     }
 
     /// The path of one of its own scenarios.
-pub(crate) fn path(&self, scenario: &Scenario<'_>) -> Path {
+    pub(crate) fn path(&self, scenario: &Scenario<'_>) -> Path {
         self.find_path(scenario).expect("the graph has the space's scenarios")
     }
 

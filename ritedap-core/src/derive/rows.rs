@@ -17,7 +17,8 @@ impl Rows {
     pub fn mark(explored: &Explored<'_>, goals: &Goals, graph: &mut Graph) -> Option<Self> {
         let (states, input_goals) = (explored.states(), goals.inputs.as_ref()?);
         let starts = graph.edges_from(ROOT).iter();
-        let candidates = Vec::from_iter(starts.map(|start| Vec::from_iter(states.inputs(graph.nodes[start.to].state))));
+        let candidates =
+            Vec::from_iter(starts.map(|start| Vec::from_iter(states.inputs(graph.nodes[start.to].state))));
         let group = &states.key_values.inputs;
         let chosen = match &states.rows_of_part {
             Some(rows) => rows.iter().filter_map(|row| candidates.binary_search(row).ok()).collect(),
@@ -44,7 +45,8 @@ impl Rows {
     pub fn reach_all_marks(&mut self, graph: &Graph, goals: usize) {
         let mut is_met = vec![false; goals];
         let mut is_seen = vec![false; graph.len()];
-        let (rows, others): (Vec<_>, Vec<_>) = graph.edges_from(ROOT).iter().partition(|start| self.allows(start));
+        let (rows, others): (Vec<_>, Vec<_>) =
+            graph.edges_from(ROOT).iter().partition(|start| self.allows(start));
         for start in rows.into_iter().chain(others) {
             let mut pending = vec![start];
             while let Some(edge) = pending.pop() {

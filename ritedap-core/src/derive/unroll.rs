@@ -4,8 +4,8 @@
 use fixedbitset::FixedBitSet;
 
 use super::Dag;
-use super::rows::Rows;
 use super::prove::{Request, prove};
+use super::rows::Rows;
 use crate::explore::{LoopId, Repeats, TurnId};
 use crate::goal::{Goals, Witness};
 use crate::graph::{Edge, GoalId, Graph, TooLarge};
@@ -38,7 +38,8 @@ pub(super) fn unroll(
 ) -> Result<(Dag, Option<u32>), Error> {
     let marked = pursues_all.then(|| goals.with_further(allowed));
     let graph = marked.as_ref().unwrap_or(allowed);
-    let (mut graph, raised) = Unrolling { explored, graph, goals, repeats, with_slips: pursues_all }.enough()?;
+    let (mut graph, raised) =
+        Unrolling { explored, graph, goals, repeats, with_slips: pursues_all }.enough()?;
     let mut rows = if pursues_all { Rows::mark(explored, goals, &mut graph) } else { None };
     if let Some(rows) = &mut rows {
         rows.reach_all_marks(&graph, goals.table.len());

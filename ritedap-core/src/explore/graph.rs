@@ -140,9 +140,11 @@ impl StateGraph {
     fn edge(&self, from: VertexId, choice: Choice, arguments: &[i64]) -> Option<EdgeId> {
         let mut exits = self.graph.exits(from);
         if self.argument_lists.len() > 1 {
-            return exits.find(|&edge| self.details[edge].choice == choice && self.arguments(edge) == arguments);
+            return exits
+                .find(|&edge| self.details[edge].choice == choice && self.arguments(edge) == arguments);
         }
-        let offset = self.details[exits.indices()].binary_search_by_key(&choice, |detail| detail.choice).ok()?;
+        let offset =
+            self.details[exits.indices()].binary_search_by_key(&choice, |detail| detail.choice).ok()?;
         Some(EdgeId::new(exits.indices().start + offset))
     }
 }

@@ -95,7 +95,8 @@ struct Explorer<'e> {
 impl<'m> Subject<'m> {
     pub fn new(model: &'m Model, needs: &'m Needs) -> Result<Self, Error> {
         let Lowered { program, branches } = lower(model)?;
-        let loops = if model.kind == Kind::Activity { Loops::find(model, &program)? } else { Loops::default() };
+        let loops =
+            if model.kind == Kind::Activity { Loops::find(model, &program)? } else { Loops::default() };
         let key_values = Arc::new(KeyValues::new(&program, needs.combine.unwrap_or(COMBINE) as usize));
         Ok(Self { model, needs, program: Arc::new(program), key_values, branches, loops })
     }
@@ -164,7 +165,9 @@ impl<'e> Explorer<'e> {
 
         let mut plain = std::mem::take(&mut self.choices);
         plain.clear();
-        program.enabled_with(&state, &mut plain, &mut |event| self.found.note(event, node, None, ArgumentsId::NONE));
+        program.enabled_with(&state, &mut plain, &mut |event| {
+            self.found.note(event, node, None, ArgumentsId::NONE)
+        });
         let mut next = state.clone();
         let mut taken = 0;
         if self.found.states.argument_lists.len() > 1 {
@@ -203,7 +206,14 @@ impl<'e> Explorer<'e> {
     }
 
     /// Adds the edge of `open[index]`, in a state that has its arguments bound. `next` is scratch space.
-    fn take(&mut self, state: &State, open: &[Choice], index: usize, arguments: ArgumentsId, next: &mut State) {
+    fn take(
+        &mut self,
+        state: &State,
+        open: &[Choice],
+        index: usize,
+        arguments: ArgumentsId,
+        next: &mut State,
+    ) {
         let (program, choice, node) = (self.program, open[index], self.latest_node());
         next.clone_from(state);
         program.apply_with(next, choice, &mut |event| self.found.note(event, node, Some(choice), arguments));
@@ -216,7 +226,8 @@ impl<'e> Explorer<'e> {
         if !loops.all.is_empty() {
             turn = TurnId::new(turns.insert_full(loops.turn(exit, state, next)).0);
         }
-        let values = if arguments == ArgumentsId::NONE { &[] } else { self.found.states.argument_list(arguments) };
+        let values =
+            if arguments == ArgumentsId::NONE { &[] } else { self.found.states.argument_list(arguments) };
         let hash = program.hash_choice(state, open, index, values);
         self.add_edge(next, Some(exit.transition), Detail { hash, choice, arguments, turn });
     }

@@ -91,13 +91,17 @@ impl Work {
 
     fn is_past(&self, explorer: &Explorer<'_>, limits: &Limits) -> bool {
         let states = &explorer.found.states;
-        if states.graph.is_past(limits) || explorer.cells > 32 * limits.states || self.guards > limits.work / 8 {
+        if states.graph.is_past(limits)
+            || explorer.cells > 32 * limits.states
+            || self.guards > limits.work / 8
+        {
             return true;
         }
         // Each state that was found will be expanded, and is taken to have half the edges of those that were.
         let (edges, expanded) = (states.graph.edges.len(), states.graph.len() - 1);
         let to_come = (states.len() - expanded) * (edges / expanded / 2);
-        let edges_in_the_end = if states.program.kind == crate::draft::Kind::Lts { edges + to_come } else { edges };
+        let edges_in_the_end =
+            if states.program.kind == crate::draft::Kind::Lts { edges + to_come } else { edges };
         self.lists > MOST_TRIES || (self.lists > 0 && edges_in_the_end > MOST_EDGES_WITH_ARGUMENTS)
     }
 }
@@ -146,7 +150,9 @@ fn argument_lists(subject: &Subject<'_>, action: ActionId, most: usize) -> Optio
     let rows = cover(&factors, group.strength, &mut AllRows).rows;
     let mut given = BTreeSet::new();
     for wanted in given_arguments(subject, action) {
-        given.insert(Vec::from_iter(unread.iter().zip(&rows[0]).map(|(&at, &usual)| wanted[at].unwrap_or(usual))));
+        given.insert(Vec::from_iter(
+            unread.iter().zip(&rows[0]).map(|(&at, &usual)| wanted[at].unwrap_or(usual)),
+        ));
     }
 
     let mut lists = BTreeSet::new();

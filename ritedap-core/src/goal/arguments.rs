@@ -42,7 +42,9 @@ pub(super) fn argument_marks(
         }
     }
     // Values that are only ever refused have hardly been tested.
-    let is_else = |edge: &EdgeId| graph.edges[*edge].transition.is_some_and(|id| matches!(model[id].guard, Guard::Else));
+    let is_else = |edge: &EdgeId| {
+        graph.edges[*edge].transition.is_some_and(|id| matches!(model[id].guard, Guard::Else))
+    };
     for edges in marks.values_mut() {
         if !edges.iter().all(is_else) {
             edges.retain(|edge| !is_else(edge));

@@ -50,7 +50,8 @@ pub(super) fn guard_marks(model: &Model, states: &StateGraph) -> GuardMarks {
     let shut_by_a_test = Set::from_iter(shut_by_a_test.map(|(&(id, _), _)| id));
     sightings.retain(|(id, limit), _| limit.test.is_some() || !shut_by_a_test.contains(id));
     sightings.sort_keys();
-    let shut_tests = sightings.keys().filter(|(_, limit)| !limit.is_open).map(|&(id, limit)| (id, limit.test));
+    let shut_tests =
+        sightings.keys().filter(|(_, limit)| !limit.is_open).map(|&(id, limit)| (id, limit.test));
     let shut_tests = Set::from_iter(shut_tests);
     // Where not all that is open is an edge, a guard is untried if it has no `else`, and a test was never seen to shut it.
     let is_untried_in_sample = |id: TransitionId| {
@@ -64,7 +65,11 @@ pub(super) fn guard_marks(model: &Model, states: &StateGraph) -> GuardMarks {
         let distances = || edges.iter().map(|&(_, distance)| distance);
         let nearest = distances().min().unwrap_or(u64::MAX);
         // In an activity, a shut guard with no rival only makes a branch wait.
-        let is_untried = if has_all_edges(model, states, id) { nearest_untried < nearest } else { is_untried_in_sample(id) };
+        let is_untried = if has_all_edges(model, states, id) {
+            nearest_untried < nearest
+        } else {
+            is_untried_in_sample(id)
+        };
         if is_untried && model.kind == Kind::Lts && marks.untried.last() != Some(&id) {
             marks.untried.push(id);
         }
@@ -103,14 +108,18 @@ fn survey(model: &Model, states: &StateGraph) -> Survey {
         let mut edges = graph.exits(node).peekable();
         for rivals in program.rivals(state) {
             of_rivals.clear();
-            while let Some(edge) = edges.next_if(|&edge| states.details[edge].choice.exit <= rivals[rivals.len() - 1]) {
+            while let Some(edge) =
+                edges.next_if(|&edge| states.details[edge].choice.exit <= rivals[rivals.len() - 1])
+            {
                 of_rivals.push(edge);
             }
             let first = program.exits[rivals[0]].transition;
             match model[first].action {
                 Some(action) if !model[action].arguments.is_empty() => {
                     let mut bound = state.clone();
-                    for open in of_rivals.chunk_by(|&a, &b| states.details[a].arguments == states.details[b].arguments) {
+                    for open in of_rivals
+                        .chunk_by(|&a, &b| states.details[a].arguments == states.details[b].arguments)
+                    {
                         program.bind(&mut bound, action, states.arguments(open[0]));
                         survey.add_rivals(model, states, rivals, bound.cells(), open);
                     }
@@ -125,7 +134,14 @@ fn survey(model: &Model, states: &StateGraph) -> Survey {
 
 impl Survey {
     /// Notes what the guards of some rivals come to with these values, where `open` are the edges that take them.
-    fn add_rivals(&mut self, model: &Model, states: &StateGraph, rivals: &[ExitId], values: &[i64], open: &[EdgeId]) {
+    fn add_rivals(
+        &mut self,
+        model: &Model,
+        states: &StateGraph,
+        rivals: &[ExitId],
+        values: &[i64],
+        open: &[EdgeId],
+    ) {
         for &exit in rivals {
             let id = states.program.exits[exit].transition;
             let Guard::If(condition) = &model[id].guard else { continue };

@@ -17,7 +17,8 @@ impl InputGoals {
         let combinations = states.key_values.inputs.combinations()?;
         let mut is_legal = vec![false; combinations.len()];
         for start in states.graph.edges_from(ROOT) {
-            combinations.of_row(&Vec::from_iter(states.inputs(start.to)), &mut |number| is_legal[number] = true);
+            combinations
+                .of_row(&Vec::from_iter(states.inputs(start.to)), &mut |number| is_legal[number] = true);
         }
         let mut goals = vec![None; is_legal.len()];
         for number in (0..is_legal.len()).filter(|&number| is_legal[number]) {

@@ -34,7 +34,7 @@ pub(crate) struct Verdicts {
 }
 
 pub(crate) fn mark_goals(model: &Model, states: &mut StateGraph, verdicts: Verdicts) -> Marks {
-let Verdicts { unreached, void } = verdicts;
+    let Verdicts { unreached, void } = verdicts;
     let mut table = Set::default();
     table.extend(ActionId::all(model.actions.len()).map(Goal::Action));
     table.extend(model.transition_ids().map(Goal::Transition));
@@ -63,7 +63,8 @@ let Verdicts { unreached, void } = verdicts;
     }
 
     let basic = table.len();
-    let further = insides.into_iter().chain(value_marks(model, states)).chain(combinations).chain(missed_further);
+    let further =
+        insides.into_iter().chain(value_marks(model, states)).chain(combinations).chain(missed_further);
     let further = further.chain(uncombined(states).map(|goal| (goal, Vec::new())));
     let further = by_edge(states, further, |goal| GoalId::new(table.insert_full(goal).0));
     Marks { table, basic, further, untried, void }
@@ -110,6 +111,7 @@ fn goals_of_start(model: &Model, states: &StateGraph, start: VertexId) -> impl I
     let requirements = model[model[ActivityId::MODEL].start].covers.iter().map(|&id| Goal::Requirement(id));
     let values = states.state(start).values();
     let inputs = VariableId::all(values.len()).filter(|&id| model[id].first.is_none()).enumerate();
-    let key_inputs = inputs.filter(|&(position, id)| states.key_values.inputs.has(position, values[id.index()]));
+    let key_inputs =
+        inputs.filter(|&(position, id)| states.key_values.inputs.has(position, values[id.index()]));
     requirements.chain(key_inputs.map(|(_, id)| Goal::Input(id, values[id.index()])))
 }

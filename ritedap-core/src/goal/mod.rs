@@ -15,15 +15,17 @@ pub(crate) use marks::{Marks, Verdicts, mark_goals};
 pub(crate) use races::{FlagId, FlagRules, Races};
 pub(crate) use table::Goals;
 pub(crate) use values::{MOST_VALUE_GOALS, integers};
-pub(crate) use watch::{Fate, Track, Watches, Witness, slipped_guards, variables_behind_guards, with_wide_ranges};
+pub(crate) use watch::{
+    Fate, Track, Watches, Witness, slipped_guards, variables_behind_guards, with_wide_ranges,
+};
 
 use std::cmp::Ordering;
 
 use crate::Model;
-use crate::solve::Setting;
-use crate::text::join;
 use crate::draft::Kind;
 use crate::model::{ActionId, Guard, NodeId, RequirementId, TransitionId, VariableId};
+use crate::solve::Setting;
+use crate::text::join;
 
 /// Something that a plan wants covered.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -223,10 +225,18 @@ impl Goal {
             }
             Self::Inputs(values) => format!("inputs {}", join(values.texts(model, None), " and ")),
             Self::Argument(action, position, value) => {
-                format!("action {} with {}", model[action].name, model[action].arguments[position].setting(value))
+                format!(
+                    "action {} with {}",
+                    model[action].name,
+                    model[action].arguments[position].setting(value)
+                )
             }
             Self::Arguments(action, values) => {
-                format!("action {} with {}", model[action].name, join(values.texts(model, Some(action)), " and "))
+                format!(
+                    "action {} with {}",
+                    model[action].name,
+                    join(values.texts(model, Some(action)), " and ")
+                )
             }
             Self::LimitWith(id, limit, position, value) => {
                 let action = model[id].action.expect("only an action has arguments");
@@ -234,7 +244,8 @@ impl Goal {
                 format!("{} with {setting}", Self::Guard(id, limit).describe(model))
             }
             Self::Uncombined(action) => {
-                let owner = action.map_or("the inputs".to_owned(), |id| format!("the arguments of {}", model[id].name));
+                let owner = action
+                    .map_or("the inputs".to_owned(), |id| format!("the arguments of {}", model[id].name));
                 format!("combinations of {owner}, which are too many to plan")
             }
             Self::Extreme(action, node, id, value) => {
@@ -242,13 +253,17 @@ impl Goal {
                     if model.kind == Kind::Lts { format!(" in {}", model[node].name) } else { String::new() };
                 let variable = &model[id];
                 let element = if variable.array.is_some() { "[_]" } else { "" };
-                format!("action {}{state} with {}{element} = {value}", model[action].name, variable.declared_name())
+                format!(
+                    "action {}{state} with {}{element} = {value}",
+                    model[action].name,
+                    variable.declared_name()
+                )
             }
             Self::Assignment(id, effect) => {
                 format!("effect {} of {}", model[id].effects[effect].text, model.arrow(id))
             }
             Self::Guard(id, limit) | Self::NearLimit(id, limit) => {
-let place = if matches!(self, Self::Guard(..)) { "at" } else { "short of" };
+                let place = if matches!(self, Self::Guard(..)) { "at" } else { "short of" };
                 let state = if limit.is_open { "open" } else { "shut" };
                 format!("guard of {} {state}{}", model.arrow(id), limit.describe(model, id, place))
             }

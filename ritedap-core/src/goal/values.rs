@@ -14,7 +14,8 @@ pub(crate) const MOST_VALUE_GOALS: usize = 20_000;
 const MOST_MARKS: usize = 1_000_000;
 
 pub(super) fn value_marks(model: &Model, states: &StateGraph) -> Vec<(Goal, Vec<EdgeId>)> {
-    let inputs = Vec::from_iter(VariableId::all(model.variables.len()).filter(|&id| model[id].first.is_none()));
+    let inputs =
+        Vec::from_iter(VariableId::all(model.variables.len()).filter(|&id| model[id].first.is_none()));
     let integers = integers(model);
     if inputs.is_empty() && integers.is_empty() {
         return Vec::new();

@@ -100,8 +100,11 @@ impl<'e> Choices<'e> {
                 let earlier = alike.entry(observer.first_views(edge)).or_default();
                 for &other in earlier.iter() {
                     // A part may lack the later steps that tell two rivals apart, unless they do the same.
-let can_judge = self.explored.is_whole() || do_the_same(model, other, rival);
-if can_judge && compared.insert((other, rival)) && !is_ever_seen(&mut observer, &open, other, rival) {
+                    let can_judge = self.explored.is_whole() || do_the_same(model, other, rival);
+                    if can_judge
+                        && compared.insert((other, rival))
+                        && !is_ever_seen(&mut observer, &open, other, rival)
+                    {
                         blamed.insert(method);
                         blind.push(Blind::Rivals(other, rival));
                         break;
@@ -157,7 +160,7 @@ if can_judge && compared.insert((other, rival)) && !is_ever_seen(&mut observer, 
             rivals.push(transition);
             while next < edges.len()
                 && edges[next].from == edges[first].from
-&& self.have_same_arguments(&edges[first], &edges[next])
+                && self.have_same_arguments(&edges[first], &edges[next])
                 && let Some(rival) = edges[next].transition
                 && program.transitions[rival].action == program.transitions[transition].action
             {

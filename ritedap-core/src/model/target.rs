@@ -53,7 +53,10 @@ impl Target {
 
     /// Whether a step with these arguments has those that it asks for.
     pub fn has_arguments(&self, arguments: &[i64]) -> bool {
-        self.arguments.iter().zip(arguments).all(|(wanted, &value)| wanted.is_none_or(|wanted| wanted == value))
+        self.arguments
+            .iter()
+            .zip(arguments)
+            .all(|(wanted, &value)| wanted.is_none_or(|wanted| wanted == value))
     }
 
     pub fn is_passed(&self, model: &Model, transition: Option<TransitionId>) -> bool {

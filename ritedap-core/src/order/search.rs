@@ -174,7 +174,7 @@ impl<'s> Search<'s> {
         Self {
             space,
             dag,
-rows: dag.rows.as_ref(),
+            rows: dag.rows.as_ref(),
             value,
             meter: Meter::new(&space.model.limits),
             width: (EFFORT / dag.graph.edges.len()).clamp(1, MAX_WIDTH),

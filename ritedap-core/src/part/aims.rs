@@ -9,7 +9,9 @@ use super::conditions::{TRUE, all_of, any_of, decisive, equal, not, open};
 use super::stepper::Place;
 use crate::combine::{AllRows, cover};
 use crate::explore::Subject;
-use crate::goal::{Combination, GuardLimit, MOST_VALUE_GOALS, Side, WELL_INSIDE, integers, partners_of_limit};
+use crate::goal::{
+    Combination, GuardLimit, MOST_VALUE_GOALS, Side, WELL_INSIDE, integers, partners_of_limit,
+};
 use crate::model::{ActionId, Condition, Guard, NodeKind, Test, TransitionId, VariableId};
 use crate::solve::Setting;
 use crate::{Goal, Map, Model};
@@ -40,7 +42,9 @@ pub(super) fn places(transitions: impl IntoIterator<Item = TransitionId>) -> Rc<
 /// Each transition, and each guard at its limits and well inside them.
 pub(super) fn transitions_and_guards(subject: &Subject<'_>) -> Vec<Aim> {
     let model = subject.model;
-    let mut aims = Vec::from_iter(model.transition_ids().map(|id| Aim::new(Some(Goal::Transition(id)), places([id]), TRUE)));
+    let mut aims = Vec::from_iter(
+        model.transition_ids().map(|id| Aim::new(Some(Goal::Transition(id)), places([id]), TRUE)),
+    );
     let mut paired = Vec::new();
     for id in model.transition_ids() {
         let Guard::If(condition) = &model[id].guard else { continue };
@@ -48,7 +52,9 @@ pub(super) fn transitions_and_guards(subject: &Subject<'_>) -> Vec<Aim> {
             if let (Some(Goal::Guard(_, limit)), Some(action)) = (aim.goal, model[id].action) {
                 let group = &subject.key_values.arguments[action];
                 for position in partners_of_limit(model, group, id, limit) {
-                    for &value in group.values[position].iter().take(MOST_VALUE_GOALS.saturating_sub(paired.len())) {
+                    for &value in
+                        group.values[position].iter().take(MOST_VALUE_GOALS.saturating_sub(paired.len()))
+                    {
                         let goal = Some(Goal::LimitWith(id, limit, position, value));
                         paired.push(Aim { goal, arguments: vec![(position, value)], ..aim.clone() });
                     }
@@ -70,7 +76,11 @@ fn guard_aims(model: &Model, id: TransitionId, condition: &Condition) -> Vec<Aim
             let limit = GuardLimit { test: Some(position), is_open, side: side.side };
             let places = if is_open { &own } else { &rivals };
             let mut add = |goal, term| {
-                aims.push(Aim::new(goal, Rc::clone(places), all_of([&decisive.others[..], &[term]].concat())));
+                aims.push(Aim::new(
+                    goal,
+                    Rc::clone(places),
+                    all_of([&decisive.others[..], &[term]].concat()),
+                ));
             };
             add(Some(Goal::Guard(id, limit)), side.at_limit);
             if let Some((anywhere, well_inside)) = side.further {
@@ -104,15 +114,26 @@ fn sides(test: &Test) -> Vec<SideOfTest> {
         }
     };
     let compared = |operator, offset: i64| {
-        Term::binary(operator, Term::clone(left), Term::binary(Operator::Add, Term::clone(right), Term::Constant(offset)))
+        Term::binary(
+            operator,
+            Term::clone(left),
+            Term::binary(Operator::Add, Term::clone(right), Term::Constant(offset)),
+        )
     };
     let has_two_sides = matches!(operator, Operator::Equal | Operator::Unequal);
     let on_it = operator.holds_for(Ordering::Equal);
     let mut sides = Vec::new();
     if has_two_sides {
-        sides.push(SideOfTest { holds: on_it, side: Side::At, at_limit: compared(Operator::Equal, 0), further: None });
+        sides.push(SideOfTest {
+            holds: on_it,
+            side: Side::At,
+            at_limit: compared(Operator::Equal, 0),
+            further: None,
+        });
     }
-    for (order, sign, beyond) in [(Ordering::Less, -1, Operator::AtMost), (Ordering::Greater, 1, Operator::AtLeast)] {
+    for (order, sign, beyond) in
+        [(Ordering::Less, -1, Operator::AtMost), (Ordering::Greater, 1, Operator::AtLeast)]
+    {
         let holds = operator.holds_for(order);
         let nearest = if holds == on_it { 0 } else { sign };
         sides.push(SideOfTest {
@@ -202,9 +223,14 @@ pub(super) fn values(subject: &Subject<'_>) -> Vec<Aim> {
         let (low, high) = (model[array.first].low, model[array.first].high);
         for value in [low, high].into_iter().filter(|_| low < high) {
             let condition = Rc::new(any_of(elements(array).map(|element| equal(element, value)).collect()));
-            for (&(node, action), transitions) in by_node.iter().take(MOST_VALUE_GOALS.saturating_sub(aims.len())) {
+            for (&(node, action), transitions) in
+                by_node.iter().take(MOST_VALUE_GOALS.saturating_sub(aims.len()))
+            {
                 let goal = Some(Goal::Extreme(action, node, array.first, value));
-                aims.push(Aim { condition: Rc::clone(&condition), ..Aim::new(goal, places(transitions.iter().copied()), TRUE) });
+                aims.push(Aim {
+                    condition: Rc::clone(&condition),
+                    ..Aim::new(goal, places(transitions.iter().copied()), TRUE)
+                });
             }
         }
     }
@@ -247,7 +273,9 @@ pub(super) fn errors(model: &Model) -> Vec<Aim> {
         if let Guard::If(condition) = &model[id].guard {
             let mut conditions = Vec::new();
             add_hazards(&condition.term, &mut conditions);
-            aims.extend(conditions.into_iter().map(|condition| Aim::new(None, places(model.rivals(id)), condition)));
+            aims.extend(
+                conditions.into_iter().map(|condition| Aim::new(None, places(model.rivals(id)), condition)),
+            );
         }
     }
     for node in model.node_ids().filter(|&node| model[node].kind == NodeKind::Decision) {
@@ -261,13 +289,18 @@ pub(super) fn errors(model: &Model) -> Vec<Aim> {
 }
 
 fn outside(term: &Term, low: i64, high: i64) -> [Term; 2] {
-    [(Operator::Less, low), (Operator::Greater, high)].map(|(operator, end)| Term::binary(operator, term.clone(), Term::Constant(end)))
+    [(Operator::Less, low), (Operator::Greater, high)]
+        .map(|(operator, end)| Term::binary(operator, term.clone(), Term::Constant(end)))
 }
 
 fn add_hazards(term: &Term, conditions: &mut Vec<Term>) {
     term.visit(&mut |part| match part {
-        Term::Element(Element { array, index, .. }) => conditions.extend(outside(index, 0, array.length as i64 - 1)),
-        Term::Binary(Operator::Divide | Operator::Remainder, _, divisor) => conditions.push(equal(Term::clone(divisor), 0)),
+        Term::Element(Element { array, index, .. }) => {
+            conditions.extend(outside(index, 0, array.length as i64 - 1))
+        }
+        Term::Binary(Operator::Divide | Operator::Remainder, _, divisor) => {
+            conditions.push(equal(Term::clone(divisor), 0))
+        }
         _ => {}
     });
 }

@@ -37,7 +37,9 @@ pub(super) fn open(model: &Model, id: TransitionId) -> Term {
     match &model[id].guard {
         Guard::Always => TRUE,
         Guard::If(condition) => condition.term.clone(),
-        Guard::Else => not(any_of(model.rivals(id).filter(|&rival| rival != id).map(|rival| open(model, rival)).collect())),
+        Guard::Else => not(any_of(
+            model.rivals(id).filter(|&rival| rival != id).map(|rival| open(model, rival)).collect(),
+        )),
     }
 }
 
@@ -60,7 +62,9 @@ fn add_decisive(condition: &Condition, logic: &Logic, around: Decisive, found: &
     match logic {
         // Tests are numbered from left to right.
         Logic::Test(_) => found.push(around),
-        Logic::Not(inner) => add_decisive(condition, inner, Decisive { is_negated: !around.is_negated, ..around }, found),
+        Logic::Not(inner) => {
+            add_decisive(condition, inner, Decisive { is_negated: !around.is_negated, ..around }, found)
+        }
         Logic::And(left, right) | Logic::Or(left, right) => {
             for (own, other) in [(left, right), (right, left)] {
                 let other = term_of(condition, other);
@@ -95,7 +99,9 @@ pub(super) fn gap(term: &Term, cells: &[i64], wanted: bool) -> u64 {
                 left.min(gap(right, cells, wanted))
             }
         }
-        Term::Binary(Operator::Equal, inner, zero) if matches!(**zero, Term::Constant(0)) && is_logical(inner) => {
+        Term::Binary(Operator::Equal, inner, zero)
+            if matches!(**zero, Term::Constant(0)) && is_logical(inner) =>
+        {
             gap(inner, cells, !wanted)
         }
         Term::Binary(operator, left, right) if operator.compares() => {

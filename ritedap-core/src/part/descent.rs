@@ -94,11 +94,19 @@ impl Descent<'_> {
         candidates
     }
 
-    fn follow_slope(&mut self, position: usize, domain: &Domain, best: &mut Score, score: &mut dyn FnMut(&[i64]) -> Score) {
+    fn follow_slope(
+        &mut self,
+        position: usize,
+        domain: &Domain,
+        best: &mut Score,
+        score: &mut dyn FnMut(&[i64]) -> Score,
+    ) {
         let mut direction = 1i128;
         let mut has_turned = false;
         for _ in 0..MOST_JUMPS {
-            let moved = |from: i64, by: i128| (i128::from(from) + by).clamp(domain.low.into(), domain.high.into()) as i64;
+            let moved = |from: i64, by: i128| {
+                (i128::from(from) + by).clamp(domain.low.into(), domain.high.into()) as i64
+            };
             let before = *best;
             if !self.try_value(position, moved(self.values[position], direction), best, score) {
                 if has_turned {
@@ -111,14 +119,22 @@ impl Descent<'_> {
             let slope = if before.exits == best.exits { before.gap - best.gap } else { 1 };
             let from = self.values[position];
             let mut jump = moved(from, direction * i128::from(best.gap / slope)).abs_diff(from);
-            while jump > 0 && !self.try_value(position, moved(from, direction * i128::from(jump)), best, score) {
+            while jump > 0
+                && !self.try_value(position, moved(from, direction * i128::from(jump)), best, score)
+            {
                 jump /= 2;
             }
         }
     }
 
     /// Keeps a value if it is better, and says whether it is.
-    fn try_value(&mut self, position: usize, value: i64, best: &mut Score, score: &mut dyn FnMut(&[i64]) -> Score) -> bool {
+    fn try_value(
+        &mut self,
+        position: usize,
+        value: i64,
+        best: &mut Score,
+        score: &mut dyn FnMut(&[i64]) -> Score,
+    ) -> bool {
         if *best == Score::MET || value == self.values[position] {
             return false;
         }

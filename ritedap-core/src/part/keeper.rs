@@ -6,10 +6,10 @@ use super::conditions::TRUE;
 use super::search::{Found, Patience, Search};
 use super::stepper::{Misstep, Move, Place, Point, Stepper};
 use super::way::Way;
-use crate::{Map, Set};
 use crate::explore::{Part, Subject};
 use crate::model::{Target, TransitionId};
 use crate::solve::Setting;
+use crate::{Map, Set};
 
 /// The work after which all that is left stays unreached. It is the same for the macro and the command line.
 const MOST_WORK: u64 = 1_500_000;
@@ -63,9 +63,9 @@ impl<'s> Keeper<'s> {
             part: Part::default(),
             points: Vec::new(),
             taken: Vec::from_iter(subject.model.transition_ids().map(|_| Vec::new())),
-taken_by_argument: Map::default(),
-first_after: vec![None; subject.model.transitions.len()],
-trail: Vec::new(),
+            taken_by_argument: Map::default(),
+            first_after: vec![None; subject.model.transitions.len()],
+            trail: Vec::new(),
             can_finish: Set::default(),
             has_error: false,
         }
@@ -85,7 +85,14 @@ trail: Vec::new(),
     }
 
     /// Searches from some points, and keeps what it finds. Returns the point after the way's transition.
-    pub fn reach(&mut self, origins: &[&Point], place: Place, condition: &Term, fixed: &[Setting], patience: Patience) -> Option<Point> {
+    pub fn reach(
+        &mut self,
+        origins: &[&Point],
+        place: Place,
+        condition: &Term,
+        fixed: &[Setting],
+        patience: Patience,
+    ) -> Option<Point> {
         let way = Way::new(&mut self.stepper, place, condition, fixed);
         let found = Search::new(&mut self.stepper, &way).start_at(origins).run(patience)?;
         self.keep_finished(&found)
@@ -187,7 +194,10 @@ trail: Vec::new(),
     /// The transitions that pass a waypoint, within `avoid`.
     pub fn passing(&self, target: &Target) -> Vec<TransitionId> {
         let model = self.stepper.subject.model;
-        model.transition_ids().filter(|&id| target.is_passed(model, Some(id)) && !self.stepper.is_avoided[id]).collect()
+        model
+            .transition_ids()
+            .filter(|&id| target.is_passed(model, Some(id)) && !self.stepper.is_avoided[id])
+            .collect()
     }
 
     /// Puts the places first that control flow gets to soonest from a point.
@@ -222,7 +232,11 @@ trail: Vec::new(),
             for setting in step.arguments.iter().copied().enumerate() {
                 self.taken_by_argument.entry((id, setting)).or_default().push(self.taken[id].len());
             }
-            self.taken[id].push(Taken { state: bound.state, arguments: step.arguments.clone(), link: point.trail });
+            self.taken[id].push(Taken {
+                state: bound.state,
+                arguments: step.arguments.clone(),
+                link: point.trail,
+            });
             is_faulty = !matches!(self.stepper.try_take(&mut point, step), Ok(true));
             if is_faulty {
                 break;
@@ -275,7 +289,11 @@ trail: Vec::new(),
     }
 
     /// Those of some moves that are open in turn, if they run into an error.
-    fn moves_to_error<'m>(&mut self, start: &Point, moves: impl Iterator<Item = &'m Move>) -> Option<Vec<Move>> {
+    fn moves_to_error<'m>(
+        &mut self,
+        start: &Point,
+        moves: impl Iterator<Item = &'m Move>,
+    ) -> Option<Vec<Move>> {
         let mut point = start.clone();
         let mut taken = Vec::new();
         for step in moves {

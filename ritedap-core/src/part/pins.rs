@@ -28,7 +28,9 @@ impl Starts<'_, '_> {
 
     fn keep_trace(&mut self, trace: &Trace) {
         let keeper = &mut *self.keeper;
-        let moves = trace.moves(keeper.stepper.program).map(|(choice, values)| Move { choice, arguments: values.to_vec() });
+        let moves = trace
+            .moves(keeper.stepper.program)
+            .map(|(choice, values)| Move { choice, arguments: values.to_vec() });
         let found = Found { moves: moves.collect(), origin: keeper.stepper.start(&trace.inputs) };
         if !keeper.has_error && keeper.keep_finished(&found).is_none() {
             keeper.keep_unrestricted(&found);
@@ -40,7 +42,8 @@ impl Starts<'_, '_> {
         if let Some(trace) = spelled_out(self.keeper.stepper.program, pin) {
             return self.keep_trace(&trace);
         }
-        let position = |variable: usize| model.variables[..variable].iter().filter(|each| each.first.is_none()).count();
+        let position =
+            |variable: usize| model.variables[..variable].iter().filter(|each| each.first.is_none()).count();
         let fixed = Vec::from_iter(pin.inputs.iter().map(|&(input, value)| (position(input.index()), value)));
         for _ in 0..ATTEMPTS {
             if let Some(found) = self.follow(pin, &fixed)
@@ -62,7 +65,10 @@ impl Starts<'_, '_> {
         for target in &pin.targets {
             // Arriving somewhere is passed with the transition before it, but only once.
             if std::mem::replace(&mut last, Some(None)).is_none_or(|taken| taken.is_some())
-                && target.is_reached(model, whole.moves.last().map(|step| self.keeper.stepper.transition(step.choice.exit)))
+                && target.is_reached(
+                    model,
+                    whole.moves.last().map(|step| self.keeper.stepper.transition(step.choice.exit)),
+                )
             {
                 continue;
             }
@@ -94,7 +100,11 @@ impl Starts<'_, '_> {
             let own_inputs = keeper.stepper.inputs(from);
             let way = Way::new(&mut keeper.stepper, place, &TRUE, &arguments);
             let search = Search::new(&mut keeper.stepper, &way);
-            let search = if from.depth == 0 { search.start_with_inputs(own_inputs, inputs) } else { search.start_at(&[from]) };
+            let search = if from.depth == 0 {
+                search.start_with_inputs(own_inputs, inputs)
+            } else {
+                search.start_at(&[from])
+            };
             best = best.into_iter().chain(search.run(patience)).min_by_key(|found| found.moves.len());
         }
         best

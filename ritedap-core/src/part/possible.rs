@@ -39,10 +39,13 @@ impl Prover {
             term.cells_read(&mut |cells| is_lasting &= !is_written[cells].contains(&true));
             is_lasting
         };
-        let assumptions = program.assumptions.iter().map(|each| &each.term).filter(is_lasting).cloned().collect();
+        let assumptions =
+            program.assumptions.iter().map(|each| &each.term).filter(is_lasting).cloned().collect();
         Self {
             solver: Solver::new(domains(program, &is_written)),
-            input_cells: (0..is_written.len()).filter(|&cell| program.variables[cell].first.is_none()).collect(),
+            input_cells: (0..is_written.len())
+                .filter(|&cell| program.variables[cell].first.is_none())
+                .collect(),
             assumptions,
             is_written,
             within_reach: Map::default(),
@@ -52,7 +55,9 @@ impl Prover {
 
     /// Whether an aim may be met at one of its places. `false` is a proof.
     pub fn may_meet(&mut self, stepper: &mut Stepper<'_>, aim: &Aim, place: Place) -> bool {
-        let Place::Transition(id) = place else { return self.may_hold(stepper, None, Term::clone(&aim.condition), &[]) };
+        let Place::Transition(id) = place else {
+            return self.may_hold(stepper, None, Term::clone(&aim.condition), &[]);
+        };
         for &(position, value) in &aim.inputs {
             if !self.is_within_reach(stepper, (self.input_cells[position], value), id) {
                 return false;
@@ -68,18 +73,29 @@ impl Prover {
     }
 
     /// `arguments` are positions among those of the transition's action.
-    fn may_hold(&self, stepper: &mut Stepper<'_>, id: Option<TransitionId>, condition: Term, arguments: &[Setting]) -> bool {
+    fn may_hold(
+        &self,
+        stepper: &mut Stepper<'_>,
+        id: Option<TransitionId>,
+        condition: Term,
+        arguments: &[Setting],
+    ) -> bool {
         let program = stepper.program;
         let mut conditions = vec![condition];
         let mut fixed = Vec::new();
         if let Some(action) = id.and_then(|id| program.transitions[id].action) {
             let own = &program.actions[action].arguments;
-            fixed.extend(arguments.iter().filter_map(|&(position, value)| Some((own[position].cell?, value))));
+            fixed
+                .extend(arguments.iter().filter_map(|&(position, value)| Some((own[position].cell?, value))));
             // A cell has the values of all arguments that share it.
             for argument in own {
                 let Some(cell) = argument.cell else { continue };
-                let within = |operator, end| Term::binary(operator, Term::Argument(cell), Term::Constant(end));
-                conditions.extend([within(Operator::AtLeast, argument.domain.low), within(Operator::AtMost, argument.domain.high)]);
+                let within =
+                    |operator, end| Term::binary(operator, Term::Argument(cell), Term::Constant(end));
+                conditions.extend([
+                    within(Operator::AtLeast, argument.domain.low),
+                    within(Operator::AtMost, argument.domain.high),
+                ]);
             }
         }
         conditions.extend(self.assumptions.iter().cloned());
@@ -146,7 +162,9 @@ impl Prover {
             for (slip, term) in slipped_guards(condition).into_iter().filter(|_| has_outputs) {
                 let shuts = all_of(vec![condition.term.clone(), not(term.clone())]);
                 let opens = all_of(vec![is_tried.clone(), not(condition.term.clone()), term]);
-                if !self.may_hold(stepper, Some(id), shuts, &[]) && !self.may_hold(stepper, Some(id), opens, &[]) {
+                if !self.may_hold(stepper, Some(id), shuts, &[])
+                    && !self.may_hold(stepper, Some(id), opens, &[])
+                {
                     void.insert(Goal::GuardSlip(id, slip));
                 }
             }

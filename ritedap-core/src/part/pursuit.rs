@@ -51,7 +51,16 @@ pub(super) struct Pursuit<'k, 's> {
 impl<'k, 's> Pursuit<'k, 's> {
     pub fn new(starts: Starts<'k, 's>) -> Self {
         let prover = Prover::new(&starts.keeper.stepper);
-        Self { starts, prover, rows: Vec::new(), chain: None, last_depth: 0, left: Vec::new(), failing: 0, failing_broadly: 0 }
+        Self {
+            starts,
+            prover,
+            rows: Vec::new(),
+            chain: None,
+            last_depth: 0,
+            left: Vec::new(),
+            failing: 0,
+            failing_broadly: 0,
+        }
     }
 
     pub fn pursue(&mut self, aims: Vec<Aim>) {
@@ -60,7 +69,12 @@ impl<'k, 's> Pursuit<'k, 's> {
                 self.left.push(aim);
             } else if !self.is_met(&aim) && self.search_at_once(&aim).is_none() {
                 let stepper = &mut self.starts.keeper.stepper;
-                aim.places = aim.places.iter().copied().filter(|&place| self.prover.may_meet(stepper, &aim, place)).collect();
+                aim.places = aim
+                    .places
+                    .iter()
+                    .copied()
+                    .filter(|&place| self.prover.may_meet(stepper, &aim, place))
+                    .collect();
                 if !aim.places.is_empty() && self.search(&aim, false).is_none() {
                     self.left.push(aim);
                 }
@@ -86,7 +100,8 @@ impl<'k, 's> Pursuit<'k, 's> {
         loop {
             let (before, aims) = (self.left.len(), std::mem::take(&mut self.left));
             for aim in aims.into_iter().filter(|aim| aim.goal.is_some()) {
-                if self.starts.keeper.is_spent() || (!self.is_met(&aim) && self.search(&aim, true).is_none()) {
+                if self.starts.keeper.is_spent() || (!self.is_met(&aim) && self.search(&aim, true).is_none())
+                {
                     self.left.push(aim);
                 }
             }
@@ -123,10 +138,19 @@ impl<'k, 's> Pursuit<'k, 's> {
 
     /// Meets an aim from the end of the chain, if that takes no search. Most do, and need no proof that they can.
     fn search_at_once(&mut self, aim: &Aim) -> Option<Point> {
-        let origin = self.chain.clone().filter(|end| aim.places.len() <= MOST_PLACES && self.has_inputs(end, aim))?;
+        let origin =
+            self.chain.clone().filter(|end| aim.places.len() <= MOST_PLACES && self.has_inputs(end, aim))?;
         let keeper = &mut *self.starts.keeper;
-        let mut places = aim.places.iter().filter(|&&place| !keeper.is_avoided(place)).copied().collect::<Vec<_>>().into_iter();
-        let end = places.find_map(|place| keeper.reach(&[&origin], place, &aim.condition, &aim.arguments, keeper.patience(0, false)))?;
+        let mut places = aim
+            .places
+            .iter()
+            .filter(|&&place| !keeper.is_avoided(place))
+            .copied()
+            .collect::<Vec<_>>()
+            .into_iter();
+        let end = places.find_map(|place| {
+            keeper.reach(&[&origin], place, &aim.condition, &aim.arguments, keeper.patience(0, false))
+        })?;
         self.go_on_from(end.clone(), origin.depth);
         Some(end)
     }
@@ -138,11 +162,13 @@ impl<'k, 's> Pursuit<'k, 's> {
         if keeper.is_spent() || (is_broad && self.failing_broadly > MOST_FAILING_BROADLY) {
             return None;
         }
-        let mut places = Vec::from_iter(aim.places.iter().copied().filter(|&place| !keeper.is_avoided(place)));
+        let mut places =
+            Vec::from_iter(aim.places.iter().copied().filter(|&place| !keeper.is_avoided(place)));
         if let Some(point) = self.chain.as_ref().or(self.rows.first()) {
             keeper.sort_by_distance(point, &mut places);
         }
-        let found = places.into_iter().take(MOST_PLACES).find_map(|place| self.search_place(aim, place, is_broad));
+        let found =
+            places.into_iter().take(MOST_PLACES).find_map(|place| self.search_place(aim, place, is_broad));
         if found.is_none() {
             let spent = self.starts.keeper.stepper.work - first_work;
             *(if is_broad { &mut self.failing_broadly } else { &mut self.failing }) += spent;
@@ -156,7 +182,8 @@ impl<'k, 's> Pursuit<'k, 's> {
         if is_broad {
             attempts.push((self.sample(&self.starts.keeper.points, aim, MOST_POINTS), BROAD));
         } else {
-            attempts.push((self.sample(self.chain.as_slice(), aim, 1), if is_tired { 0 } else { FROM_CHAIN }));
+            attempts
+                .push((self.sample(self.chain.as_slice(), aim, 1), if is_tired { 0 } else { FROM_CHAIN }));
             attempts.push((self.sample(&self.rows, aim, MOST_ROWS), if is_tired { 1 } else { FROM_START }));
         }
         let way = Way::new(&mut self.starts.keeper.stepper, place, &aim.condition, &aim.arguments);
@@ -170,7 +197,8 @@ impl<'k, 's> Pursuit<'k, 's> {
             let keeper = &mut *self.starts.keeper;
             let mut patience = keeper.patience(expansions, is_broad);
             if is_broad {
-                patience.last_work = patience.last_work.min(keeper.stepper.work + MOST_FAILING_BROADLY / BROAD_SHARES);
+                patience.last_work =
+                    patience.last_work.min(keeper.stepper.work + MOST_FAILING_BROADLY / BROAD_SHARES);
             }
             let search = Search::new(&mut keeper.stepper, &way);
             let search = match &origins {
@@ -201,7 +229,9 @@ impl<'k, 's> Pursuit<'k, 's> {
     /// Up to `most` of some points that have an aim's inputs, evenly spread.
     fn sample(&self, points: &[Point], aim: &Aim, most: usize) -> Option<Vec<Point>> {
         let fitting = Vec::from_iter(points.iter().filter(|point| self.has_inputs(point, aim)));
-        Some(fitting.iter().step_by(fitting.len().div_ceil(most).max(1)).map(|&point| point.clone()).collect())
+        Some(
+            fitting.iter().step_by(fitting.len().div_ceil(most).max(1)).map(|&point| point.clone()).collect(),
+        )
     }
 
     fn has_inputs(&self, point: &Point, aim: &Aim) -> bool {

@@ -64,7 +64,15 @@ pub(super) struct Search<'a, 's> {
 
 impl<'a, 's> Search<'a, 's> {
     pub fn new(stepper: &'a mut Stepper<'s>, way: &'a Way<'a>) -> Self {
-        Self { stepper, way, nodes: Vec::new(), queue: BinaryHeap::new(), seen: Set::default(), best: Score::NEVER, found: None }
+        Self {
+            stepper,
+            way,
+            nodes: Vec::new(),
+            queue: BinaryHeap::new(),
+            seen: Set::default(),
+            best: Score::NEVER,
+            found: None,
+        }
     }
 
     /// Lets it start at any of these points. Of equally good ones it takes the first.
@@ -93,7 +101,8 @@ impl<'a, 's> Search<'a, 's> {
         let mut descent = self.descent(inputs, domains, own, &[]);
         let score = descent.run(&mut |values| {
             let mut start = self.stepper.start(&values[..count]);
-            let gaps = program.assumptions.iter().map(|assumption| gap(&assumption.term, start.state.cells(), true));
+            let gaps =
+                program.assumptions.iter().map(|assumption| gap(&assumption.term, start.state.cells(), true));
             match gaps.fold(0, u64::saturating_add) {
                 0 => way.roll(self.stepper, &mut start, &values[count..], &mut Vec::new()),
                 gap => Score::illegal(gap),
@@ -142,7 +151,8 @@ impl<'a, 's> Search<'a, 's> {
         let point = self.nodes[parent].point.clone();
         for exit in self.stepper.exits(&point.state) {
             let own = self.stepper.program.exits[exit];
-            let changes_nothing = own.from == own.to && self.stepper.program.transitions[own.transition].effects.is_empty();
+            let changes_nothing =
+                own.from == own.to && self.stepper.program.transitions[own.transition].effects.is_empty();
             if self.found.is_none() && !changes_nothing {
                 self.follow(parent, &point, exit);
             }
@@ -206,7 +216,14 @@ impl<'a, 's> Search<'a, 's> {
         self.best = self.best.min(score);
         let generation = parent.map_or(0, |parent| self.nodes[parent].generation + 1);
         let own = self.nodes.len();
-        self.nodes.push(Node { point, parent, moves, values: values.clone(), generation, is_expanded: false });
+        self.nodes.push(Node {
+            point,
+            parent,
+            moves,
+            values: values.clone(),
+            generation,
+            is_expanded: false,
+        });
         if score == Score::MET {
             return self.finish(own, rolled);
         }
@@ -214,7 +231,14 @@ impl<'a, 's> Search<'a, 's> {
         self.queue.push(Reverse((score, generation + usize::from(!rolled.is_empty()), own)));
         if !rolled.is_empty() && self.seen.insert((end.state.clone(), end.shadow.clone())) {
             self.queue.push(Reverse((score, generation, own + 1)));
-            self.nodes.push(Node { point: end, parent: Some(own), moves: rolled, values, generation, is_expanded: false });
+            self.nodes.push(Node {
+                point: end,
+                parent: Some(own),
+                moves: rolled,
+                values,
+                generation,
+                is_expanded: false,
+            });
         }
     }
 
@@ -235,7 +259,8 @@ impl<'a, 's> Search<'a, 's> {
         for argument in &self.way.arguments {
             let domain = &argument.domain;
             // Small amounts leave room for the steps that follow.
-            let reach = if domain.is_wide() { domain.last_position().isqrt() } else { domain.last_position() };
+            let reach =
+                if domain.is_wide() { domain.last_position().isqrt() } else { domain.last_position() };
             let random = domain.value_at(rng.next_u64() % (reach + 1));
             let used = recent.get(rng.below(2 * recent.len() + 1)).filter(|&&value| domain.contains(value));
             values.push(used.copied().unwrap_or(random));
@@ -257,7 +282,13 @@ impl<'a, 's> Search<'a, 's> {
     }
 
     /// A descent on some values, and after them on `own` values for the way's arguments.
-    fn descent<'d>(&mut self, mut values: Vec<i64>, mut domains: Vec<Option<&'d Domain>>, own: Vec<i64>, hints: &'d [i64]) -> Descent<'d>
+    fn descent<'d>(
+        &mut self,
+        mut values: Vec<i64>,
+        mut domains: Vec<Option<&'d Domain>>,
+        own: Vec<i64>,
+        hints: &'d [i64],
+    ) -> Descent<'d>
     where
         'a: 'd,
     {

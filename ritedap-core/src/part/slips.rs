@@ -22,7 +22,9 @@ impl Pursuit<'_, '_> {
     pub fn reveal_effects(&mut self, void: &Set<Goal>) {
         let model = self.starts.keeper.stepper.subject.model;
         let is_behind_a_guard = variables_behind_guards(model);
-        for id in model.transition_ids().filter(|&id| !self.starts.keeper.taken[id].is_empty()).collect::<Vec<_>>() {
+        for id in
+            model.transition_ids().filter(|&id| !self.starts.keeper.taken[id].is_empty()).collect::<Vec<_>>()
+        {
             for (position, assignment) in model[id].effects.iter().enumerate() {
                 if void.contains(&Goal::Assignment(id, position)) {
                     continue;
@@ -54,11 +56,14 @@ impl Pursuit<'_, '_> {
         let model = keeper.stepper.subject.model;
         let reads_it = |guarded: &TransitionId| {
             let mut reads = false;
-            keeper.stepper.opens[*guarded].cells_read(&mut |cells| reads |= cells.start < written.end && written.start < cells.end);
+            keeper.stepper.opens[*guarded]
+                .cells_read(&mut |cells| reads |= cells.start < written.end && written.start < cells.end);
             reads
         };
-        let is_guarded = |&id: &TransitionId| keeper.stepper.opens[id] != TRUE && !keeper.stepper.is_avoided[id];
-        let (mut guarded, others): (Vec<_>, Vec<_>) = model.transition_ids().filter(is_guarded).partition(reads_it);
+        let is_guarded =
+            |&id: &TransitionId| keeper.stepper.opens[id] != TRUE && !keeper.stepper.is_avoided[id];
+        let (mut guarded, others): (Vec<_>, Vec<_>) =
+            model.transition_ids().filter(is_guarded).partition(reads_it);
         if guarded.is_empty() {
             guarded = others;
         }
@@ -75,7 +80,8 @@ impl Pursuit<'_, '_> {
         for expansions in [0, EXPANSIONS] {
             for &place in places.iter().take(if expansions == 0 { 4 * MOST_GUARDS } else { MOST_GUARDS }) {
                 if revealed.is_none() && !keeper.is_spent() {
-                    revealed = keeper.reach(&[&origin], place, &TRUE, &[], keeper.patience(expansions, is_broad));
+                    revealed =
+                        keeper.reach(&[&origin], place, &TRUE, &[], keeper.patience(expansions, is_broad));
                 }
             }
         }
@@ -108,7 +114,10 @@ impl Pursuit<'_, '_> {
             let keeper = &mut *self.starts.keeper;
             let mut moves = Vec::new();
             if !keeper.is_spent()
-                && !matches!(keeper.stepper.take_first_open(&mut origin.clone(), &[exit], &mut moves), Ok(false))
+                && !matches!(
+                    keeper.stepper.take_first_open(&mut origin.clone(), &[exit], &mut moves),
+                    Ok(false)
+                )
                 && let Some(after) = keeper.keep_finished(&Found { origin: origin.clone(), moves })
             {
                 self.fan_out_from(&after, depth - 1);

@@ -40,7 +40,9 @@ impl<'k, 's> Starts<'k, 's> {
         Self {
             solver: Solver::new(program.variables.iter().map(|variable| variable.domain.clone()).collect()),
             assumptions: all_of(program.assumptions.iter().map(|each| each.term.clone()).collect()),
-            cells: (0..program.variables.len()).filter(|&cell| program.variables[cell].first.is_none()).collect(),
+            cells: (0..program.variables.len())
+                .filter(|&cell| program.variables[cell].first.is_none())
+                .collect(),
             is_restricted: !needs.avoid.is_empty() || !needs.through.is_empty(),
             can_finish: Map::default(),
             keeper,

@@ -91,7 +91,14 @@ impl<'s> Stepper<'s> {
     pub fn start(&mut self, inputs: &[i64]) -> Point {
         self.work += self.step_cost;
         let passed = passed_by(self.subject, None);
-        Point { state: self.program.start(inputs), shadow: None, passed, depth: 0, recent: Vec::new(), trail: 0 }
+        Point {
+            state: self.program.start(inputs),
+            shadow: None,
+            passed,
+            depth: 0,
+            recent: Vec::new(),
+            trail: 0,
+        }
     }
 
     /// The inputs of a point that has not moved.
@@ -206,7 +213,8 @@ impl<'s> Stepper<'s> {
                     && program.sites[site].exits.iter().any(|&exit| program.exits[exit].transition == id)
             }
         };
-        let distances = Rc::<[u32]>::from(program.distances(is_goal, |exit| !self.is_avoided[exit.transition]));
+        let distances =
+            Rc::<[u32]>::from(program.distances(is_goal, |exit| !self.is_avoided[exit.transition]));
         self.distances.insert(place, Rc::clone(&distances));
         distances
     }
@@ -215,7 +223,9 @@ impl<'s> Stepper<'s> {
     pub fn random_arguments(&mut self, exit: ExitId, recent: &[i64]) -> Vec<i64> {
         let Some(action) = self.action(exit) else { return Vec::new() };
         let mut arguments = Vec::new();
-        for (argument, keys) in self.program.arguments(exit).iter().zip(&self.subject.key_values.arguments[action].values) {
+        for (argument, keys) in
+            self.program.arguments(exit).iter().zip(&self.subject.key_values.arguments[action].values)
+        {
             let other = match self.rng.below(8) {
                 0..3 if !recent.is_empty() => Some(recent[self.rng.below(recent.len())]),
                 3 => argument.domain.low.checked_add(self.rng.below(3) as i64),
@@ -250,10 +260,18 @@ impl<'s> Stepper<'s> {
     }
 
     /// Takes the first of some exits that is open with a few random arguments, and says whether one is.
-    pub fn take_first_open(&mut self, point: &mut Point, exits: &[ExitId], moves: &mut Vec<Move>) -> Result<bool, Misstep> {
+    pub fn take_first_open(
+        &mut self,
+        point: &mut Point,
+        exits: &[ExitId],
+        moves: &mut Vec<Move>,
+    ) -> Result<bool, Misstep> {
         for &exit in exits {
             for _ in 0..if self.program.arguments(exit).is_empty() { 1 } else { 3 } {
-                moves.push(Move { choice: Choice::new(exit), arguments: self.random_arguments(exit, &point.recent) });
+                moves.push(Move {
+                    choice: Choice::new(exit),
+                    arguments: self.random_arguments(exit, &point.recent),
+                });
                 if self.try_take(point, &moves[moves.len() - 1])? {
                     return Ok(true);
                 }

@@ -33,7 +33,12 @@ enum Next {
 }
 
 impl<'w> Way<'w> {
-    pub fn new<'s: 'w>(stepper: &mut Stepper<'s>, place: Place, condition: &'w Term, fixed: &'w [Setting]) -> Self {
+    pub fn new<'s: 'w>(
+        stepper: &mut Stepper<'s>,
+        place: Place,
+        condition: &'w Term,
+        fixed: &'w [Setting],
+    ) -> Self {
         let program = stepper.program;
         let mut arguments = Vec::new();
         if let Place::Transition(id) = place
@@ -44,13 +49,16 @@ impl<'w> Way<'w> {
         if program.kind == Kind::Activity && program.argument_cells > 0 {
             let is_read = |argument: &Argument| {
                 let Some(cell) = argument.cell else { return false };
-                condition.reads(cell) || matches!(place, Place::Transition(id) if stepper.opens[id].reads(cell))
+                condition.reads(cell)
+                    || matches!(place, Place::Transition(id) if stepper.opens[id].reads(cell))
             };
             let all = program.actions.iter().flat_map(|action| &action.arguments);
-            let (read, others): (Vec<_>, Vec<_>) = all.filter(|each| each.cell.is_some()).partition(|each| is_read(each));
+            let (read, others): (Vec<_>, Vec<_>) =
+                all.filter(|each| each.cell.is_some()).partition(|each| is_read(each));
             let most = arguments.len() + MOST_OTHER_ARGUMENTS;
             for argument in read.into_iter().chain(others) {
-                if arguments.len() < most && arguments.iter().all(|own: &&Argument| !is_alike(own, argument)) {
+                if arguments.len() < most && arguments.iter().all(|own: &&Argument| !is_alike(own, argument))
+                {
                     arguments.push(argument);
                 }
             }
@@ -60,7 +68,13 @@ impl<'w> Way<'w> {
 
     /// Moves a point towards the place, with `values` for [`Self::arguments`]. An error of the model counts as met,
     /// since it ends every search.
-    pub fn roll(&self, stepper: &mut Stepper<'_>, point: &mut Point, values: &[i64], moves: &mut Vec<Move>) -> Score {
+    pub fn roll(
+        &self,
+        stepper: &mut Stepper<'_>,
+        point: &mut Point,
+        values: &[i64],
+        moves: &mut Vec<Move>,
+    ) -> Score {
         let mut roll = || loop {
             if let Some(score) = self.arrive(stepper, point, values, moves)? {
                 return Ok(score);
@@ -124,14 +138,23 @@ impl<'w> Way<'w> {
     }
 
     /// An open exit that leads nearer. If there is none, a token that has no part in the way may have to pass first.
-    fn next(&self, stepper: &mut Stepper<'_>, point: &Point, values: &[i64], moves: &mut Vec<Move>) -> Result<Next, Misstep> {
+    fn next(
+        &self,
+        stepper: &mut Stepper<'_>,
+        point: &Point,
+        values: &[i64],
+        moves: &mut Vec<Move>,
+    ) -> Result<Next, Misstep> {
         let program = stepper.program;
         let mut blocked = Score::NEVER;
         let mut aside = None;
         for site in program.movable(&point.state) {
             let distance = self.distances[site.index()];
             let may_go_aside = program.sites[site].role.is_passing()
-                && point.state.tokens().any(|other| other != site && self.distances[other.index()] < distance);
+                && point
+                    .state
+                    .tokens()
+                    .any(|other| other != site && self.distances[other.index()] < distance);
             for &exit in &program.sites[site].exits {
                 let is_nearer = self.distances[program.exits[exit].to.index()] < distance;
                 if !(is_nearer || may_go_aside) || stepper.is_avoided[stepper.transition(exit)] {
@@ -180,5 +203,8 @@ impl<'w> Way<'w> {
 fn is_alike(one: &Argument, other: &Argument) -> bool {
     let (own, others) = (&one.domain, &other.domain);
     std::ptr::eq(one, other)
-        || (own.low == others.low && own.high == others.high && one.name == other.name && own.listed == others.listed)
+        || (own.low == others.low
+            && own.high == others.high
+            && one.name == other.name
+            && own.listed == others.listed)
 }

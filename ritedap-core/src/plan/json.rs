@@ -93,7 +93,7 @@ fn edge(model: &Model, id: TransitionId) -> Edge<'_> {
         to: &model[transition.to].name,
         rule: transition.rule.as_deref(),
         output: transition.output.as_deref(),
-arguments: BTreeMap::new(),
+        arguments: BTreeMap::new(),
     }
 }
 
@@ -106,7 +106,8 @@ fn scenario<'p>(model: &'p Model, planned: &'p Planned<'_>) -> Scenario<'p> {
     let inputs = planned.inputs().map(|(input, value)| (input.name.as_str(), Value::new(&input.ty, value)));
     let path = planned.scenario.moves().map(|(id, values)| {
         let arguments = model[id].action.iter().flat_map(|&action| &model[action].arguments).zip(values);
-        let arguments = arguments.map(|(each, &value)| (each.name.as_str(), Value::new(&each.domain.ty, value)));
+        let arguments =
+            arguments.map(|(each, &value)| (each.name.as_str(), Value::new(&each.domain.ty, value)));
         Edge { arguments: arguments.collect(), ..edge(model, id) }
     });
     Scenario {

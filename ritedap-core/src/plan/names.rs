@@ -132,8 +132,8 @@ fn describe_adds(model: &Model, planned: &Planned<'_>, is_distinctive: &[bool]) 
         Goal::Action(id) => (3, model[id].risk),
         Goal::Transition(_) | Goal::Requirement(_) => (0, Risk::ZERO),
         Goal::Argument(..) => (3, Risk::ZERO),
-Goal::Inputs(_) | Goal::Arguments(..) | Goal::LimitWith(..) => (1, Risk::ZERO),
-Goal::InputInAction(..) | Goal::Extreme(..) | Goal::Target(_) => (1, Risk::ZERO),
+        Goal::Inputs(_) | Goal::Arguments(..) | Goal::LimitWith(..) => (1, Risk::ZERO),
+        Goal::InputInAction(..) | Goal::Extreme(..) | Goal::Target(_) => (1, Risk::ZERO),
         _ => (2, Risk::ZERO),
     };
     match planned.adds.iter().copied().max_by_key(rank) {
@@ -151,7 +151,11 @@ Goal::InputInAction(..) | Goal::Extreme(..) | Goal::Target(_) => (1, Risk::ZERO)
             format!("{} {}", model[action].name, setting.replace('-', "minus "))
         }
         Some(Goal::Arguments(action, values)) => {
-            format!("{} {}", model[action].name, join(values.texts(model, Some(action)), " ").replace('-', "minus "))
+            format!(
+                "{} {}",
+                model[action].name,
+                join(values.texts(model, Some(action)), " ").replace('-', "minus ")
+            )
         }
         Some(Goal::Inside(id, _)) => format!("{} inside limit", describe_transition(model, id)),
         Some(Goal::GuardSlip(id, _)) => format!("{} guard", describe_transition(model, id)),

@@ -48,11 +48,6 @@ impl Solver {
         Self { whole: domains.iter().map(ends).collect(), domains }
     }
 
-    pub(crate) fn set_domain(&mut self, cell: usize, domain: Domain) {
-        self.whole[cell] = ends(&domain);
-        self.domains[cell] = domain;
-    }
-
     /// One evaluation with intervals. `false` proves that the term holds nowhere.
     pub(crate) fn may_hold(&self, term: &Term, fixed: &[Setting]) -> bool {
         let Some(region) = self.region(fixed) else { return false };

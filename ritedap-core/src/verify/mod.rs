@@ -6,12 +6,12 @@ use crate::check::{Checked, check};
 use crate::draft::{Draft, Kind};
 use crate::explore::{ArgumentsId, Exploration, Misstep, Needs, StateGraph, Subject, explore_whole};
 use crate::goal::Verdicts;
-use crate::part::{all_of, choose_part};
-use crate::solve::{Solution, Solver};
 use crate::graph::{ROOT, VertexId};
 use crate::limits::MAX_ERRORS;
 use crate::model::{Guard, Indexing, NodeId, NodeKind, Property, TransitionId, VariableId};
+use crate::part::{all_of, choose_part};
 use crate::pins::check_pins;
+use crate::solve::{Solution, Solver};
 use crate::text::{join, some_of};
 use crate::{Diagnostic, Error, ErrorKind, Limits, Map, Model, Set, Span};
 
@@ -33,14 +33,17 @@ pub(crate) fn verified(model: &Model, needs: &Needs) -> Result<(StateGraph, Verd
             Some(exploration) if !exploration.is_cut_short => exploration,
             _ => {
                 let part;
-(part, verdicts) = choose_part(&subject);
-let exploration = part.explore(&subject);
+                (part, verdicts) = choose_part(&subject);
+                let exploration = part.explore(&subject);
                 Verifier::new(model, &exploration).run()?;
                 exploration
             }
         };
         if exploration.states.graph.exits(ROOT).is_empty() {
-            let message = format!("`{}` is too large to explore whole, and no scenario was found that ends", model.name);
+            let message = format!(
+                "`{}` is too large to explore whole, and no scenario was found that ends",
+                model.name
+            );
             let help = "open a way to `end`, rule out less, or write out one whole scenario as a pin";
             return Err(Error::limit(message, help));
         }
@@ -59,7 +62,8 @@ fn check_assumptions(subject: &Subject<'_>) -> Result<(), Error> {
     if assumptions.is_empty() {
         return Ok(());
     }
-    let solver = Solver::new(subject.program.variables.iter().map(|variable| variable.domain.clone()).collect());
+    let solver =
+        Solver::new(subject.program.variables.iter().map(|variable| variable.domain.clone()).collect());
     let is_impossible = |assumptions: &[Property]| {
         let all = all_of(assumptions.iter().map(|assumption| assumption.term.clone()).collect());
         matches!(solver.solve(&all, &[], &[], MOST_TRIES), Solution::Impossible)
@@ -213,16 +217,24 @@ impl<'v> Verifier<'v> {
         match error {
             StepError::Undefined(id) => {
                 self.blamed_transitions.insert(id);
-                let message = format!("`{}` overflows or divides by zero{}", self.model.arrow(id), self.when(node));
-                let error = Diagnostic::new(self.model[id].span, message, "add a guard that rules these values out");
+                let message =
+                    format!("`{}` overflows or divides by zero{}", self.model.arrow(id), self.when(node));
+                let error =
+                    Diagnostic::new(self.model[id].span, message, "add a guard that rules these values out");
                 self.report(Problem::Undefined, id.index(), with_arguments, error);
             }
             StepError::OutOfBounds { transition, element, index } => {
                 self.blamed_transitions.insert(transition);
                 let Indexing { text, length, span } = &self.model.indices[element];
-                let message = format!("`{text}` is out of bounds: the length is {length}, but the index is {index}");
+                let message =
+                    format!("`{text}` is out of bounds: the length is {length}, but the index is {index}");
                 let help = "test the index first, as in `if i < 4 && slots[i]`, or narrow its range";
-                self.report(Problem::OutOfBounds, element, Witness { node, last }, Diagnostic::new(*span, message, help));
+                self.report(
+                    Problem::OutOfBounds,
+                    element,
+                    Witness { node, last },
+                    Diagnostic::new(*span, message, help),
+                );
             }
             StepError::OutOfRange { transition, effect, variable, value } => {
                 let error = self.out_of_range(transition, effect, variable, value);
@@ -232,7 +244,13 @@ impl<'v> Verifier<'v> {
         }
     }
 
-    fn out_of_range(&mut self, id: TransitionId, effect: usize, variable: VariableId, value: i64) -> Diagnostic {
+    fn out_of_range(
+        &mut self,
+        id: TransitionId,
+        effect: usize,
+        variable: VariableId,
+        value: i64,
+    ) -> Diagnostic {
         let assignment = &self.model[id].effects[effect];
         self.blamed_variables.insert(variable);
         let variable = &self.model[variable];
@@ -242,10 +260,16 @@ impl<'v> Verifier<'v> {
         } else {
             (format!("> {low}"), format!("max({low})"))
         };
-        let message = format!("`{name}` leaves its range {}: `{}` makes it {value}", variable.domain(), assignment.text);
+        let message = format!(
+            "`{name}` leaves its range {}: `{}` makes it {value}",
+            variable.domain(),
+            assignment.text
+        );
         let home = if self.model.kind == Kind::Lts { "the transition" } else { "an outcome that leads here" };
         let help = if variable.array.is_none() && variable.listed.is_empty() {
-            format!("add a guard such as `if {name} {guard}` to {home}, write `{name} = (..).{bound}`, or widen the range")
+            format!(
+                "add a guard such as `if {name} {guard}` to {home}, write `{name} = (..).{bound}`, or widen the range"
+            )
         } else {
             format!("add a guard to {home} that rules this value out, or widen the range")
         };
@@ -263,11 +287,14 @@ impl<'v> Verifier<'v> {
             program.apply_with(&mut state, choice, &mut |_| {});
         }
         let values = self.model.variables.iter().zip(state.values()).enumerate();
-        let read = values.filter(|&(cell, _)| term.reads(cell)).map(|(_, (variable, &value))| variable.setting(value));
+        let read = values
+            .filter(|&(cell, _)| term.reads(cell))
+            .map(|(_, (variable, &value))| variable.setting(value));
         let when = some_of(read, 8);
         let verb = if term.eval(state.cells()).is_none() { "is undefined" } else { "does not hold" };
         let message = format!("`always {text}` {verb}{}{when}", if when.is_empty() { "" } else { " when " });
-        let error = Diagnostic::new(*span, message, "guard the last step of the path, or weaken the condition");
+        let error =
+            Diagnostic::new(*span, message, "guard the last step of the path, or weaken the condition");
         let last = choice.map(|choice| (program.exits[choice.exit].transition, arguments));
         self.report(Problem::Broken, property, Witness { node, last }, error);
     }

@@ -98,7 +98,7 @@ impl Watches {
     ) -> (Self, Vec<Goal>) {
         let mut watches = Self {
             states: Arc::clone(states),
-marks: Arc::clone(marks),
+            marks: Arc::clone(marks),
             first,
             watched: Vec::new(),
             mutants: None,

@@ -6,7 +6,8 @@
 use std::sync::Arc;
 
 use ritedap_machine::{
-    ActionId, Choice, Effect, Event, ExitId, Guard, Kind, Program, SiteId, State, Term, TransitionId, Variable,
+    ActionId, Choice, Effect, Event, ExitId, Guard, Kind, Program, SiteId, State, Term, TransitionId,
+    Variable,
 };
 
 use crate::explore::{ArgumentsId, StateGraph};
@@ -96,14 +97,15 @@ impl Mutants {
         let outputs =
             program.transitions.iter().map(|each| texts.insert_full(each.output.as_deref()).0).collect();
         Self {
-            has_plain_graph: !states.is_part() && program.actions.iter().all(|action| action.arguments.is_empty()),
+            has_plain_graph: !states.is_part()
+                && program.actions.iter().all(|action| action.arguments.is_empty()),
             states,
             program,
             outputs,
             strays: Set::default(),
             moves: Vec::new(),
             with_arguments: Map::default(),
-patched: Map::default(),
+            patched: Map::default(),
             work: 0,
         }
     }
@@ -121,7 +123,8 @@ patched: Map::default(),
         if self.moves.len() <= at.index() || self.moves[at].is_none() {
             self.expand(at);
         }
-        let taken = self.states.graph.edges[edge].transition.expect("no mutant differs before the first step");
+        let taken =
+            self.states.graph.edges[edge].transition.expect("no mutant differs before the first step");
         let action = self.program.transitions[taken].action;
         let arguments = self.states.details[edge].arguments;
         let has_arguments = arguments.index() != ArgumentsId::NONE.index();
