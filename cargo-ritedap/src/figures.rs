@@ -3,7 +3,8 @@
 use std::fmt;
 use std::time::Duration;
 
-use ritedap_core::model::CoveredRisk;
+use ritedap_core::model::{Action, CoveredRisk};
+use ritedap_core::spelling::type_name;
 use ritedap_core::text::{join, one_line};
 use ritedap_core::{Cost, Count, Model, Plan, Planned, Risk, Scenario, TestName};
 use unicode_width::UnicodeWidthStr;
@@ -150,6 +151,42 @@ pub(crate) fn size(count: &Count) -> String {
 pub(crate) fn inputs(scenario: &Scenario<'_>) -> Option<String> {
     let values = join(scenario.inputs().map(|(input, value)| input.setting(value)), ", ");
     (!values.is_empty()).then(|| format!("with {values}"))
+}
+
+/// For each transition of a scenario, its arguments: `(ann, 5)`, or nothing.
+pub(crate) fn arguments(scenario: &Scenario<'_>) -> Vec<String> {
+    let model = scenario.model();
+    let mut texts = Vec::new();
+    for (id, values) in scenario.moves() {
+        let declared = model[id].action.iter().flat_map(|&action| &model[action].arguments);
+        let shown = join(declared.zip(values).map(|(argument, &value)| argument.domain.ty.show(value)), ", ");
+        texts.push(if shown.is_empty() { shown } else { format!("({shown})") });
+    }
+    texts
+}
+
+/// The steps of a scenario, with their arguments: `pay(ann, 5)`.
+pub(crate) fn steps(scenario: &Scenario<'_>) -> Vec<String> {
+    let model = scenario.model();
+    let mut steps = Vec::new();
+    for (id, arguments) in scenario.transitions().zip(arguments(scenario)) {
+        if let Some(action) = model[id].action {
+            steps.push(format!("{}{arguments}", model[action].name));
+        }
+    }
+    steps
+}
+
+/// `(who: Who, amount: 1..=500)`, or nothing for an action with no arguments.
+pub(crate) fn declared_arguments(action: &Action) -> String {
+    if action.arguments.is_empty() {
+        return String::new();
+    }
+    let declared = action.arguments.iter().map(|argument| match &argument.enum_name {
+        Some(name) => format!("{}: {}", argument.name, type_name(name)),
+        None => format!("{}: {}", argument.name, shorten(&argument.domain.to_string(), 48)),
+    });
+    format!("({})", join(declared, ", "))
 }
 
 /// Every option that shaped a plan: `derive = transitions, max_steps = 50`.

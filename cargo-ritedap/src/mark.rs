@@ -2,3 +2,6 @@
 
 /// The comment that tells `import` how to read a picture's labels.
 pub(crate) const MARK: &str = "ritedap: each label starts with a name";
+
+/// The comment in a picture that leaves out part of its model, so that `import` refuses it.
+pub(crate) const DATA_MARK: &str = "ritedap: the model has variables or properties that are not drawn";

@@ -7,7 +7,7 @@ use ritedap_core::draft::Kind;
 use ritedap_core::text::{join, one_line};
 use ritedap_core::{Plan, Scenario};
 
-use crate::figures::{Tally, Weight, inputs, settings, shorten, size, time, title};
+use crate::figures::{self, Tally, Weight, inputs, settings, shorten, size, time, title};
 use crate::input::Input;
 use crate::{Failure, Sources, output};
 
@@ -143,7 +143,7 @@ fn column_widths(heads: &Row<String>, rows: &[Row<String>]) -> Row<usize> {
 /// A scenario on one line, with a run of one step as `step x3`.
 fn story(kind: Kind, scenario: &Scenario<'_>) -> String {
     let words = match kind {
-        Kind::Lts => Vec::from_iter(scenario.steps().map(str::to_owned)),
+        Kind::Lts => figures::steps(scenario),
         Kind::Activity => Vec::from_iter(scenario.story()),
     };
     let run =

@@ -170,8 +170,36 @@ fn a_picture_with_guards_is_refused_rather_than_read_without_them() {
 }
 
 #[test]
+fn a_picture_shows_arguments_and_is_refused_rather_than_read_without_its_data() {
+    for body in [
+        "action a(n: 1..=5);",
+        "action a; var flags: [bool; 2];",
+        "action a; const N = 1; always N > 0;",
+        "action a; var on: bool; assume on;",
+    ] {
+        for text in [
+            format!("lts m {{ {body} state s; start -> s -[a]-> s; }}"),
+            format!("activity m {{ {body} start -> a -> end; }}"),
+        ] {
+            for (name, export) in FORMATS {
+                let picture = export(&text.parse().unwrap());
+                assert_eq!(picture.contains("a(n"), body.contains("a(n"), "{picture}");
+                let error = reimport(name, &picture).unwrap_err();
+                assert!(error.contains("cannot be imported"), "{error}");
+            }
+        }
+    }
+}
+
+#[test]
 fn a_sheet_has_a_row_for_each_step() {
     insta::assert_snapshot!([REFUND, DOOR].map(sheet).join("\n"));
+}
+
+#[test]
+fn a_sheet_shows_the_arguments_of_each_step() {
+    let sheet = sheet("activity m { action pay(who: { ann }, amount: { -5, 7 }); start -> pay -> end; }");
+    assert!(sheet.contains(r#""pay(ann, -5)""#) && sheet.contains(r#""pay(ann, 7)""#), "{sheet}");
 }
 
 #[test]

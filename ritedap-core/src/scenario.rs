@@ -28,6 +28,11 @@ impl<'m> Scenario<'m> {
         Self { id: id.into(), ..self }
     }
 
+    /// The model that it is a path through.
+    pub fn model(&self) -> &'m Model {
+        self.model
+    }
+
     /// Its inputs and choices.
     pub fn trace(&self) -> &Trace {
         &self.trace

@@ -4,8 +4,8 @@ use ritedap_core::Model;
 use ritedap_core::draft::Kind;
 use ritedap_core::model::{ActivityId, Node, NodeKind};
 
-use super::label::{HEAT, Labels};
-use crate::mark::MARK;
+use super::label::{HEAT, Labels, hides_data};
+use crate::mark::{DATA_MARK, MARK};
 
 /// Graphviz refuses a string with a longer line.
 const PIECE: usize = 2000;
@@ -13,8 +13,9 @@ const PIECE: usize = 2000;
 /// The model as a DOT graph, with its risks as numbers and colours.
 pub fn dot(model: &Model) -> String {
     let labels = Labels::new(model);
+    let comment = if hides_data(model) { format!("{MARK}; {DATA_MARK}") } else { MARK.to_owned() };
     let mut lines = vec![
-        format!("graph [comment={}, class={}];", quoted(MARK), model.kind),
+        format!("graph [comment={}, class={}];", quoted(&comment), model.kind),
         "node [fontname=Helvetica];".to_owned(),
         "edge [fontname=Helvetica];".to_owned(),
     ];

@@ -1,4 +1,4 @@
-//! What a picture says at each node and edge. The first line, `name (risk 5) [rule] / output`, is what
+//! What a picture says at each node and edge. The first line, `name(arguments) (risk 5) [rule] / output`, is what
 //! `import` reads back, and the doc comment follows it.
 
 use heck::ToSnakeCase;
@@ -6,6 +6,8 @@ use ritedap_core::draft::Kind;
 use ritedap_core::model::{Node, NodeKind, Transition};
 use ritedap_core::text::one_line;
 use ritedap_core::{Model, Risk};
+
+use crate::figures::declared_arguments;
 
 pub(super) struct Colours {
     pub fill: &'static str,
@@ -48,17 +50,23 @@ impl<'m> Labels<'m> {
             _ => (&node.name, Risk::default(), &None),
         };
         let name = if *runs == node.name { runs.clone() } else { format!("{}: {runs}", node.name) };
-        self.label(&name, risk, "", node.doc.as_ref().or(doc.as_ref()))
+        let arguments = match node.kind {
+            NodeKind::Action(id) => declared_arguments(&model[id]),
+            _ => String::new(),
+        };
+        self.label(&name, &arguments, risk, "", node.doc.as_ref().or(doc.as_ref()))
     }
 
     pub fn transition(&self, transition: &Transition) -> Label {
         let mut risk = Risk::ZERO;
+        let mut arguments = String::new();
         let mut doc = transition.doc.as_ref();
         // In an activity, an action's risk and doc comment are shown on its node.
         if self.model.kind == Kind::Lts
             && let Some(action) = transition.action
         {
             risk = transition.risk;
+            arguments = declared_arguments(&self.model[action]);
             doc = doc.or(self.model[action].doc.as_ref());
         }
         let mut rest = String::new();
@@ -68,13 +76,16 @@ impl<'m> Labels<'m> {
         if let Some(output) = &transition.output {
             rest += &format!(" / {}", one_line(output));
         }
-        self.label(transition.label.as_deref().unwrap_or_default(), risk, &rest, doc)
+        self.label(transition.label.as_deref().unwrap_or_default(), &arguments, risk, &rest, doc)
     }
 
-    fn label(&self, name: &str, risk: Risk, rest: &str, doc: Option<&String>) -> Label {
+    fn label(&self, name: &str, arguments: &str, risk: Risk, rest: &str, doc: Option<&String>) -> Label {
         let heat = self.heat(risk);
-        let head =
-            if heat.is_some() { format!("{name} (risk {risk}){rest}") } else { format!("{name}{rest}") };
+        let head = if heat.is_some() {
+            format!("{name}{arguments} (risk {risk}){rest}")
+        } else {
+            format!("{name}{arguments}{rest}")
+        };
         let head = head.trim_start();
         let mut lines = Vec::new();
         if !head.is_empty() {
@@ -99,6 +110,13 @@ impl<'m> Labels<'m> {
         let index = (share * HEAT.len() as f64) as usize;
         Some(index.min(HEAT.len() - 1))
     }
+}
+
+/// Whether the model has variables or properties that its picture would drop unnoticed. A guard or an effect shows
+/// that it has some.
+pub(super) fn hides_data(model: &Model) -> bool {
+    let has_data = !model.variables.is_empty() || model.has_properties();
+    has_data && model.transitions.iter().all(|transition| transition.rule.is_none())
 }
 
 fn shortened(line: &str) -> String {

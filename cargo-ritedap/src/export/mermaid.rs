@@ -4,16 +4,19 @@ use ritedap_core::Model;
 use ritedap_core::draft::Kind;
 use ritedap_core::model::{ActivityId, NodeId, NodeKind};
 
-use super::label::{Colours, HEAT, Label, Labels};
-use crate::mark::MARK;
+use super::label::{Colours, HEAT, Label, Labels, hides_data};
+use crate::mark::{DATA_MARK, MARK};
 
 /// The model as a Mermaid diagram, with its risks. It holds no backtick, so any Markdown fence can hold it.
 pub fn mermaid(model: &Model) -> String {
     let labels = Labels::new(model);
-    let (keyword, lines) = match model.kind {
+    let (keyword, mut lines) = match model.kind {
         Kind::Activity => ("flowchart TD", flowchart(model, &labels)),
         Kind::Lts => ("stateDiagram-v2", state_diagram(model, &labels)),
     };
+    if hides_data(model) {
+        lines.insert(0, format!("%% {DATA_MARK}"));
+    }
     let body = textwrap::indent(&lines.join("\n"), "    ");
     format!("---\ntitle: \"{}\"\n---\n{keyword}\n    %% {MARK}\n{body}\n", model.name)
 }

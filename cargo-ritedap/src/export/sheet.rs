@@ -7,6 +7,8 @@ use ritedap_core::model::{NodeKind, Transition};
 use ritedap_core::text::one_line;
 use ritedap_core::{Model, Plan, Planned};
 
+use crate::figures;
+
 const HEADER: [&str; 9] =
     ["scenario", "step", "action", "description", "expected", "requirements", "risk", "result", "notes"];
 
@@ -55,13 +57,14 @@ fn rows(model: &Model, planned: &Planned<'_>) -> Vec<Row> {
         opening.expected.push(format!("state {}", title(&start.name, &start.doc)));
     }
     let mut rows = vec![opening];
-    for transition in planned.transitions().map(|id| &model[id]) {
+    for (id, arguments) in planned.transitions().zip(figures::arguments(&planned.scenario)) {
+        let transition = &model[id];
         let action = transition.action.map(|id| &model[id]);
         if let Some(action) = action {
             let own = if model.kind == Kind::Lts { &transition.doc } else { &model[transition.from].doc };
             rows.push(Row {
                 step: rows.len().to_string(),
-                action: action.name.clone(),
+                action: format!("{}{arguments}", action.name),
                 description: Vec::from_iter(action.doc.iter().chain(own).cloned()).join(": "),
                 risk: transition.risk.to_string(),
                 ..Row::default()

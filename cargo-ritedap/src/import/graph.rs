@@ -18,6 +18,8 @@ pub(super) struct Graph {
     pub start: Option<NodeIndex>,
     /// Whether `export` wrote it, so that its labels start with names.
     pub is_exported: bool,
+    /// Whether it says that it leaves out variables or properties of its model.
+    pub hides_data: bool,
     /// Variables and constants, whose names are taken from `names`.
     pub variables: Vec<Declaration>,
     pub names: Names,
@@ -72,6 +74,7 @@ impl Graph {
             flow: DiGraph::new(),
             start: None,
             is_exported: false,
+            hides_data: false,
             variables: Vec::new(),
             names: Names::default(),
             remarks: IndexSet::new(),

@@ -4,6 +4,8 @@ use std::fmt;
 
 use ritedap_core::Planned;
 
+use crate::figures;
+
 /// How much of a failure's message is kept, in characters.
 const MAX_MESSAGE: usize = 2000;
 
@@ -28,7 +30,8 @@ impl FailedAttempt {
         };
         let check = report.as_ref().and_then(|report| report.check);
         let message = report.map_or(cause, |report| report.message);
-        let step = |position: usize| format!("step {position} of {}: {}", steps.len(), steps[position - 1]);
+        let shown = figures::steps(&planned.scenario);
+        let step = |position: usize| format!("step {position} of {}: {}", shown.len(), shown[position - 1]);
         let location = match (position, check) {
             (None, _) => "at an unknown step".to_owned(),
             (Some(0), None) => "before step 1".to_owned(),

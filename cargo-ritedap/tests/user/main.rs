@@ -3,6 +3,7 @@
 mod cases;
 mod command_line;
 mod crates;
+mod data;
 mod failures;
 #[path = "../scratch/mod.rs"]
 mod scratch;

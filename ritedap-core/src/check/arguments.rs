@@ -38,6 +38,16 @@ impl Arguments<'_> {
 }
 
 impl<'d> Checker<'d> {
+    /// Notes which names are arguments, before any expression is checked.
+    pub(super) fn name_arguments(&mut self) {
+        for Declaration { name, arguments, .. } in self.sorted_declarations() {
+            let Some(action) = self.model.action(&name.text) else { continue };
+            for argument in arguments {
+                self.arguments.owners.entry(&argument.name.text).or_default().push(action);
+            }
+        }
+    }
+
     pub(super) fn declare_arguments(&mut self) {
         for Declaration { name, arguments, .. } in self.sorted_declarations() {
             let Some(action) = self.model.action(&name.text) else { continue };
@@ -47,7 +57,6 @@ impl<'d> Checker<'d> {
                 self.error(surplus.name.span, message, "split it into several actions");
             }
             for (position, written) in arguments.iter().enumerate() {
-                self.arguments.owners.entry(&written.name.text).or_default().push(action);
                 if position < MAX_ARGUMENTS {
                     self.declare_argument(action, name, written);
                 } else {
@@ -180,7 +189,10 @@ impl<'d> Checker<'d> {
                 }
             }
         };
-        let help = format!("{place}; to read it elsewhere, keep it in a variable: `=> last_{name} = {name}`");
+        let help = match context.reads {
+            Reads::Nothing | Reads::Inputs => place,
+            _ => format!("{place}; to read it elsewhere, keep it in a variable: `=> last_{name} = {name}`"),
+        };
         self.error(name.span, format!("the argument `{name}` cannot be read here: {reason}"), help);
     }
 

@@ -113,6 +113,7 @@ pub(crate) fn check(draft: &Draft, limits: Limits) -> Result<Checked, Error> {
     let mut checker = Checker::new(draft, limits);
     checker.names();
     checker.declarations();
+    checker.name_arguments();
     checker.variables();
     checker.declare_arguments();
     checker.edges();

@@ -1,13 +1,17 @@
 //! What a model asks of the impl that runs it: the methods that it needs, and what they can be told.
 //! The macros enforce this, and `cargo ritedap skeleton` prints it.
 
+mod arguments;
 mod choices;
 mod observer;
 mod stubs;
+mod unseen;
 
+pub use arguments::{ArgumentId, MethodArguments};
 pub use choices::{Blind, Choices};
 pub use observer::{Parameters, Signatures};
-pub use stubs::stubs;
+pub use stubs::{stubs, variable_type};
+pub use unseen::{Unseen, unseen};
 
 use std::collections::BTreeMap;
 

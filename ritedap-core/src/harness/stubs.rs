@@ -3,8 +3,8 @@
 use ritedap_machine::{Hook, MethodKind};
 
 use super::{Availability, Blind, Choices, Parameters, Signatures, actions_with_output, availability};
-use crate::model::{NodeId, NodeKind, Type, VariableId};
-use crate::spelling::{doc_comment, identifier, type_name};
+use crate::model::{Argument, NodeId, NodeKind, Type, VariableId};
+use crate::spelling::{INTEGER_TYPES, doc_comment, identifier, type_name};
 use crate::{Explored, Model};
 
 /// The `wanted` methods with `todo!()` for a body, for an impl that has the `present` ones. They take what no
@@ -48,11 +48,16 @@ pub fn stubs(
     stubs
 }
 
-/// An action takes the decisions that come right after it, and its target where it has two.
+/// An action takes its arguments, the decisions that come right after it, and its target where it has two.
 fn usual_signatures(choices: &Choices<'_>, kinds: &[MethodKind]) -> Signatures {
     let model = choices.explored.model;
     let two_targets = choices.two_targets();
     let mut signatures = Signatures::from_iter(kinds.iter().map(|&kind| (kind, Parameters::default())));
+    for (kind, takes) in &mut signatures {
+        if let MethodKind::Action(action) = *kind {
+            takes.arguments.extend(model[action].arguments.iter().map(|argument| argument.name.clone()));
+        }
+    }
     for transition in &model.transitions {
         let Some(action) = transition.action else { continue };
         let Some(takes) = signatures.get_mut(&MethodKind::Action(action)) else { continue };
@@ -84,7 +89,8 @@ fn show_blind_choices(
         }
         let takes = signatures.entry(kind).or_default();
         match (blind, kind) {
-            (Blind::Input(input), _) => takes.variables.push(input),
+            (Blind::Input(input), _) if takes.variables.contains(&input) => continue,
+            (Blind::Input(input), _) => takes.variables.extend(choices.explored.model.elements(input)),
             (_, MethodKind::Node(decision)) => takes.decisions.push(decision),
             _ => takes.step = true,
         }
@@ -96,8 +102,17 @@ fn show_blind_choices(
 fn parameters(explored: &Explored<'_>, path: &str, kind: MethodKind, takes: &Parameters) -> Vec<String> {
     let model = explored.model;
     let mut parameters = Vec::new();
+    if let MethodKind::Action(action) = kind {
+        for argument in &model[action].arguments {
+            parameters.push(format!("_{}: {}", argument.name, argument_type(path, argument)));
+        }
+    }
     for &variable in &takes.variables {
-        parameters.push(format!("_{}: {}", model[variable].name, variable_type(model, path, variable)));
+        // An array is one parameter.
+        if model[variable].array.is_none_or(|array| array.first == variable) {
+            let name = model[variable].declared_name();
+            parameters.push(format!("_{name}: {}", variable_type(model, path, variable)));
+        }
     }
     for &decision in &takes.decisions {
         let (name, ty) = (&model[decision].name, decision_type(model, path, decision));
@@ -115,12 +130,31 @@ fn parameters(explored: &Explored<'_>, path: &str, kind: MethodKind, takes: &Par
     parameters
 }
 
-pub(super) fn variable_type(model: &Model, path: &str, variable: VariableId) -> String {
-    match model[variable].ty {
-        Type::Bool => "bool".to_owned(),
-        Type::Integer => "i64".to_owned(),
-        Type::Values(_) => format!("{path}::{}", type_name(&model[variable].name)),
+/// The type of a parameter for a variable, or for the array that it is an element of.
+pub fn variable_type(model: &Model, path: &str, variable: VariableId) -> String {
+    let variable = &model[variable];
+    let element = match (&variable.enum_name, &variable.ty) {
+        (Some(name), _) => format!("{path}::{}", type_name(name)),
+        (None, Type::Bool) => "bool".to_owned(),
+        (None, _) => "i64".to_owned(),
+    };
+    match variable.array {
+        Some(array) => format!("[{element}; {}]", array.length),
+        None => element,
     }
+}
+
+/// The narrowest type of a parameter for an argument.
+pub(super) fn argument_type(path: &str, argument: &Argument) -> String {
+    let domain = &argument.domain;
+    if let Some(name) = &argument.enum_name {
+        return format!("{path}::{}", type_name(name));
+    }
+    if domain.ty == Type::Bool {
+        return "bool".to_owned();
+    }
+    let fitting = INTEGER_TYPES.into_iter().find(|&(_, low, high)| low <= domain.low && domain.high <= high);
+    fitting.map_or("i64", |(name, ..)| name).to_owned()
 }
 
 pub(super) fn decision_type(model: &Model, path: &str, decision: NodeId) -> String {

@@ -311,6 +311,17 @@ impl Model {
         (self.variables.get(position)?.declared_name() == name).then_some(VariableId::new(position))
     }
 
+    /// All elements of the array that a variable is in, or else the variable alone.
+    pub fn elements(&self, variable: VariableId) -> impl Iterator<Item = VariableId> + use<> {
+        let alone = ritedap_machine::Array { first: variable, length: 1 };
+        self[variable].array.unwrap_or(alone).cells().map(VariableId::new)
+    }
+
+    /// Whether it has an `always` or an `assume`.
+    pub fn has_properties(&self) -> bool {
+        !self.always.is_empty() || !self.assumptions.is_empty()
+    }
+
     /// The ids of all nodes.
     pub fn node_ids(&self) -> impl Iterator<Item = NodeId> + use<> {
         NodeId::all(self.nodes.len())

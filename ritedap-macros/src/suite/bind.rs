@@ -5,7 +5,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use proc_macro2::TokenStream;
 use quote::ToTokens;
 use ritedap_core::draft::Kind;
-use ritedap_core::harness::{self, Availability, Blind, Choices, Parameters, Signatures};
+use ritedap_core::harness::{
+    self, ArgumentId, Availability, Choices, MethodArguments, Parameters, Signatures, Unseen,
+};
 use ritedap_core::machine::{Hook, MethodKind};
 use ritedap_core::model::{NodeId, NodeKind, VariableId};
 use ritedap_core::spelling::{identifier, type_name};
@@ -30,19 +32,29 @@ pub(super) struct Bound<'i> {
 pub(super) struct Method<'i> {
     pub kind: MethodKind,
     pub signature: &'i Signature,
-    pub parameters: Vec<(Argument, &'i PatType)>,
+    pub parameters: Vec<(Filling, &'i PatType)>,
 }
 
 /// What fills a parameter.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Argument {
+pub(super) enum Filling {
+    /// A variable, or the whole array that it is the first element of.
     Variable(VariableId),
+    Argument(ArgumentId),
     State,
     NextState,
     Step,
     /// The outcome that the scenario takes there next, and whether it may take none.
     Decision(NodeId, bool),
     Fixture,
+}
+
+/// What the name of a parameter stands for.
+#[derive(Clone, Copy)]
+enum Named<'m> {
+    Filling(Filling),
+    /// The argument with this name. Which action's that is depends on the method.
+    Argument(&'m str),
 }
 
 impl Bound<'_> {
@@ -52,16 +64,19 @@ impl Bound<'_> {
 }
 
 impl Method<'_> {
-    fn takes(&self) -> Parameters {
+    fn takes(&self, model: &Model) -> Parameters {
         let mut takes = Parameters::default();
-        for &(argument, _) in &self.parameters {
-            match argument {
-                Argument::Variable(variable) => takes.variables.push(variable),
-                Argument::Decision(decision, _) => takes.decisions.push(decision),
-                Argument::State => takes.state = true,
-                Argument::NextState => takes.next_state = true,
-                Argument::Step => takes.step = true,
-                Argument::Fixture => {}
+        for &(filling, _) in &self.parameters {
+            match filling {
+                Filling::Variable(variable) => takes.variables.extend(model.elements(variable)),
+                Filling::Argument(id) => {
+                    takes.arguments.push(model[id.action].arguments[id.position].name.clone())
+                }
+                Filling::Decision(decision, _) => takes.decisions.push(decision),
+                Filling::State => takes.state = true,
+                Filling::NextState => takes.next_state = true,
+                Filling::Step => takes.step = true,
+                Filling::Fixture => {}
             }
         }
         takes
@@ -87,7 +102,8 @@ struct Binder<'m> {
     explored: &'m Explored<'m>,
     attribute: &'m SuiteAttribute,
     /// Parameters by their spelling in Rust. Whether a decision is optional is settled for each method.
-    arguments: BTreeMap<String, Argument>,
+    names: BTreeMap<String, Named<'m>>,
+    arguments: MethodArguments<'m>,
     errors: Vec<syn::Error>,
 }
 
@@ -102,7 +118,14 @@ pub(super) fn bind<'i>(
     parser: &Parser,
 ) -> syn::Result<Bound<'i>> {
     let model = explored.model();
-    let mut binder = Binder { model, explored, attribute, arguments: arguments(model), errors: Vec::new() };
+    let mut binder = Binder {
+        model,
+        explored,
+        attribute,
+        names: parameter_names(model),
+        arguments: MethodArguments::new(model),
+        errors: Vec::new(),
+    };
     if attribute.target.is_none() && !item.generics.params.is_empty() {
         binder.error(
             &item.generics,
@@ -139,21 +162,36 @@ fn meaning<'n>(name: &str, unclaimed: &[&'n str]) -> Option<&'n str> {
     nearest(usual, unclaimed.iter().copied())
 }
 
-fn arguments(model: &Model) -> BTreeMap<String, Argument> {
-    let states = [("state", Argument::State), ("next_state", Argument::NextState)]
-        .into_iter()
-        .filter(|_| model.kind == Kind::Lts);
-    let variables = model
-        .variables
-        .iter()
-        .enumerate()
-        .map(|(id, each)| (&*each.name, Argument::Variable(VariableId::new(id))));
-    let decisions = model
-        .node_ids()
-        .filter(|&id| model[id].kind == NodeKind::Decision)
-        .map(|id| (&*model[id].name, Argument::Decision(id, false)));
-    let all = states.chain(variables).chain(decisions).chain([("step", Argument::Step)]);
-    all.map(|(name, argument)| (spelling(name), argument)).collect()
+/// Every name that a parameter can have, by its spelling in Rust.
+fn parameter_names(model: &Model) -> BTreeMap<String, Named<'_>> {
+    let mut names = BTreeMap::new();
+    let mut add = |name: &str, filling| names.insert(spelling(name), Named::Filling(filling));
+    if model.kind == Kind::Lts {
+        add("state", Filling::State);
+        add("next_state", Filling::NextState);
+    }
+    for id in VariableId::all(model.variables.len()) {
+        if model[id].array.is_none_or(|array| array.first == id) {
+            add(model[id].declared_name(), Filling::Variable(id));
+        }
+    }
+    for id in model.node_ids().filter(|&id| model[id].kind == NodeKind::Decision) {
+        add(&model[id].name, Filling::Decision(id, false));
+    }
+    add("step", Filling::Step);
+    for argument in model.actions.iter().flat_map(|action| &action.arguments) {
+        names.insert(spelling(&argument.name), Named::Argument(&argument.name));
+    }
+    names
+}
+
+/// Whether a type is written as an array, or could be an alias of one.
+fn can_be_array(ty: &Type) -> bool {
+    match last_segment(ty) {
+        // Aliases are capitalised, and primitive types are not.
+        Some(last) => last.arguments.is_none() && last.ident.to_string().starts_with(char::is_uppercase),
+        None => matches!(ty, Type::Array(_) | Type::Group(_) | Type::Paren(_) | Type::Macro(_)),
+    }
 }
 
 pub(super) fn parameter_name(parameter: &PatType) -> Option<&Ident> {
@@ -213,25 +251,25 @@ impl Binder<'_> {
             missing.remove(&output);
         }
 
-        let signatures = Signatures::from_iter(methods.iter().map(|method| (method.kind, method.takes())));
+        let signatures =
+            Signatures::from_iter(methods.iter().map(|method| (method.kind, method.takes(self.model))));
         if !missing.is_empty() {
             let stubs = harness::stubs(&choices, &self.model_path(), &signatures, missing);
             self.missing_methods(item, &stubs);
         } else if self.errors.is_empty() {
             // After another error, the parameter that would see a choice may only be misspelt.
-            for blind in choices.blind(&signatures) {
-                self.blind_choice(item, &methods, blind);
+            for unseen in harness::unseen(&choices, &signatures, &self.model_path()) {
+                self.unseen_choice(item, &methods, &unseen);
             }
         }
         methods
     }
 
     /// Blames the method that should be told the choice, or else the type.
-    fn blind_choice(&mut self, item: &Impl, methods: &[Method<'_>], blind: Blind) {
-        let (message, help) = blind.explain(self.model, &self.model_path());
-        match methods.iter().find(|method| method.kind == blind.method(self.model)) {
-            Some(method) => self.error(&method.signature.ident, &message, &help),
-            None => self.error(&item.ty, &message, &help),
+    fn unseen_choice(&mut self, item: &Impl, methods: &[Method<'_>], unseen: &Unseen) {
+        match methods.iter().find(|method| method.kind == unseen.method) {
+            Some(method) => self.error(&method.signature.ident, &unseen.message, &unseen.help),
+            None => self.error(&item.ty, &unseen.message, &unseen.help),
         }
     }
 
@@ -274,7 +312,7 @@ impl Binder<'_> {
         for input in &signature.inputs {
             match input {
                 FnArg::Typed(parameter) => {
-                    parameters.extend(self.parameter(kind, parameter).map(|argument| (argument, parameter)))
+                    parameters.extend(self.parameter(kind, parameter).map(|filling| (filling, parameter)))
                 }
                 FnArg::Receiver(receiver) if kind == MethodKind::Hook(Hook::Start) => {
                     self.error(
@@ -295,9 +333,7 @@ impl Binder<'_> {
         if let MethodKind::Action(action) = kind
             && let Some(state) = two_targets[action.index()]
             && self.errors.len() == errors_before
-            && !parameters
-                .iter()
-                .any(|(argument, _)| matches!(argument, Argument::NextState | Argument::Step))
+            && !parameters.iter().any(|(filling, _)| matches!(filling, Filling::NextState | Filling::Step))
         {
             let message = format!(
                 "`{}` has two targets from `{}`, and the test must make the choice",
@@ -313,7 +349,7 @@ impl Binder<'_> {
         Method { kind, signature, parameters }
     }
 
-    fn parameter(&mut self, kind: MethodKind, parameter: &PatType) -> Option<Argument> {
+    fn parameter(&mut self, kind: MethodKind, parameter: &PatType) -> Option<Filling> {
         let Some(ident) = parameter_name(parameter) else {
             self.error(
                 &parameter.pat,
@@ -323,15 +359,18 @@ impl Binder<'_> {
             return None;
         };
         let name = ident.unraw().to_string();
-        let found = self
-            .arguments
-            .get(&name)
-            .or_else(|| self.arguments.get(&spelling(name.strip_prefix('_')?)))
-            .copied();
+        let named =
+            self.names.get(&name).or_else(|| self.names.get(&spelling(name.strip_prefix('_')?))).copied();
+        let is_fixture = parameter.attrs.iter().any(fixtures::is_mark);
+        let found = match named {
+            Some(Named::Argument(argument)) if !is_fixture => return self.argument(kind, argument, ident),
+            Some(Named::Filling(filling)) => Some(filling),
+            _ => None,
+        };
         let is_start = kind == MethodKind::Hook(Hook::Start);
         let (message, help) = match found {
-            _ if parameter.attrs.iter().any(fixtures::is_mark) => match (is_start, &self.attribute.test) {
-                (true, Some(_)) => return Some(Argument::Fixture),
+            _ if is_fixture => match (is_start, &self.attribute.test) {
+                (true, Some(_)) => return Some(Filling::Fixture),
                 (true, None) => (
                     "a plain `#[test]` has no fixtures".to_owned(),
                     "add an option such as `test = sqlx::test` or `test = rstest`".to_owned(),
@@ -342,20 +381,32 @@ impl Binder<'_> {
                 ),
             },
             None => {
-                let help = suggest(name.trim_start_matches('_'), self.arguments.keys().map(String::as_str));
+                let help = suggest(name.trim_start_matches('_'), self.names.keys().map(String::as_str));
                 let fixture =
                     if is_start { " (a parameter for the test itself is marked `#[fixture]`)" } else { "" };
-                (format!("`{name}` names no variable or decision of `{}`", self.model.name), help + fixture)
+                (
+                    format!("`{name}` names no argument, variable or decision of `{}`", self.model.name),
+                    help + fixture,
+                )
             }
-            Some(Argument::NextState) if !matches!(kind, MethodKind::Action(_)) => {
+            Some(Filling::Variable(id)) if self.model[id].array.is_some() && !can_be_array(&parameter.ty) => {
+                (
+                    format!(
+                        "`{}` is an array, which a method takes whole and by value",
+                        self.model[id].declared_name()
+                    ),
+                    format!("take `{ident}: {}`", harness::variable_type(self.model, &self.model_path(), id)),
+                )
+            }
+            Some(Filling::NextState) if !matches!(kind, MethodKind::Action(_)) => {
                 ("only an action has a `next_state`".to_owned(), "take `state`".to_owned())
             }
-            Some(Argument::Decision(..)) if matches!(kind, MethodKind::Hook(_)) && !is_start => (
+            Some(Filling::Decision(..)) if matches!(kind, MethodKind::Hook(_)) && !is_start => (
                 "only `start`, actions and decisions are told an outcome".to_owned(),
                 "take it in one of those, and keep it in `self`".to_owned(),
             ),
-            Some(Argument::Decision(decision, _)) => match self.outcome(kind, decision, &parameter.ty) {
-                Ok(argument) => return Some(argument),
+            Some(Filling::Decision(decision, _)) => match self.outcome(kind, decision, &parameter.ty) {
+                Ok(filling) => return Some(filling),
                 Err(error) => error,
             },
             found => return found,
@@ -364,8 +415,19 @@ impl Binder<'_> {
         None
     }
 
+    /// The argument `name` as a parameter of a method, unless that cannot take it.
+    fn argument(&mut self, kind: MethodKind, name: &str, parameter: &Ident) -> Option<Filling> {
+        match self.arguments.find(kind, name) {
+            Ok(argument) => Some(Filling::Argument(argument)),
+            Err((message, help)) => {
+                self.error(parameter, &message, &help);
+                None
+            }
+        }
+    }
+
     /// A decision as a parameter of this type, or the message and the help.
-    fn outcome(&self, kind: MethodKind, decision: NodeId, ty: &Type) -> Result<Argument, (String, String)> {
+    fn outcome(&self, kind: MethodKind, decision: NodeId, ty: &Type) -> Result<Filling, (String, String)> {
         let name = &self.model[decision].name;
         let is_bare =
             last_segment(ty).is_some_and(|last| last.ident == type_name(name) && last.arguments.is_none());
@@ -384,7 +446,7 @@ impl Binder<'_> {
                 ),
                 format!("take `Option<{}>`", ty.to_token_stream().to_string().replace(' ', "")),
             )),
-            availability => Ok(Argument::Decision(decision, availability == Availability::Sometimes)),
+            availability => Ok(Filling::Decision(decision, availability == Availability::Sometimes)),
         }
     }
 }

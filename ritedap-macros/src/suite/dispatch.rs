@@ -5,14 +5,14 @@ use std::collections::BTreeMap;
 use proc_macro2::{Ident, Literal, Span, TokenStream};
 use quote::{format_ident, quote, quote_spanned};
 use ritedap_core::machine::{Hook, MethodKind};
-use ritedap_core::model::Type;
+use ritedap_core::model::{Domain, Type};
 use ritedap_core::spelling::type_name;
 use ritedap_core::syntax::SuiteAttribute;
 use ritedap_core::{Model, harness};
 use syn::spanned::Spanned;
 use syn::{PatType, ReceiverKind};
 
-use super::bind::{Argument, Bound, Method};
+use super::bind::{Bound, Filling, Method};
 use crate::ident;
 
 pub(super) struct Dispatch<'a> {
@@ -26,6 +26,13 @@ pub(super) struct Dispatch<'a> {
     enums: BTreeMap<String, TokenStream>,
     /// For each integer parameter, a constant that converts to its type.
     narrowings: Vec<TokenStream>,
+}
+
+/// A variable, an array or an argument.
+struct Data<'d> {
+    name: &'d str,
+    domain: &'d Domain,
+    enum_name: Option<&'d str>,
 }
 
 impl<'a> Dispatch<'a> {
@@ -51,12 +58,12 @@ impl<'a> Dispatch<'a> {
         let (ty, name) = (self.ty, &signature.ident);
         let mut fixtures = (0..).map(syn::Index::from);
         let mut arguments = Vec::new();
-        for &(argument, parameter) in parameters {
-            arguments.push(if argument == Argument::Fixture {
+        for &(filling, parameter) in parameters {
+            arguments.push(if filling == Filling::Fixture {
                 let field = fixtures.next();
                 quote!(__fixtures.#field)
             } else {
-                self.argument(argument, parameter)
+                self.filling(filling, parameter)
             });
         }
         let receiver = signature.receiver().map(|receiver| match receiver.kind {
@@ -74,7 +81,7 @@ impl<'a> Dispatch<'a> {
             MethodKind::Hook(Hook::Start) => {
                 let started = quote_spanned!(name.span()=> #returned.started::<#ty>());
                 // Fixtures can be moved only once, and then the driver starts no second scenario.
-                let has_fixtures = parameters.iter().any(|(argument, _)| *argument == Argument::Fixture);
+                let has_fixtures = parameters.iter().any(|(filling, _)| *filling == Filling::Fixture);
                 let fixtures = has_fixtures.then(|| quote!(let __fixtures = __fixtures.take().unwrap();));
                 quote!({ #fixtures *__system = ::core::option::Option::Some(#started); })
             }
@@ -91,47 +98,71 @@ impl<'a> Dispatch<'a> {
         quote!(#number => #body,)
     }
 
-    fn argument(&mut self, argument: Argument, parameter: &PatType) -> TokenStream {
+    fn filling(&mut self, filling: Filling, parameter: &PatType) -> TokenStream {
         let (model, ty, at) = (self.model, &parameter.ty, parameter.ty.span());
-        let value = match argument {
-            Argument::Step | Argument::Fixture => quote!(&__call.step()),
-            Argument::State | Argument::NextState => {
+        let value = match filling {
+            Filling::Step | Filling::Fixture => quote!(&__call.step()),
+            Filling::State | Filling::NextState => {
                 let variants = self.variants("state", model.nodes.iter().map(|state| &state.name));
-                if argument == Argument::State {
+                if filling == Filling::State {
                     quote!(#variants[__call.state()])
                 } else {
                     quote!(#variants[__call.next_state()])
                 }
             }
-            Argument::Decision(id, is_optional) => {
+            Filling::Decision(id, is_optional) => {
                 let outcomes = model[id].exits.iter().filter_map(|&exit| model[exit].label.as_ref());
                 let variants = self.variants(&model[id].name, outcomes);
                 let decision = id.index();
                 let outcome = quote!(__call.outcome(#decision, #variants));
                 if is_optional { outcome } else { quote!(#outcome.unwrap()) }
             }
-            Argument::Variable(id) => match (&model[id].ty, id.index()) {
-                (Type::Values(values), variable) => {
-                    let variants = self.variants(&model[id].name, values.iter());
-                    quote!(#variants[__call.variable(#variable) as ::core::primitive::usize])
+            Filling::Argument(id) => {
+                let argument = &model[id.action].arguments[id.position];
+                let name = &argument.name;
+                let data = Data { name, domain: &argument.domain, enum_name: argument.enum_name.as_deref() };
+                self.typed(&data, &quote!(__call.argument(#name)), ty)
+            }
+            Filling::Variable(id) => {
+                let (variable, first) = (&model[id], id.index());
+                let (name, enum_name) = (variable.declared_name(), variable.enum_name.as_deref());
+                let data = Data { name, domain: &variable.domain(), enum_name };
+                match variable.array.map(|array| array.length) {
+                    None => self.typed(&data, &quote!(__call.variable(#first)), ty),
+                    Some(length) => {
+                        let element =
+                            self.typed(&data, &quote!(__call.variable(#first + __index)), &element_type(ty));
+                        quote!(::core::array::from_fn::<_, #length, _>(|__index| #element))
+                    }
                 }
-                (Type::Bool, variable) => quote!(__call.variable(#variable) != 0),
-                (Type::Integer, variable) => {
-                    let (name, low, high) = (&model[id].name, model[id].low, model[id].high);
-                    let message = format!(
-                        "this type cannot hold every value of `{name}`, which ranges over {low}..={high}: use a wider integer"
-                    );
-                    // A constant, so that `cargo check` shows a type that is too narrow.
-                    let constant = format_ident!("__NARROW_{}", self.narrowings.len());
-                    self.narrowings.push(quote_spanned! {at=>
-                        const #constant: fn(i64) -> #ty = __narrowing::<#ty>(#low, #high).expect(#message);
-                    });
-                    return quote!(#constant(__call.variable(#variable)));
-                }
-            },
+            }
         };
         // The span puts the error of a wrong type on the parameter.
         quote_spanned!(at=> __fill(#value))
+    }
+
+    /// Converts `raw`, which is an `i64`, to a `bool`, an enum, or the integer type `ty`.
+    fn typed(&mut self, data: &Data<'_>, raw: &TokenStream, ty: &syn::Type) -> TokenStream {
+        let Data { name, domain, enum_name } = *data;
+        match &domain.ty {
+            Type::Values(values) => {
+                let variants = self.variants(enum_name.unwrap_or(name), values.iter());
+                quote!(#variants[#raw as ::core::primitive::usize])
+            }
+            Type::Bool => quote!(#raw != 0),
+            Type::Integer => {
+                let (low, high) = (domain.low, domain.high);
+                let message = format!(
+                    "this type cannot hold every value of `{name}`, which ranges over {low}..={high}: use a wider integer"
+                );
+                // A constant, so that `cargo check` shows a type that is too narrow.
+                let constant = format_ident!("__NARROW_{}", self.narrowings.len());
+                self.narrowings.push(quote_spanned! {ty.span()=>
+                    const #constant: fn(i64) -> #ty = __narrowing::<#ty>(#low, #high).expect(#message);
+                });
+                quote!(#constant(#raw))
+            }
+        }
     }
 
     fn variants<'n>(&mut self, owner: &str, names: impl Iterator<Item = &'n String>) -> Ident {
@@ -142,5 +173,13 @@ impl<'a> Dispatch<'a> {
             quote!(#[allow(non_upper_case_globals)] const #constant: &[#path::#ty] = &[#(#path::#ty::#variants),*];)
         });
         constant
+    }
+}
+
+/// The type of the elements of an array, which may be written as an alias.
+fn element_type(array: &syn::Type) -> syn::Type {
+    match array {
+        syn::Type::Array(array) => syn::Type::clone(&array.elem),
+        alias => syn::parse_quote_spanned!(alias.span()=> <#alias as ::core::iter::IntoIterator>::Item),
     }
 }

@@ -12,7 +12,7 @@ use ritedap_core::text::some_of;
 use ritedap_core::{Plan, Planned, harness};
 use syn::PatType;
 
-use super::bind::{Argument, Bound, parameter_name};
+use super::bind::{Bound, Filling, parameter_name};
 use super::dispatch::Dispatch;
 use super::{fixtures, never_run};
 use crate::{ident, token_span};
@@ -40,7 +40,7 @@ pub(super) fn expand(
     parser: &Parser,
 ) -> TokenStream {
     let parameters = bound.methods.iter().flat_map(|method| &method.parameters);
-    let fixtures = parameters.filter(|(argument, _)| *argument == Argument::Fixture);
+    let fixtures = parameters.filter(|(argument, _)| *argument == Filling::Fixture);
     let expansion = Expansion {
         private: quote!(#ritedap::__private),
         run: format_ident!("__ritedap_{}", attribute.module()),

@@ -1,7 +1,7 @@
 ritedap::model! {
     activity shop {
         #[risk(0.2, 500)] #[cost(3 s)] action pay;
-        #[risk(p = 20%, damage = 5)] #[cost(3m)] action ship(n: u8);
+        #[risk(p = 20%, damage = 5)] #[cost(3m)] action ship { n: u8 };
         decision d;
         var n: 0..=3 = 0;
         var tier: { basic, gold } = basic;
@@ -11,7 +11,7 @@ ritedap::model! {
         d -[e if n > 0 and n < 2]-> pay;
         d -[f if tier == Tier::Gold]-> pay;
         d -[g if tier == "gold"]-> pay;
-        d -[h | i]-> pay;
+        d -[h, i]-> pay;
         start -> pay -> ship : done;
         ship -> d, pay;
         scenario s: pay -> ship -> end;

@@ -15,7 +15,7 @@ use super::label::Label;
 use super::markup;
 use super::source::Source;
 use crate::Failure;
-use crate::mark::MARK;
+use crate::mark::{DATA_MARK, MARK};
 
 pub(super) fn read(source: &mut Source<'_>) -> Result<Vec<Diagram>, Failure> {
     let diagrams = parse::digraphs(source)?.into_iter().map(|dot| {
@@ -28,12 +28,13 @@ pub(super) fn read(source: &mut Source<'_>) -> Result<Vec<Diagram>, Failure> {
 }
 
 fn is_exported(dot: &Digraph<'_>) -> bool {
-    dot.attributes.text("comment") == MARK
+    dot.attributes.text("comment").starts_with(MARK)
 }
 
 fn graph(dot: &Digraph<'_>, source: &mut Source<'_>) -> Result<Graph, Failure> {
     let mut graph = Graph::new(kind(dot));
     graph.is_exported = is_exported(dot);
+    graph.hides_data = dot.attributes.text("comment").ends_with(DATA_MARK);
     for (id, Vertex { token, attributes }) in &dot.nodes {
         let text = attributes.get("label").map(|label| text(label, &[('N', id)]));
         let text = text.filter(|text| !text.trim().is_empty());

@@ -39,7 +39,7 @@ fn read(label: &mut Label) -> Result<Option<String>, Failure> {
         }
         Err(_) if first.contains(['[', ':']) => Err(Failure::model(
             label.span,
-            "the picture of a guard, an effect or a call cannot be imported",
+            "the picture of an argument, a guard, an effect or a call cannot be imported",
             "plan the model that it was exported from",
         )),
         // Someone has added to the picture in their own words.

@@ -29,6 +29,10 @@ pub(super) fn lower(title: &Name, mut graph: Graph, choice: &Choice) -> Result<I
     if graph.flow.edge_count() == 0 {
         return Err(Failure::model(title.span, "the diagram has no edge", "draw the steps to test"));
     }
+    if graph.hides_data {
+        let message = "the picture of a model with variables, `always` or `assume` cannot be imported";
+        return Err(Failure::model(title.span, message, "plan the model that it was exported from"));
+    }
     if graph.is_exported {
         exported::read_labels(&mut graph)?;
     }

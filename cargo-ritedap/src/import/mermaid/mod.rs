@@ -15,7 +15,7 @@ use super::graph::Diagram;
 use super::limits::MAX_PARTS;
 use super::source::Source;
 use crate::Failure;
-use crate::mark::MARK;
+use crate::mark::{DATA_MARK, MARK};
 use crate::sources::limit_size;
 
 /// Forty times what Mermaid draws by default. Its parser takes several hundred bytes for each of the text.
@@ -54,8 +54,10 @@ fn diagram(source: &mut Source<'_>) -> Option<Diagram> {
         SemanticSnapshotCapture::Panicked { .. } => return failed(source, header, None),
     };
     let spans = Spans::new(source, header, &facts);
-    let is_exported = source.text.lines().any(|line| line.trim().strip_prefix("%% ") == Some(MARK));
-    let graph = match outcome {
+    let has_mark = |mark| source.text.lines().any(|line| line.trim().strip_prefix("%% ") == Some(mark));
+    let is_exported = has_mark(MARK);
+    let hides_data = has_mark(DATA_MARK);
+    let mut graph = match outcome {
         SemanticParseOutcome::Parsed(SemanticDiagramModel::Flowchart(chart)) => {
             nothing_is_swallowed(source, &text, &["TB", "TD", "BT", "RL", "LR"])
                 .and_then(|()| flowchart::graph(&chart, &spans, is_exported))
@@ -68,6 +70,9 @@ fn diagram(source: &mut Source<'_>) -> Option<Diagram> {
         SemanticParseOutcome::Failed(error) => return failed(source, header, Some(&error)),
         SemanticParseOutcome::Panicked(_) => return failed(source, header, None),
     };
+    if let Ok(graph) = &mut graph {
+        graph.hides_data = hides_data;
+    }
     Some(Diagram { title: source.title(metadata.title.as_deref(), header), graph })
 }
 

@@ -9,6 +9,7 @@ use ritedap_core::{Model, Risk};
 
 use super::label::{Label, informative_doc};
 use super::layout::{Bounds, Layout, Part, Point, Size};
+use crate::figures::declared_arguments;
 use crate::report::standing::{Standing, Standings};
 
 /// The number of shades, after the one for no risk.
@@ -116,7 +117,10 @@ impl<'r> Painter<'r> {
         };
         let output = transition.output.iter().filter(|output| !output.is_empty());
         let output = String::from_iter(output.map(|output| format!("/ {output}")));
-        Some(Label::new(&format!("{}{name}", self.sign(id))).note(&output).note(rule).note(&note(risk)))
+        let arguments =
+            transition.action.map(|action| declared_arguments(&self.model[action])).unwrap_or_default();
+        let label = Label::new(&format!("{}{name}", self.sign(id))).note(&arguments);
+        Some(label.note(&output).note(rule).note(&note(risk)))
     }
 
     /// In an activity, an action's risk is shown on its node.
@@ -152,7 +156,13 @@ impl<'r> Painter<'r> {
             NodeKind::Action(action) => {
                 let sign = node.exits.first().map(|&exit| self.sign(exit)).unwrap_or_default();
                 let doc = if node.doc.is_some() { &node.doc } else { &model[action].doc };
-                boxed(titled(&sign, doc).note(&note(self.risk_on_node(id))), 28.0, 16.0)
+                boxed(
+                    titled(&sign, doc)
+                        .note(&declared_arguments(&model[action]))
+                        .note(&note(self.risk_on_node(id))),
+                    28.0,
+                    16.0,
+                )
             }
         };
         Figure { id, label, size }

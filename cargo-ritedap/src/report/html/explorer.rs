@@ -11,7 +11,7 @@ use ritedap_core::{Goal, Model, Planned, Risk};
 use super::diagram::{Painter, SHADES};
 use super::label::informative_doc;
 use super::{badge, table};
-use crate::figures::{Share, Tally, count, inputs, time, title};
+use crate::figures::{Share, Tally, arguments, count, inputs, time, title};
 use crate::report::Report;
 use crate::report::results::{Run, Verdict};
 use crate::report::standing::{Standing, standings_along};
@@ -119,12 +119,15 @@ fn row(
     let standings = run
         .is_some()
         .then(|| String::from_iter(standings_along(model, planned, run).into_iter().map(Standing::sign)));
+    // No argument's text has a `;` in it.
+    let has_arguments = !planned.scenario.trace().arguments.is_empty();
+    let arguments = has_arguments.then(|| arguments(&planned.scenario).join(";"));
     html! {
         tr data-failed[run.is_some_and(|run| !run.failed_attempts.is_empty())] {
             td {
                 label title=(planned.name) {
                     input type="radio" name="scenario" value={ "s-" (planned.short_id) } data-path=(path.join(" "))
-                        data-signs=[standings];
+                        data-signs=[standings] data-arguments=[arguments];
                     (title(planned))
                 }
                 template.detail { (detail(model, planned, run)) }

@@ -42,10 +42,12 @@ function stamp(choice, name) {
 function choose(choice) {
   choice.checked = true;
   const path = choice.dataset.path?.split(" ").filter(Boolean) ?? [];
+  const stepArguments = choice.dataset.arguments?.split(";") ?? [];
   const steps = path.map((id, position) => {
     const step = /** @type {HTMLElement} */ (transitions[Number(id)].cloneNode(true));
     step.dataset.transition = id;
     step.dataset.sign = choice.dataset.signs?.[position] ?? "";
+    if (stepArguments[position]) step.querySelector("b")?.append(stepArguments[position]);
     return step;
   });
   detail.replaceChildren(stamp(choice, "detail") ?? "");
