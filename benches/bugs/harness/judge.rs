@@ -58,7 +58,7 @@ impl<B: Default, F: Default> Default for Judge<B, F> {
 
 impl<B, F> Judge<B, F> {
     /// Runs an action, which counts as a step.
-    pub fn step(&mut self, on_buggy: fn(&mut B), on_fixed: fn(&mut F)) {
+    pub fn step(&mut self, on_buggy: impl FnOnce(&mut B), on_fixed: impl FnOnce(&mut F)) {
         if self.releases.is_some() {
             count_step();
             self.length += 1;
@@ -67,7 +67,7 @@ impl<B, F> Judge<B, F> {
     }
 
     /// Runs a method on both releases, and panics if only the buggy one does.
-    pub fn check(&mut self, on_buggy: fn(&mut B), on_fixed: fn(&mut F)) {
+    pub fn check(&mut self, on_buggy: impl FnOnce(&mut B), on_fixed: impl FnOnce(&mut F)) {
         let Some((buggy, fixed)) = &mut self.releases else { return };
         // A value that has panicked is leaked, since dropping it may panic again.
         if catch_unwind(AssertUnwindSafe(|| on_fixed(fixed))).is_err() {

@@ -1,4 +1,4 @@
-//! The head of the scratch crate that the `bugs` section writes. Two modules for each bug are appended to it.
+//! The head of the scratch crate that the `bugs` section writes. The modules of each bug are appended to it.
 
 #![cfg(test)]
 

@@ -44,7 +44,7 @@ impl Subject {
     pub fn after(&self, state: &State, action: &str) -> Option<State> {
         let choices = self.program.enabled(state).unwrap();
         let choice = choices.into_iter().find(|&choice| self.action_of(choice) == action)?;
-        Some(self.program.apply(state, choice).unwrap())
+        Some(self.program.apply(state, choice, &[]).unwrap())
     }
 
     fn action_of(&self, choice: Choice) -> &'static str {

@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
+use ritedap_core::Model;
 use xshell::Shell;
 
 /// A folder with a `bugs.tsv`, `models` and `systems`.
@@ -16,6 +17,7 @@ pub struct Corpus {
 }
 
 /// A row of `bugs.tsv`.
+#[derive(Clone)]
 pub struct Bug {
     /// Its name in the tables.
     pub id: String,
@@ -53,6 +55,18 @@ impl Corpus {
         Ok(corpora)
     }
 
+    /// The file that has a model rewritten with arguments, if it exists.
+    pub fn rewritten_file(&self, model: &str) -> PathBuf {
+        self.folder.join(format!("with_arguments/{model}.rs"))
+    }
+
+    /// The model in that file, and the methods of its actions with arguments.
+    pub fn rewritten(&self, shell: &Shell, model: &str) -> Result<(String, String)> {
+        let text = shell.read_file(self.rewritten_file(model))?;
+        let start = text.find("impl WithArguments").with_context(|| format!("`{model}` has no methods"))?;
+        Ok((text[..start].to_owned(), text[start..].to_owned()))
+    }
+
     /// What stands between the braces of the LTS with this name.
     pub fn statements(&self, shell: &Shell, model: &str) -> Result<String> {
         let text = shell.read_file(self.folder.join(format!("models/{model}.rs")))?;
@@ -62,6 +76,12 @@ impl Corpus {
         let statements = rest.rsplitn(3, '}').nth(2).with_context(|| format!("`{model}` is not closed"))?;
         Ok(statements.to_owned())
     }
+}
+
+/// The model in a call of `model!`.
+pub fn parse_model(text: &str) -> Result<Model> {
+    let inside = text.trim().strip_prefix("ritedap::model! {").and_then(|rest| rest.strip_suffix('}'));
+    Ok(inside.context("expected one `ritedap::model! { .. }`")?.parse()?)
 }
 
 fn parse(table: &str) -> Result<Vec<Bug>> {

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use anyhow::{Context, Result};
 use xshell::{Shell, cmd};
 
-use super::corpus::{Bug, Corpus, identifier};
+use super::corpus::{Bug, Corpus, identifier, parse_model};
 use super::rename::{RENAMINGS, Renaming};
 use crate::scratch;
 
@@ -14,16 +14,31 @@ const HARNESS: &str = "benches/bugs/harness";
 
 /// Returns the test binary. It has the tests of proptest and hegeltest only `with_peers`.
 pub fn build(shell: &Shell, corpus: &Corpus, with_peers: bool) -> Result<PathBuf> {
-    let root = PathBuf::from("target/benches/bugs").join(&corpus.name);
-    scratch::write(shell, &root.join("Cargo.toml"), &manifest(shell, corpus)?)?;
+    let mut tests = String::new();
+    for bug in &corpus.bugs {
+        tests += &modules(shell, corpus, bug)?;
+        tests += &renamed_modules(shell, corpus, bug)?;
+    }
+    build_crate(shell, corpus, &corpus.name, &tests, with_peers)
+}
+
+/// Returns a test binary with ritedap's tests of these bugs, on their models with arguments.
+pub fn build_with_arguments(shell: &Shell, corpus: &Corpus, bugs: &[Bug]) -> Result<PathBuf> {
+    let mut tests = String::new();
+    for bug in bugs {
+        tests += &module_with_arguments(shell, corpus, bug)?;
+    }
+    build_crate(shell, corpus, &format!("{}_with_arguments", corpus.name), &tests, false)
+}
+
+fn build_crate(shell: &Shell, corpus: &Corpus, name: &str, tests: &str, with_peers: bool) -> Result<PathBuf> {
+    let root = PathBuf::from("target/benches/bugs").join(name);
+    scratch::write(shell, &root.join("Cargo.toml"), &manifest(shell, corpus, name)?)?;
     for file in shell.read_dir(HARNESS)? {
         let name = file.file_name().context("a file has a name")?;
         let mut text = shell.read_file(&file)?;
         if name == "lib.rs" {
-            for bug in &corpus.bugs {
-                text += &modules(shell, corpus, bug)?;
-                text += &renamed_modules(shell, corpus, bug)?;
-            }
+            text += tests;
         }
         scratch::write(shell, &root.join("src").join(name), &text)?;
     }
@@ -33,7 +48,7 @@ pub fn build(shell: &Shell, corpus: &Corpus, with_peers: bool) -> Result<PathBuf
     scratch::test_binary(shell, &root, &["--target-dir", "../target", "--features", features])
 }
 
-fn manifest(shell: &Shell, corpus: &Corpus) -> Result<String> {
+fn manifest(shell: &Shell, corpus: &Corpus, name: &str) -> Result<String> {
     let mut text = format!(
         r#"[package]
 name = "bugs-{name}"
@@ -49,7 +64,6 @@ proptest = {{ version = "1", optional = true }}
 proptest-state-machine = {{ version = "0.9", optional = true }}
 tokio = {{ version = "1", features = ["rt", "time", "test-util", "sync"] }}
 "#,
-        name = corpus.name,
         ritedap = shell.current_dir(),
     );
     let mut releases: BTreeMap<(&str, &str), BTreeSet<&str>> = BTreeMap::new();
@@ -97,37 +111,62 @@ fn source_of(shell: &Shell, package: &str, version: &str) -> Result<PathBuf> {
     find().with_context(|| format!("cargo did not unpack {package} {version}"))
 }
 
-/// One bug's tests: ritedap's in `bug_ID`, and those of the other tools in `others_ID`.
-fn modules(shell: &Shell, corpus: &Corpus, bug: &Bug) -> Result<String> {
-    let read = |folder: &str, name: &str| shell.read_file(corpus.folder.join(format!("{folder}/{name}.rs")));
-    let (id, model) = (bug.identifier(), &bug.model);
-    let model_text = read("models", model)?;
-    let system = read("systems", model)?;
-    let (head, steps) = system
-        .split_once(&format!("#[ritedap::tests({model})]"))
-        .with_context(|| format!("the system of {} lacks `#[ritedap::tests({model})]`", bug.id))?;
-    let shim = match &bug.shim {
-        Some(name) => read("systems", name)?,
-        None => String::new(),
-    };
+/// The text of a bug's system.
+struct System {
+    /// Its shim, and all that stands before the attribute.
+    head: String,
+    /// The impl that has the actions.
+    steps: String,
+}
 
-    let release = |module: &str, version: &str| {
-        format!(
-            "pub mod {module} {{
+impl System {
+    fn read(shell: &Shell, corpus: &Corpus, bug: &Bug) -> Result<Self> {
+        let read = |name: &str| shell.read_file(corpus.folder.join(format!("systems/{name}.rs")));
+        let attribute = format!("#[ritedap::tests({})]", bug.model);
+        let text = read(&bug.model)?;
+        let (head, steps) = text
+            .split_once(&attribute)
+            .with_context(|| format!("the system of {} lacks `{attribute}`", bug.id))?;
+        let shim = match &bug.shim {
+            Some(name) => read(name)?,
+            None => String::new(),
+        };
+        Ok(Self { head: shim + head, steps: steps.to_owned() })
+    }
+
+    fn method_names(&self) -> impl Iterator<Item = &str> {
+        self.steps.lines().filter_map(method_name)
+    }
+
+    /// The modules `buggy` and `fixed`, each with the system and these further items.
+    fn releases(&self, bug: &Bug, items: &str) -> String {
+        let release = |module: &str, version: &str| {
+            format!(
+                "pub mod {module} {{
 use crate::prelude::*;
 use ::{dependency} as sut;
 fn on(check: &str) -> bool {{ !{checks_off:?}.contains(&check) }}
-{shim}{head}{public_steps}}}\n",
-            dependency = dependency_name(&bug.package, version),
-            checks_off = bug.checks_off,
-            public_steps = steps.replace("\n    fn ", "\n    pub fn "),
-        )
-    };
-    let releases = release("buggy", &bug.buggy) + &release("fixed", &bug.fixed);
+{head}{public_steps}}}\n",
+                dependency = dependency_name(&bug.package, version),
+                checks_off = bug.checks_off,
+                head = self.head,
+                public_steps = format!("{}{items}", self.steps).replace("\n    fn ", "\n    pub fn "),
+            )
+        };
+        release("buggy", &bug.buggy) + &release("fixed", &bug.fixed)
+    }
+}
+
+/// One bug's tests: ritedap's in `bug_ID`, and those of the other tools in `others_ID`.
+fn modules(shell: &Shell, corpus: &Corpus, bug: &Bug) -> Result<String> {
+    let (id, model) = (bug.identifier(), &bug.model);
+    let model_text = shell.read_file(corpus.folder.join(format!("models/{model}.rs")))?;
+    let system = System::read(shell, corpus, bug)?;
+    let releases = system.releases(bug, "");
 
     let (mut methods, mut arms, mut check) = (String::new(), String::new(), "");
     let mut actions = Vec::new();
-    for name in steps.lines().filter_map(method_name) {
+    for name in system.method_names() {
         methods += &judged_method(name, name);
         if name == "invariant" {
             check = "self.invariant()";
@@ -171,9 +210,8 @@ use crate::bug_{id}::subject;
 fn renamed_modules(shell: &Shell, corpus: &Corpus, bug: &Bug) -> Result<String> {
     let (id, model) = (bug.identifier(), &bug.model);
     let statements = corpus.statements(shell, model)?;
-    let system = shell.read_file(corpus.folder.join(format!("systems/{model}.rs")))?;
-    let (_, steps) = system.split_once("#[ritedap::tests(").context("a system has an attribute")?;
-    let names = Vec::from_iter(steps.lines().filter_map(method_name));
+    let system = System::read(shell, corpus, bug)?;
+    let names = Vec::from_iter(system.method_names());
     let actions = Vec::from_iter(names.iter().copied().filter(|&name| name != "invariant"));
 
     let mut text = String::new();
@@ -195,6 +233,54 @@ impl Both {{
         );
     }
     Ok(text)
+}
+
+/// One bug's tests on its model with arguments, in `bug_ID`. An action with no arguments keeps its method.
+fn module_with_arguments(shell: &Shell, corpus: &Corpus, bug: &Bug) -> Result<String> {
+    let (id, model) = (bug.identifier(), &bug.model);
+    let (model_text, new_steps) = corpus.rewritten(shell, model)?;
+    let parsed = parse_model(&model_text)?;
+    let system = System::read(shell, corpus, bug)?;
+
+    let mut methods = String::from_iter(new_steps.lines().filter_map(judged_method_with_arguments));
+    let mut kept_steps = String::new();
+    for name in system.method_names() {
+        if name == "invariant" || parsed.action(name).is_some() {
+            kept_steps += &format!("pub fn {name}(&mut self) {{ self.0.{name}() }}\n");
+            methods += &judged_method(name, name);
+        }
+    }
+    let items = format!(
+        "use super::{model};
+#[derive(Default)]
+pub struct WithArguments(S);
+impl WithArguments {{
+{kept_steps}}}
+{new_steps}"
+    );
+    let releases = system.releases(bug, &items);
+    Ok(format!(
+        "mod bug_{id} {{
+{model_text}{releases}
+#[derive(Default)]
+struct Both(crate::judge::Judge<buggy::WithArguments, fixed::WithArguments>);
+#[ritedap::tests(self::{model})]
+impl Both {{
+{methods}}}
+}}
+"
+    ))
+}
+
+/// A method that has the judge run the one that this line declares, if that takes arguments.
+fn judged_method_with_arguments(line: &str) -> Option<String> {
+    let (name, rest) = line.strip_prefix("    fn ")?.split_once("(&mut self, ")?;
+    let (parameters, _) = rest.split_once(')')?;
+    let names = parameters.split(", ").filter_map(|parameter| Some(parameter.split_once(':')?.0));
+    let call = format!("{name}({})", Vec::from_iter(names).join(", "));
+    Some(format!(
+        "fn {name}(&mut self, {parameters}) {{ self.0.step(|buggy| buggy.{call}, |fixed| fixed.{call}) }}\n"
+    ))
 }
 
 /// A method called `name` that has the judge run `inner` on both releases.

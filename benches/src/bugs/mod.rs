@@ -1,5 +1,6 @@
 //! How soon each tool finds real, released bugs, and how well it shrinks them. `benches/bugs/README.md` has the method.
 
+mod arguments;
 mod attempt;
 mod corpus;
 mod generate;
@@ -37,6 +38,9 @@ pub struct Options {
     /// Only the table of the plan alone, which takes seconds
     #[arg(long)]
     only_plan: bool,
+    /// Only the tables of the models that were rewritten with arguments
+    #[arg(long, conflicts_with = "only_plan")]
+    only_arguments: bool,
 }
 
 const PEERS: [Tool; 4] = [
@@ -46,7 +50,7 @@ const PEERS: [Tool; 4] = [
     Tool::Hegel(Effort::EqualSteps),
 ];
 
-/// Prints three tables for each corpus.
+/// Prints three tables for each corpus, and three more if it has models with arguments.
 pub fn run(shell: &Shell, options: &Options) -> Result<()> {
     let mut corpora = Corpus::all(shell)?;
     if let Some(name) = &options.corpus {
@@ -54,11 +58,16 @@ pub fn run(shell: &Shell, options: &Options) -> Result<()> {
         ensure!(!corpora.is_empty(), "there is no benches/bugs/{name}/bugs.tsv");
     }
     for corpus in &corpora {
-        let binary = generate::build(shell, corpus, !options.only_ritedap && !options.only_plan)?;
-        print_plan_alone(shell, corpus, &binary)?;
-        if !options.only_plan {
+        let with_peers = !(options.only_ritedap || options.only_plan || options.only_arguments);
+        let binary = generate::build(shell, corpus, with_peers)?;
+        if !options.only_arguments {
+            print_plan_alone(shell, corpus, &binary)?;
+            if options.only_plan {
+                continue;
+            }
             print_tables(corpus, &binary, options)?;
         }
+        arguments::print_tables(shell, corpus, &binary, options)?;
     }
     Ok(())
 }
@@ -102,7 +111,7 @@ fn mean_steps(shell: &Shell, corpus: &Corpus) -> Result<f64> {
 }
 
 fn print_tables(corpus: &Corpus, binary: &Path, options: &Options) -> Result<()> {
-    let measure = |tool| Measured::new(tool, corpus, binary, options);
+    let measure = |tool| Measured::new(tool, &corpus.bugs, binary, options);
     let table = Table::new(
         &format!("Real bugs: {} ({} bugs)", corpus.name, corpus.bugs.len()),
         &[
@@ -173,7 +182,7 @@ struct Attempts<'c> {
 
 impl<'c> Measured<'c> {
     /// One attempt runs at a time, since ritedap's walk and shrinking have limits of time.
-    fn new(tool: Tool, corpus: &'c Corpus, binary: &Path, options: &Options) -> Result<Self> {
+    fn new(tool: Tool, corpus: &'c [Bug], binary: &Path, options: &Options) -> Result<Self> {
         let shrink_seeds = match tool {
             Tool::Uniform | Tool::RenamedPlan(_) => 0,
             Tool::Hegel(_) => options.shrink_seeds.div_ceil(3),
@@ -181,7 +190,7 @@ impl<'c> Measured<'c> {
         };
         let start = Instant::now();
         let mut bugs = Vec::new();
-        for bug in &corpus.bugs {
+        for bug in corpus {
             let mut by_seed = Vec::new();
             for seed in 0..options.seeds {
                 by_seed.push(tool.attempt(binary, bug, seed, seed < shrink_seeds)?);
@@ -192,14 +201,18 @@ impl<'c> Measured<'c> {
     }
 
     fn print_row(&self, table: &Table, uniform: &Self) {
+        self.print_row_as(self.tool.name(), table, uniform);
+    }
+
+    fn print_row_as(&self, name: &str, table: &Table, baseline: &Self) {
         let found = self.bugs.iter().flat_map(Attempts::found).count();
         let has_found_all = |&seed: &usize| self.bugs.iter().all(|attempts| attempts.by_seed[seed].is_some());
         let shrunk = self.bugs.iter().flat_map(Attempts::shrunk);
         table.row(&[
-            &self.tool.name(),
+            &name,
             &format!("{:.1}", found as f64 / self.seeds as f64),
             &(0..self.seeds).filter(has_found_all).count(),
-            &format!("{:.2}x", self.speed_against(uniform)),
+            &format!("{:.2}x", self.speed_against(baseline)),
             &self.share_shrunk_to_shortest(),
             &median_text(shrunk.filter_map(|found| found.shrinking_steps)),
             &format!("{:.0} s", self.seconds),
