@@ -29,9 +29,14 @@ fn depend_on(shell: &Shell, source: &str) -> Result<()> {
 /// The time to rebuild the tests after one step has been edited, with the macros or with one plain test.
 fn rebuild(shell: &Shell, text: &str, with_macros: bool) -> Result<Option<f64>> {
     let model: Model = text.parse()?;
-    let mut methods = String::from_iter(
-        model.actions.iter().map(|action| format!("fn {}(&mut self) {{ self.0 += 1; }}\n", action.name)),
-    );
+    let mut methods = String::new();
+    for action in &model.actions {
+        let parameters = action.arguments.iter().filter(|_| with_macros).map(|argument| {
+            let ty = argument.enum_name.as_ref().map_or("i64".to_owned(), |name| format!("bench::{name}"));
+            format!(", _{}: {ty}", argument.name)
+        });
+        methods += &format!("fn {}(&mut self{}) {{ self.0 += 1; }}\n", action.name, String::from_iter(parameters));
+    }
     if model.transitions.iter().any(|transition| transition.output.is_some()) {
         methods += "fn output(&mut self) -> u64 { self.0 }\n";
     }
@@ -54,7 +59,7 @@ fn rebuild(shell: &Shell, text: &str, with_macros: bool) -> Result<Option<f64>> 
     build().ok().map(|()| wall(build)).transpose()
 }
 
-fn added(shell: &Shell, model: &str) -> Result<String> {
+pub fn added(shell: &Shell, model: &str) -> Result<String> {
     let (with, without) = (rebuild(shell, model, true)?, rebuild(shell, model, false)?);
     Ok(with.zip(without).map_or("refused".to_owned(), |(with, without)| seconds(with - without)))
 }

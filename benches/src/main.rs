@@ -2,6 +2,7 @@
 
 mod bugs;
 mod builds;
+mod data;
 mod faults;
 mod least;
 mod limits;
@@ -52,6 +53,8 @@ enum Section {
     Slips,
     Bugs,
     Walk,
+    Data,
+    Parts,
     Planning,
     Xstate,
     Builds,
@@ -85,6 +88,8 @@ fn main() -> Result<()> {
             Section::Slips => slips::run(&shell, models.as_deref(), args.seed)?,
             Section::Bugs => bugs::run(&shell, &args.bugs)?,
             Section::Walk => walk::run(&shell, args.seed, &args.walk_for)?,
+            Section::Data => data::run(&shell)?,
+            Section::Parts => data::parts(args.seed),
             Section::Planning => planning::run(&shell, args.seed)?,
             Section::Xstate => planning::xstate(&shell)?,
             Section::Builds => builds::run(&shell, args.seed)?,

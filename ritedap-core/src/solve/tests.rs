@@ -137,12 +137,9 @@ fn wide_domains_take_few_tries() {
 
 #[test]
 fn a_hard_clause_gives_up_but_hides_no_proof() {
-    let mut solver = Solver::new(vec![range(0, u32::MAX.into()); 5]);
+    let solver = Solver::new([vec![range(0, u32::MAX.into()); 2], vec![range(0, 1); 3]].concat());
     let hard = all([of_cells(Operator::Less, 0, 1), of_cells(Operator::Less, 1, 0)]);
     assert_eq!(solver.solve(&hard, &[], &[], 30), Solution::Unknown);
-    for cell in 2..5 {
-        solver.set_domain(cell, range(0, 1));
-    }
     let distinct = all([(2, 3), (3, 4), (2, 4)].map(|(a, b)| of_cells(Operator::Unequal, a, b)));
     assert_eq!(solver.solve(&all([hard, distinct]), &[], &[], 30), Solution::Impossible);
 }

@@ -1,6 +1,7 @@
 //! Seeded property tests. Each fast algorithm is held to a naive one on random models.
 
 mod budgets;
+mod data;
 mod derivation;
 mod generate;
 mod harness;
