@@ -35,7 +35,8 @@ fn rebuild(shell: &Shell, text: &str, with_macros: bool) -> Result<Option<f64>> 
             let ty = argument.enum_name.as_ref().map_or("i64".to_owned(), |name| format!("bench::{name}"));
             format!(", _{}: {ty}", argument.name)
         });
-        methods += &format!("fn {}(&mut self{}) {{ self.0 += 1; }}\n", action.name, String::from_iter(parameters));
+        methods +=
+            &format!("fn {}(&mut self{}) {{ self.0 += 1; }}\n", action.name, String::from_iter(parameters));
     }
     if model.transitions.iter().any(|transition| transition.output.is_some()) {
         methods += "fn output(&mut self) -> u64 { self.0 }\n";

@@ -11,9 +11,9 @@ use anyhow::{Result, ensure};
 use ritedap_core::{Model, Options, Plan};
 use xshell::{Shell, cmd};
 
+use crate::Table;
 use crate::builds::{SCRATCH, added, command_line, scratch};
 use crate::timing::{seconds, wall};
-use crate::Table;
 
 /// The sets of pairwise.org, as so many values and so many inputs with them, and PICT's scenarios.
 const SETS: [(&[(usize, usize)], usize); 6] = [
@@ -37,7 +37,15 @@ pub fn run(shell: &Shell) -> Result<()> {
         wall(|| Ok(cmd!(shell, "{command} plan {file}").quiet().ignore_stdout().ignore_stderr().run()?))
     };
 
-    let columns = ["accounts", "guard limits", "goals uncovered", "scenarios", "steps", "command line", "added to a rebuild"];
+    let columns = [
+        "accounts",
+        "guard limits",
+        "goals uncovered",
+        "scenarios",
+        "steps",
+        "command line",
+        "added to a rebuild",
+    ];
     let table = Table::new("A bank", &columns);
     for accounts in [5, 50] {
         let text = bank(accounts);
@@ -47,10 +55,19 @@ pub fn run(shell: &Shell) -> Result<()> {
         let limits = String::from_iter(limits.map(|each| format!("{} of {}", each.covered, each.total)));
         let steps: usize = plan.scenarios().iter().map(|planned| planned.steps().count()).sum();
         let time = seconds(on_the_command_line(&text)?);
-        table.row(&[&accounts, &limits, &plan.uncovered().count(), &plan.scenarios().len(), &steps, &time, &added(shell, &text)?]);
+        table.row(&[
+            &accounts,
+            &limits,
+            &plan.uncovered().count(),
+            &plan.scenarios().len(),
+            &steps,
+            &time,
+            &added(shell, &text)?,
+        ]);
     }
 
-    let table = Table::new("All pairs of inputs", &["inputs", "PICT", "scenarios", "time", "with `assume`", "time"]);
+    let table =
+        Table::new("All pairs of inputs", &["inputs", "PICT", "scenarios", "time", "with `assume`", "time"]);
     for (set, pict) in SETS {
         let sizes = Vec::from_iter(set.iter().flat_map(|&(values, count)| vec![values; count]));
         let mut cells = Vec::new();
@@ -68,11 +85,21 @@ pub fn run(shell: &Shell) -> Result<()> {
 }
 
 pub fn parts(first_seed: u64) {
-    let columns = ["models", "goals", "reached", "claimed falsely", "named, but impossible", "steps against the whole's"];
+    let columns = [
+        "models",
+        "goals",
+        "reached",
+        "claimed falsely",
+        "named, but impossible",
+        "steps against the whole's",
+    ];
     let table = Table::new("Small models, explored in part by force", &columns);
-    let kinds: [(&str, fn(u64) -> String); 2] = [("LTSs", |seed| random::lts(seed, false)), ("activities", random::activity)];
+    let kinds: [(&str, fn(u64) -> String); 2] =
+        [("LTSs", |seed| random::lts(seed, false)), ("activities", random::activity)];
     for (kind, generate) in kinds {
-        let all = Vec::from_iter((first_seed..first_seed + SEEDS).filter_map(|seed| compare::compare(&generate(seed))));
+        let all = Vec::from_iter(
+            (first_seed..first_seed + SEEDS).filter_map(|seed| compare::compare(&generate(seed))),
+        );
         let sum = |count: fn(&compare::Comparison) -> usize| all.iter().map(count).sum::<usize>() as f64;
         let goals = sum(|each| each.goals);
         table.row(&[

@@ -15,7 +15,7 @@ pub use unseen::{Unseen, unseen};
 
 use std::collections::BTreeMap;
 
-use ritedap_machine::{Hook, MethodKind};
+use ritedap_machine::{Hook, MethodKind, Program};
 
 use crate::draft::Waypoint;
 use crate::model::{ActionId, NodeId, NodeKind, Targets, TransitionId};
@@ -99,11 +99,46 @@ pub fn availability(explored: &Explored<'_>, kind: MethodKind, decision: NodeId)
             }
         }
     }
+    if !explored.is_whole() {
+        // The walk goes beyond the part, so what the control flow allows counts too.
+        let (may_take, may_skip) = availability_in_flow(program, kind, decision);
+        takes |= may_take;
+        skips |= may_skip;
+    }
     match (takes, skips) {
         (false, _) => Availability::Never,
         (true, true) => Availability::Sometimes,
         (true, false) => Availability::Always,
     }
+}
+
+/// Whether control flow leads from a call to the decision, and whether it leads past it, whatever the guards say.
+fn availability_in_flow(program: &Program, kind: MethodKind, decision: NodeId) -> (bool, bool) {
+    let calls = program.exits.iter().filter(|exit| kind.comes_with(&program.transitions[exit.transition]));
+    let mut found = Set::from_iter(calls.map(|exit| exit.to));
+    if kind == MethodKind::Hook(Hook::Start) {
+        found.insert(program.first_site);
+    }
+    let (mut takes, mut skips) = (false, false);
+    let mut next = 0;
+    while let Some(&id) = found.get_index(next) {
+        next += 1;
+        let site = &program.sites[id];
+        if site.node == decision {
+            takes = true;
+            continue;
+        }
+        skips |= program.is_last_site(id);
+        found.extend(&site.onward);
+        for exit in site.exits.iter().map(|&exit| program.exits[exit]) {
+            if kind.comes_with(&program.transitions[exit.transition]) {
+                skips = true;
+            } else {
+                found.insert(exit.to);
+            }
+        }
+    }
+    (takes, skips)
 }
 
 /// The transitions that pass a waypoint of a plan's `avoid` or `through`. `None` if merely starting passes it.

@@ -33,6 +33,11 @@ impl Aim {
     pub fn new(goal: Option<Goal>, places: Rc<[Place]>, condition: Term) -> Self {
         Self { goal, places, condition: Rc::new(condition), arguments: Vec::new(), inputs: Vec::new() }
     }
+
+    /// Whether its goal is to get as far as the model does.
+    pub fn is_a_bound(&self) -> bool {
+        matches!(self.goal, Some(Goal::Guard(..) | Goal::Extreme(..)))
+    }
 }
 
 pub(super) fn places(transitions: impl IntoIterator<Item = TransitionId>) -> Rc<[Place]> {

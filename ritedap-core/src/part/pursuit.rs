@@ -3,7 +3,7 @@
 //! from anywhere in the part.
 
 use super::aims::Aim;
-use super::conditions::gap;
+use super::conditions::{TRUE, gap};
 use super::possible::Prover;
 use super::search::Search;
 use super::starts::Starts;
@@ -201,11 +201,17 @@ impl<'k, 's> Pursuit<'k, 's> {
                     patience.last_work.min(keeper.stepper.work + MOST_FAILING_BROADLY / BROAD_SHARES);
             }
             let search = Search::new(&mut keeper.stepper, &way);
-            let search = match &origins {
+            let mut search = match &origins {
                 Some(origins) => search.start_at(&Vec::from_iter(origins)),
                 None => search.start_with_inputs(inputs, &aim.inputs),
             };
-            if let Some(found) = search.run(patience)
+            let found = search.run(patience);
+            if found.is_none() && is_broad && aim.is_a_bound() && origins.is_some() {
+                // The model may get no nearer, and then this is the goal.
+                if let Some(near) = search.nearest().and_then(|nearest| keeper.keep_finished(&nearest)) {
+                    keeper.reach(&[&near], place, &TRUE, &aim.arguments, keeper.patience(0, false));
+                }
+            } else if let Some(found) = found
                 && let Some(end) = keeper.keep_finished(&found)
             {
                 if origins.is_none() {

@@ -59,6 +59,7 @@ pub(super) struct Search<'a, 's> {
     queue: BinaryHeap<Reverse<(Score, usize, usize)>>,
     seen: Set<(State, Option<State>)>,
     best: Score,
+    best_node: usize,
     found: Option<Found>,
 }
 
@@ -71,6 +72,7 @@ impl<'a, 's> Search<'a, 's> {
             queue: BinaryHeap::new(),
             seen: Set::default(),
             best: Score::NEVER,
+            best_node: 0,
             found: None,
         }
     }
@@ -116,7 +118,7 @@ impl<'a, 's> Search<'a, 's> {
         self
     }
 
-    pub fn run(mut self, patience: Patience) -> Option<Found> {
+    pub fn run(&mut self, patience: Patience) -> Option<Found> {
         let (mut idle, mut oldest) = (0, 0);
         let mut pace = (self.best, 0);
         while self.found.is_none() && idle < patience.expansions && self.stepper.work < patience.last_work {
@@ -144,7 +146,15 @@ impl<'a, 's> Search<'a, 's> {
                 }
             }
         }
-        self.found
+        self.found.take()
+    }
+
+    /// After a search has failed: the moves that came nearest, if they get to the way's place.
+    pub fn nearest(&mut self) -> Option<Found> {
+        if self.best.exits == 0 {
+            self.finish(self.best_node, Vec::new());
+        }
+        self.found.take()
     }
 
     fn expand(&mut self, parent: usize, dives: bool) {
@@ -213,7 +223,9 @@ impl<'a, 's> Search<'a, 's> {
         if !score.is_hopeful() || !(is_new || score < self.best) {
             return;
         }
-        self.best = self.best.min(score);
+        if score < self.best {
+            (self.best, self.best_node) = (score, self.nodes.len());
+        }
         let generation = parent.map_or(0, |parent| self.nodes[parent].generation + 1);
         let own = self.nodes.len();
         self.nodes.push(Node {

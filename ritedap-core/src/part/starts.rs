@@ -93,9 +93,17 @@ impl<'k, 's> Starts<'k, 's> {
         let origin = keeper.stepper.start(row);
         let is_lts = keeper.stepper.program.kind == crate::draft::Kind::Lts;
         let length = if is_lts { MOVES_IN_AN_LTS } else { MOVES_IN_AN_ACTIVITY };
-        if keeper.is_spent() || keeper.keep_wandering(&origin, length).is_none() {
-            keeper.keep_finished(&Found { origin: origin.clone(), moves: Vec::new() })?;
+        if !keeper.is_spent() && keeper.keep_wandering(&origin, length).is_some_and(|end| end.depth > 0) {
+            return Some(origin);
         }
+        // A scenario has a step, if there is one to take.
+        for exit in keeper.stepper.exits(&origin.state) {
+            let place = Place::Transition(keeper.stepper.transition(exit));
+            if keeper.reach(&[&origin], place, &TRUE, &[], keeper.patience(0, false)).is_some() {
+                return Some(origin);
+            }
+        }
+        keeper.keep_finished(&Found { origin: origin.clone(), moves: Vec::new() })?;
         Some(origin)
     }
 

@@ -212,8 +212,6 @@ impl<'v> Verifier<'v> {
 
     fn misstep(&mut self, Misstep { error, node, choice, arguments }: Misstep) {
         let last = choice.map(|choice| (self.states.program.exits[choice.exit].transition, arguments));
-        // The step is shown where its arguments or its effects have a part in the error.
-        let with_arguments = Witness { node, last: last.filter(|_| arguments != ArgumentsId::NONE) };
         match error {
             StepError::Undefined(id) => {
                 self.blamed_transitions.insert(id);
@@ -221,7 +219,7 @@ impl<'v> Verifier<'v> {
                     format!("`{}` overflows or divides by zero{}", self.model.arrow(id), self.when(node));
                 let error =
                     Diagnostic::new(self.model[id].span, message, "add a guard that rules these values out");
-                self.report(Problem::Undefined, id.index(), with_arguments, error);
+                self.report(Problem::Undefined, id.index(), Witness { node, last }, error);
             }
             StepError::OutOfBounds { transition, element, index } => {
                 self.blamed_transitions.insert(transition);

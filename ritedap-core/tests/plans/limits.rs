@@ -5,7 +5,9 @@ use ritedap_core::{ErrorKind, Faults, Limits, Options};
 
 use crate::{DOOR, SHOP, chain, model, plan, verified};
 
-/// Finds the least limit under which the work is done, and returns it with the error just below it.
+const IN_PART: &str = "explored in part";
+
+/// Finds the least limit under which the work is done on the whole model, and returns it with what happens just below.
 fn least_limit(text: &str, options: &str, set: fn(&mut Limits, usize)) -> (usize, String) {
     let draft: Draft = text.parse().unwrap();
     let attempt = |limit| {
@@ -13,9 +15,10 @@ fn least_limit(text: &str, options: &str, set: fn(&mut Limits, usize)) -> (usize
         set(&mut limits, limit);
         draft.check_within(limits).and_then(|model| plan(&model, options))
     };
-    let least = Vec::from_iter(0..1 << 16).partition_point(|&limit| attempt(limit).is_err());
+    let is_cut = |limit| attempt(limit).map_or(true, |plan| plan.contains(IN_PART));
+    let least = Vec::from_iter(0..1 << 16).partition_point(|&limit| is_cut(limit));
     assert_eq!(attempt(least).unwrap(), plan(&model(text), options).unwrap());
-    let error = attempt(least - 1).unwrap_err();
+    let Err(error) = attempt(least - 1) else { return (least, IN_PART.to_owned()) };
     assert_eq!(error.kind(), ErrorKind::Limit);
     (least, error.to_string())
 }
@@ -80,8 +83,12 @@ fn each_stage_is_refused_with_its_own_message_when_work_runs_out() {
     let pinned = five.replacen("start", "scenario p: x0, x4; start", 1);
     // Each limit is enough for the stages before, and well short of what the stage itself needs.
     let cases = [
-        (five.as_str(), "", 40, "guards to try: exploring stopped"),
-        (&pinned, "order = total_risk", 400, "following the pins takes more than the limit of 400 steps"),
+        (
+            pinned.as_str(),
+            "order = total_risk",
+            400,
+            "following the pins takes more than the limit of 400 steps",
+        ),
         (DOOR, "derive = transitions", 2000, "finding tours takes more than the limit of 2000 steps"),
         (&five, "select = similarity(2)", 500, "comparing scenarios takes more than the limit of 500 steps"),
         (&five, "", 500, "searching for scenarios takes more than the limit of 500 steps"),
@@ -116,10 +123,6 @@ fn a_few_lines_that_stand_for_a_great_deal_are_refused() {
         (
             format!("lts m {{ #[covers({})] state {}; }}", list(600, r#""R@""#), list(600, "s@")),
             "limit of 250000",
-        ),
-        (
-            values(1).replace("= v0;", "; var x: 0..=9999999999; var y: 0..=9999999999;"),
-            "over 10^19 combinations",
         ),
     ] {
         let error = verified(&text).unwrap_err().to_string();

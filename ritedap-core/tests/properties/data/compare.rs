@@ -25,22 +25,30 @@ pub fn in_part(text: &str) -> Model {
 }
 
 fn covered(plan: &Plan<'_>) -> BTreeSet<String> {
-    plan.scenarios().iter().flat_map(|planned| &planned.adds).map(|goal| goal.describe(plan.model())).collect()
+    plan.scenarios()
+        .iter()
+        .flat_map(|planned| &planned.adds)
+        .map(|goal| goal.describe(plan.model()))
+        .collect()
 }
 
 /// `None` if the model has an error, or is too large to explore whole.
 pub fn compare(text: &str) -> Option<Comparison> {
     let model: Model = text.parse().ok()?;
-    let whole = model.explore().ok().filter(|explored| explored.is_whole())?.plan(&Options::default()).ok()?;
+    let whole =
+        model.explore().ok().filter(|explored| explored.is_whole())?.plan(&Options::default()).ok()?;
     let forced = in_part(text);
     let part = forced.plan(&Options::default()).unwrap_or_else(|error| panic!("{error}\n{text}"));
     assert!(!part.explored().is_whole());
 
     // As pins, and with room for nothing else, the part's scenarios are counted on the whole graph.
     let pins = part.scenarios().iter().enumerate();
-    let pins = String::from_iter(pins.map(|(number, each)| format!("scenario p{number}{};\n", each.scenario.replay().text())));
+    let pins = String::from_iter(
+        pins.map(|(number, each)| format!("scenario p{number}{};\n", each.scenario.replay().text())),
+    );
     let pinned: Model = text.replacen('{', &format!("{{ {pins}"), 1).parse().unwrap();
-    let met = covered(&pinned.plan(&format!("budget = {}", part.scenarios().len()).parse().unwrap()).unwrap());
+    let met =
+        covered(&pinned.plan(&format!("budget = {}", part.scenarios().len()).parse().unwrap()).unwrap());
 
     let (wanted, claimed) = (covered(&whole), covered(&part));
     let missed = Vec::from_iter(wanted.difference(&met).cloned());

@@ -3,7 +3,9 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use ritedap_core::draft::{Aggregate, Declared, Domain, Draft, Edge, Expr, ExprKind, Guard, Operator, PropertyKind};
+use ritedap_core::draft::{
+    Aggregate, Declared, Domain, Draft, Edge, Expr, ExprKind, Guard, Operator, PropertyKind,
+};
 
 /// `held[ann]` to `3`, and so on.
 pub type Values = BTreeMap<String, String>;
@@ -38,7 +40,9 @@ pub struct Interpreter(pub Draft);
 fn products(lists: Vec<(String, Vec<String>)>) -> Vec<Vec<(String, String)>> {
     let mut products = vec![Vec::new()];
     for (name, values) in lists {
-        let longer = |list: &Vec<_>| Vec::from_iter(values.iter().map(|value| [&list[..], &[(name.clone(), value.clone())]].concat()));
+        let longer = |list: &Vec<_>| {
+            Vec::from_iter(values.iter().map(|value| [&list[..], &[(name.clone(), value.clone())]].concat()))
+        };
         products = products.iter().flat_map(longer).collect();
     }
     products
@@ -67,7 +71,9 @@ impl Interpreter {
 
     /// A variable's name, or those of its elements.
     fn names(&self, variable: &str) -> Vec<String> {
-        let Declared::Variable(Domain::Array(_, length), _) = self.declared(variable) else { return vec![variable.to_owned()] };
+        let Declared::Variable(Domain::Array(_, length), _) = self.declared(variable) else {
+            return vec![variable.to_owned()];
+        };
         let indices = match &length.kind {
             ExprKind::Name(name) => self.values_of(&Domain::Named(name.into())),
             _ => (0..self.number(length, &Values::new()).unwrap()).map(|index| index.to_string()).collect(),
@@ -89,22 +95,36 @@ impl Interpreter {
             ExprKind::Name(name) => values.get(name).unwrap_or(name).clone(),
             ExprKind::Not(inner) => (!self.holds(inner, values)?).to_string(),
             ExprKind::Negate(inner) => (-self.number(inner, values)?).to_string(),
-            ExprKind::Element(array, index) => values.get(&format!("{array}[{}]", self.eval(index, values)?))?.clone(),
-            ExprKind::If(condition, then, otherwise) => self.eval(if self.holds(condition, values)? { then } else { otherwise }, values)?,
+            ExprKind::Element(array, index) => {
+                values.get(&format!("{array}[{}]", self.eval(index, values)?))?.clone()
+            }
+            ExprKind::If(condition, then, otherwise) => {
+                self.eval(if self.holds(condition, values)? { then } else { otherwise }, values)?
+            }
             ExprKind::Aggregate(method, array) => {
                 let elements = Vec::from_iter(self.names(&array.text).iter().map(|name| &values[name]));
                 let set = elements.iter().filter(|value| **value == "true").count();
                 match method {
-                    Aggregate::Sum => elements.iter().map(|value| value.parse::<i64>().unwrap()).sum::<i64>().to_string(),
+                    Aggregate::Sum => {
+                        elements.iter().map(|value| value.parse::<i64>().unwrap()).sum::<i64>().to_string()
+                    }
                     Aggregate::Count => set.to_string(),
                     Aggregate::Any => (set > 0).to_string(),
                     Aggregate::All => (set == elements.len()).to_string(),
                 }
             }
-            ExprKind::Binary(Operator::And, left, right) => (self.holds(left, values)? && self.holds(right, values)?).to_string(),
-            ExprKind::Binary(Operator::Or, left, right) => (self.holds(left, values)? || self.holds(right, values)?).to_string(),
-            ExprKind::Binary(Operator::Equal, left, right) => (self.eval(left, values)? == self.eval(right, values)?).to_string(),
-            ExprKind::Binary(Operator::Unequal, left, right) => (self.eval(left, values)? != self.eval(right, values)?).to_string(),
+            ExprKind::Binary(Operator::And, left, right) => {
+                (self.holds(left, values)? && self.holds(right, values)?).to_string()
+            }
+            ExprKind::Binary(Operator::Or, left, right) => {
+                (self.holds(left, values)? || self.holds(right, values)?).to_string()
+            }
+            ExprKind::Binary(Operator::Equal, left, right) => {
+                (self.eval(left, values)? == self.eval(right, values)?).to_string()
+            }
+            ExprKind::Binary(Operator::Unequal, left, right) => {
+                (self.eval(left, values)? != self.eval(right, values)?).to_string()
+            }
             ExprKind::Binary(operator, left, right) => {
                 let (left, right) = (self.number(left, values)?, self.number(right, values)?);
                 match operator.symbol() {
@@ -133,7 +153,8 @@ impl Interpreter {
         let mut lists = Vec::new();
         for declaration in &self.0.declarations {
             let Declared::Variable(domain, first) = &declaration.what else { continue };
-            let values = first.as_ref().map_or_else(|| self.values_of(domain), |first| vec![first.to_string()]);
+            let values =
+                first.as_ref().map_or_else(|| self.values_of(domain), |first| vec![first.to_string()]);
             lists.extend(self.names(&declaration.name.text).into_iter().map(|name| (name, values.clone())));
         }
         let all = products(lists).into_iter().map(Values::from_iter);
@@ -144,9 +165,13 @@ impl Interpreter {
     pub fn steps(&self, state: &State) -> Vec<Step> {
         let mut steps = Vec::new();
         for action in self.0.declarations.iter().filter(|each| matches!(each.what, Declared::Action)) {
-            let is_own = |edge: &&Edge| edge.from[0].text == state.node && edge.label.as_ref().is_some_and(|label| label.text == action.name.text);
+            let is_own = |edge: &&Edge| {
+                edge.from[0].text == state.node
+                    && edge.label.as_ref().is_some_and(|label| label.text == action.name.text)
+            };
             let edges = Vec::from_iter(self.0.edges.iter().filter(is_own));
-            let lists = action.arguments.iter().map(|each| (each.name.text.clone(), self.values_of(&each.domain)));
+            let lists =
+                action.arguments.iter().map(|each| (each.name.text.clone(), self.values_of(&each.domain)));
             for arguments in products(lists.collect()) {
                 let mut values = state.values.clone();
                 values.extend(arguments.clone());
@@ -176,7 +201,10 @@ impl Interpreter {
             };
             let old = values.get(&names[0])?;
             let value = match effect.operator {
-                Some(operator) => self.eval(&Expr::from(old.parse::<i64>().unwrap()).binary(operator, effect.value.clone()), &values)?,
+                Some(operator) => self.eval(
+                    &Expr::from(old.parse::<i64>().unwrap()).binary(operator, effect.value.clone()),
+                    &values,
+                )?,
                 None => self.eval(&effect.value, &values)?,
             };
             let Declared::Variable(domain, _) = self.declared(variable) else { unreachable!() };

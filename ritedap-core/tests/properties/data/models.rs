@@ -10,8 +10,22 @@ var tier: { low, high }; var size: { 1, 2, 5 };";
 const ACTIONS: [(&str, &[&str], &[&str]); 4] = [
     (
         "",
-        &["n < @ + 4", "n == @", "flags.any()", "!flags.all()", "held.sum() > @", "tier == high", "n >= size"],
-        &["n = (n + 1).min(11)", "n = 0", "flags = false", "held[ann] = 0", "n = if flags[0] { @ } else { n / 2 }"],
+        &[
+            "n < @ + 4",
+            "n == @",
+            "flags.any()",
+            "!flags.all()",
+            "held.sum() > @",
+            "tier == high",
+            "n >= size",
+        ],
+        &[
+            "n = (n + 1).min(11)",
+            "n = 0",
+            "flags = false",
+            "held[ann] = 0",
+            "n = if flags[0] { @ } else { n / 2 }",
+        ],
     ),
     (
         "(who: Who, k: 1..=9)",
@@ -56,7 +70,10 @@ fn effect(rng: &mut Rng, action: usize, may_err: bool) -> String {
 fn declarations(rng: &mut Rng) -> Vec<String> {
     let mut lines = vec![DECLARATIONS.to_owned()];
     if rng.bool() {
-        lines.push(format!("assume {};", pick(rng, &["tier == high || size < 5", "size != 2 && (size == 1 || tier == low)"])));
+        lines.push(format!(
+            "assume {};",
+            pick(rng, &["tier == high || size < 5", "size != 2 && (size == 1 || tier == low)"])
+        ));
     }
     lines
 }
@@ -73,7 +90,8 @@ pub fn lts(seed: u64, may_err: bool) -> String {
     for number in 0..3 {
         let action = rng.usize(..ACTIONS.len());
         lines.push(format!("action a{number}{};", ACTIONS[action].0));
-        let (from, to) = if number == 0 { (0, states - 1) } else { (rng.usize(..states), rng.usize(..states)) };
+        let (from, to) =
+            if number == 0 { (0, states - 1) } else { (rng.usize(..states), rng.usize(..states)) };
         let output = |text| if has_outputs { format!("#[output(\"{text}\")] ") } else { String::new() };
         let guard = if rng.u8(..5) == 0 { String::new() } else { format!(" if {}", guard(&mut rng, action)) };
         let effect = effect(&mut rng, action, may_err);
@@ -94,8 +112,13 @@ pub fn activity(seed: u64) -> String {
         let action = rng.usize(..ACTIONS.len());
         let next = if number == 2 { "last".to_owned() } else { format!("a{}", number + 1) };
         let (guard, effect) = (guard(&mut rng, action), effect(&mut rng, action, false));
-        lines.push(format!("action a{number}{}; decision d{number}; a{number} -> d{number};", ACTIONS[action].0));
-        lines.push(format!("d{number} -[yes if {guard} => {effect}]-> {next}; d{number} -[no else]-> {next};"));
+        lines.push(format!(
+            "action a{number}{}; decision d{number}; a{number} -> d{number};",
+            ACTIONS[action].0
+        ));
+        lines.push(format!(
+            "d{number} -[yes if {guard} => {effect}]-> {next}; d{number} -[no else]-> {next};"
+        ));
     }
     if rng.u8(..3) == 0 {
         let position = lines.len() - 1;
