@@ -66,14 +66,14 @@ struct Work {
 }
 
 impl Work {
-    fn new(subject: &Subject<'_>, lists: &Vec<Vec<ArgumentsId>>) -> Self {
+    fn new(subject: &Subject<'_>, lists: &[Vec<ArgumentsId>]) -> Self {
         let (model, program) = (subject.model, &subject.program);
         let transition = |exit: &ExitId| &model[program.exits[*exit].transition];
         let guards = |exit: &ExitId| match &transition(exit).guard {
             Guard::If(condition) => 1 + condition.tests.len() as u64,
             Guard::Always | Guard::Else => 1,
         };
-        let lists = |exit: &ExitId| transition(exit).action.map_or(0, |action| lists[action].len());
+        let lists = |exit: &ExitId| transition(exit).action.map_or(0, |action| lists[action.index()].len());
         Self {
             guards_at: program.sites.iter().map(|site| site.exits.iter().map(guards).sum()).collect(),
             lists_at: program.sites.iter().map(|site| site.exits.iter().map(lists).sum()).collect(),

@@ -61,15 +61,11 @@ impl Starts<'_, '_> {
         let mut whole = Found { origin: self.keeper.stepper.start(&inputs), moves: Vec::new() };
         let mut point = whole.origin.clone();
         let model = self.keeper.stepper.subject.model;
-        let mut last = None;
+        let mut may_have_arrived = true;
         for target in &pin.targets {
-            // Arriving somewhere is passed with the transition before it, but only once.
-            if std::mem::replace(&mut last, Some(None)).is_none_or(|taken| taken.is_some())
-                && target.is_reached(
-                    model,
-                    whole.moves.last().map(|step| self.keeper.stepper.transition(step.choice.exit)),
-                )
-            {
+            // The transition that passes one waypoint can also arrive at the next.
+            let last = whole.moves.last().map(|step| self.keeper.stepper.transition(step.choice.exit));
+            if std::mem::take(&mut may_have_arrived) && target.is_reached(model, last) {
                 continue;
             }
             let found = self.pass(target, &point, fixed)?;
@@ -79,7 +75,7 @@ impl Starts<'_, '_> {
             whole.moves.extend(found.moves.iter().cloned());
             let Ok(after) = self.keeper.after(&found.origin, &found.moves) else { break };
             point = after;
-            last = Some(target.action(model));
+            may_have_arrived = target.action(model).is_some();
         }
         if whole.moves.is_empty() {
             // A pin always moves.
@@ -100,7 +96,7 @@ impl Starts<'_, '_> {
             let own_inputs = keeper.stepper.inputs(from);
             let way = Way::new(&mut keeper.stepper, place, &TRUE, &arguments);
             let search = Search::new(&mut keeper.stepper, &way);
-            let search = if from.depth == 0 {
+            let mut search = if from.depth == 0 {
                 search.start_with_inputs(own_inputs, inputs)
             } else {
                 search.start_at(&[from])
