@@ -157,7 +157,7 @@ pub(crate) fn inputs(scenario: &Scenario<'_>) -> Option<String> {
 pub(crate) fn arguments(scenario: &Scenario<'_>) -> Vec<String> {
     let model = scenario.model();
     let mut texts = Vec::new();
-    for (id, values) in scenario.moves() {
+    for (id, values) in scenario.transitions_with_arguments() {
         let declared = model[id].action.iter().flat_map(|&action| &model[action].arguments);
         let shown = join(declared.zip(values).map(|(argument, &value)| argument.domain.ty.show(value)), ", ");
         texts.push(if shown.is_empty() { shown } else { format!("({shown})") });

@@ -71,7 +71,7 @@ impl<'m> Scenario<'m> {
     }
 
     /// The transitions that it takes, each with the values of its action's arguments.
-    pub fn moves(&self) -> impl Iterator<Item = (TransitionId, &[i64])> {
+    pub fn transitions_with_arguments(&self) -> impl Iterator<Item = (TransitionId, &[i64])> {
         let exits = &self.program.exits;
         self.trace
             .moves(&self.program)
@@ -86,7 +86,7 @@ impl<'m> Scenario<'m> {
     /// Its steps and outcomes as a reader follows them: `charge_card(500)`, `payment.declined`. In an LTS, its transitions.
     pub fn story(&self) -> impl Iterator<Item = String> {
         let model = self.model;
-        self.moves().filter_map(move |(id, values)| {
+        self.transitions_with_arguments().filter_map(move |(id, values)| {
             let arguments =
                 model[id].action.map(|action| self.program.actions[action].arguments_text(values));
             let arguments = arguments.unwrap_or_default();

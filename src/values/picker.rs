@@ -80,7 +80,11 @@ impl Picker {
         let mut at_limits = Vec::new();
         for (index, argument) in arguments.iter().enumerate() {
             if binding.is_free(index) {
-                let (value, source) = self.pick(&argument.domain, self.mask(rules, index), rng);
+                let (mut value, source) = self.pick(&argument.domain, self.mask(rules, index), rng);
+                // Where the model knows no limit, the system's are most often ties.
+                if source == Source::Limit && rules.limits[index].is_empty() {
+                    value = self.used_value(&argument.domain, rng).unwrap_or(value);
+                }
                 binding.set(index, value);
                 if source == Source::Limit && !rules.limits[index].is_empty() {
                     at_limits.push(index);

@@ -21,7 +21,7 @@ impl ArgumentsId {
 }
 
 /// The states that a model can reach, or some of them, and the choices between them. States are numbered nearest
-/// first. A node's edges are in the order of their groups of rivals, then of their arguments, then of their exits.
+/// first. A node's edges are in the order of their groups of rivals, and those with one list of arguments lie side by side.
 #[derive(Debug)]
 pub(crate) struct StateGraph {
     pub program: Arc<Program>,

@@ -13,6 +13,7 @@ pub(crate) use whole::explore_whole;
 
 use std::sync::Arc;
 
+use ritedap_machine::hash::Rng;
 use ritedap_machine::{ActionId, Choice, Event, ExitId, Program, State, StepError, Trace};
 
 use crate::draft::Kind;
@@ -178,7 +179,10 @@ impl<'e> Explorer<'e> {
                     self.take(&state, &plain, taken, ArgumentsId::NONE, &mut next);
                     taken += 1;
                 }
-                for &arguments in lists(action) {
+                // Planners take the first of equal edges, so each state has the lists in another order.
+                let lists = lists(action);
+                let (first, last) = lists.split_at(Rng(node.index() as u64).below(lists.len().max(1)));
+                for &arguments in last.iter().chain(first) {
                     self.try_arguments(&state, rivals, arguments, &mut next);
                 }
             }

@@ -104,7 +104,7 @@ fn scenarios<S: Serializer>(plan: &Plan<'_>, serializer: S) -> Result<S::Ok, S::
 
 fn scenario<'p>(model: &'p Model, planned: &'p Planned<'_>) -> Scenario<'p> {
     let inputs = planned.inputs().map(|(input, value)| (input.name.as_str(), Value::new(&input.ty, value)));
-    let path = planned.scenario.moves().map(|(id, values)| {
+    let path = planned.scenario.transitions_with_arguments().map(|(id, values)| {
         let arguments = model[id].action.iter().flat_map(|&action| &model[action].arguments).zip(values);
         let arguments =
             arguments.map(|(each, &value)| (each.name.as_str(), Value::new(&each.domain.ty, value)));

@@ -1,6 +1,7 @@
 //! A search a few edges deep for what meets the most. It tries only the best few edges at each node.
 
 use super::{Effect, Prover};
+use crate::explore::StateGraph;
 use crate::goal::Track;
 use crate::graph::{EdgeId, Graph, Path, VertexId};
 
@@ -31,27 +32,33 @@ const PAIR_SLOTS: usize = 1 << 16;
 pub(super) struct Novelty {
     is_edge_taken: Vec<bool>,
     is_pair_taken: Vec<bool>,
+    /// For each edge, a number for its transition with its arguments.
+    kinds: Vec<usize>,
 }
 
 impl Novelty {
-    pub fn new(graph: &Graph) -> Self {
-        Self { is_edge_taken: vec![false; graph.edges.len()], is_pair_taken: vec![false; PAIR_SLOTS] }
+    pub fn new(graph: &Graph, states: &StateGraph) -> Self {
+        let mut kinds = Vec::with_capacity(graph.edges.len());
+        for edge in &graph.edges {
+            let arguments = states.details[edge.origin].arguments.index() % PAIR_SLOTS;
+            kinds.push(edge.transition.map_or(0, |transition| transition.index() + 1) + arguments * 37);
+        }
+        Self { is_edge_taken: vec![false; graph.edges.len()], is_pair_taken: vec![false; PAIR_SLOTS], kinds }
     }
 
-    fn pair(graph: &Graph, last: Option<EdgeId>, edge: EdgeId) -> usize {
-        let number =
-            |edge: EdgeId| graph.edges[edge].transition.map_or(0, |transition| transition.index() + 1);
-        (last.map_or(0, number) * 251 + number(edge)) % PAIR_SLOTS
+    fn pair(&self, last: Option<EdgeId>, edge: EdgeId) -> usize {
+        (last.map_or(0, |last| self.kinds[last]) * 251 + self.kinds[edge]) % PAIR_SLOTS
     }
 
-    pub fn add(&mut self, graph: &Graph, last: Option<EdgeId>, edge: EdgeId) {
+    pub fn add(&mut self, last: Option<EdgeId>, edge: EdgeId) {
         self.is_edge_taken[edge] = true;
-        self.is_pair_taken[Self::pair(graph, last, edge)] = true;
+        let pair = self.pair(last, edge);
+        self.is_pair_taken[pair] = true;
     }
 
-    fn of(&self, graph: &Graph, last: Option<EdgeId>, edge: EdgeId) -> f32 {
+    fn of(&self, last: Option<EdgeId>, edge: EdgeId) -> f32 {
         let of_edge = if self.is_edge_taken[edge] { 0.0 } else { 1.0 };
-        let of_pair = if self.is_pair_taken[Self::pair(graph, last, edge)] { 0.0 } else { 1.0 };
+        let of_pair = if self.is_pair_taken[self.pair(last, edge)] { 0.0 } else { 1.0 };
         of_edge + of_pair
     }
 }
@@ -148,8 +155,7 @@ impl Prover<'_> {
             }
             let effect = self.effect(point.tracks, id);
             // A little noise makes each attempt another.
-            let mut gain =
-                NOVELTY * (self.novelty.of(self.graph, point.last, id) + self.rng.below(100) as f32 / 400.0);
+            let mut gain = NOVELTY * (self.novelty.of(point.last, id) + self.rng.below(100) as f32 / 400.0);
             for &goal in &effect.met {
                 gain += self.worth[goal];
             }

@@ -122,7 +122,7 @@ impl<'p> Prover<'p> {
             tours: Vec::new(),
             tour: Path::new(),
             tracks: Vec::new(),
-            novelty: look_ahead::Novelty::new(graph),
+            novelty: look_ahead::Novelty::new(graph, watches.states()),
             work_before: watches.work(),
             own_work: 0,
             watches,
@@ -213,7 +213,7 @@ impl<'p> Prover<'p> {
             let tracks = std::mem::take(&mut self.tracks);
             let effect = self.effect(&tracks, edge);
             self.tracks = effect.tracks;
-            self.novelty.add(self.graph, self.tour.last().copied(), edge);
+            self.novelty.add(self.tour.last().copied(), edge);
             self.tour.push(edge);
             self.close(&effect.met);
         }

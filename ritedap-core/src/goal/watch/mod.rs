@@ -123,6 +123,10 @@ impl Watches {
         (self.first..self.first + self.watched.len()).map(GoalId::new)
     }
 
+    pub fn states(&self) -> &StateGraph {
+        &self.states
+    }
+
     pub fn is_empty(&self) -> bool {
         self.watched.is_empty()
     }

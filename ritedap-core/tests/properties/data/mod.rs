@@ -53,7 +53,7 @@ fn replay(plan: &Plan<'_>, interpreter: &Interpreter) -> BTreeSet<(String, [Sett
             .find(|start| start.values == values_at(0))
             .expect("legal inputs");
         taken.extend(pairs(&inputs(&state)).map(|pair| (String::new(), pair)));
-        for (position, (transition, values)) in planned.scenario.moves().enumerate() {
+        for (position, (transition, values)) in planned.scenario.transitions_with_arguments().enumerate() {
             let action = &model[model[transition].action.unwrap()];
             let shown = action
                 .arguments
