@@ -26,7 +26,7 @@ const SETS: [(&[(usize, usize)], usize); 6] = [
 ];
 
 /// How many seeds give random models of each kind.
-const SEEDS: u64 = 300;
+const SEEDS: u64 = 2000;
 
 pub fn run(shell: &Shell) -> Result<()> {
     scratch(shell)?;

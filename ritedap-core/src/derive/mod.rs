@@ -15,12 +15,14 @@ pub(crate) use rows::Rows;
 
 use fixedbitset::FixedBitSet;
 use num_bigint::BigUint;
+use ritedap_machine::Exit;
 
-use crate::goal::Goals;
+use crate::goal::{Goals, goals_of};
 use crate::graph::{EdgeId, Graph, Path, ROOT};
+use crate::model::Targets;
 use crate::options::{Budget, Derive, MAX_STEPS, OptionName, Order, REPEATS, Select};
 use crate::select::Selection;
-use crate::{Count, Dropped, Error, ErrorKind, Explored, Model, Options, Scenario, Set};
+use crate::{Count, Dropped, Error, ErrorKind, Explored, Goal, Model, Options, Scenario, Set};
 use restrict::Restricted;
 use tours::Tours;
 
@@ -251,6 +253,29 @@ impl<'m> Space<'m> {
     /// The explored graph, less what `avoid` and `through` rule out.
     pub(crate) fn allowed(&self) -> &Graph {
         self.restricted.as_ref().unwrap_or(self.explored.graph())
+    }
+
+    /// The actions, transitions and requirements that control flow leads to and on from, within `avoid`.
+    pub(crate) fn goals_within_avoid(&self, options: &Options) -> Result<Vec<Goal>, Error> {
+        let (model, program) = (self.model, self.explored.program());
+        let avoid = Targets::of(model).find_all(&options.avoid)?;
+        let is_allowed =
+            |exit: &Exit| !avoid.iter().any(|target| target.is_passed(model, Some(exit.transition)));
+        let to_stop = program.distances(|site| program.is_last_site(site), is_allowed);
+        let mut sites = Set::from_iter([program.first_site]);
+        let mut goals = Vec::new();
+        let mut next = 0;
+        while let Some(&site) = sites.get_index(next) {
+            next += 1;
+            sites.extend(&program.sites[site].onward);
+            for exit in program.sites[site].exits.iter().map(|&exit| &program.exits[exit]) {
+                if is_allowed(exit) && to_stop[exit.to] != u32::MAX {
+                    sites.insert(exit.to);
+                    goals.extend(goals_of(model, exit.transition));
+                }
+            }
+        }
+        Ok(goals)
     }
 
     pub(crate) fn scenario(&self, path: &[EdgeId]) -> Scenario<'m> {

@@ -96,7 +96,7 @@ fn by_edge(
 }
 
 /// What taking a transition meets in any state.
-fn goals_of(model: &Model, id: TransitionId) -> Set<Goal> {
+pub(crate) fn goals_of(model: &Model, id: TransitionId) -> Set<Goal> {
     let transition = &model[id];
     let mut goals = Set::from_iter(transition.action.map(Goal::Action));
     goals.insert(Goal::Transition(id));

@@ -11,7 +11,7 @@ mod watch;
 
 pub(crate) use arguments::partners_of_limit;
 pub(crate) use guards::WELL_INSIDE;
-pub(crate) use marks::{Marks, Verdicts, mark_goals};
+pub(crate) use marks::{Marks, Verdicts, goals_of, mark_goals};
 pub(crate) use races::{FlagId, FlagRules, Races};
 pub(crate) use table::Goals;
 pub(crate) use values::{MOST_VALUE_GOALS, integers};

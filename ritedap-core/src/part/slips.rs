@@ -33,10 +33,12 @@ impl Pursuit<'_, '_> {
                 let has_guards = is_behind_a_guard[assignment.effect.destination.variables().first];
                 for attempt in 0..ATTEMPTS {
                     let Some(after) = self.search(&aim, attempt > 0) else { break };
-                    if !has_guards {
-                        self.starts.keeper.keep_wandering(&after, 3);
+                    if has_guards && self.reveal(id, position, &after, attempt > 0) {
                         break;
-                    } else if self.reveal(id, position, &after, attempt > 0) {
+                    }
+                    // Where no guard shows it, the user's checks can at the next step.
+                    self.starts.keeper.keep_wandering(&after, 3);
+                    if !has_guards {
                         break;
                     }
                 }

@@ -226,7 +226,13 @@ impl<'b, 'm> Builder<'b, 'm> {
             ));
         }
         let goals = &self.space.goals;
-        let allowed = goals.set(self.space.allowed().marks());
+        let mut allowed = goals.set(self.space.allowed().marks());
+        // What a part lacks may still be reachable, so only the options excuse it.
+        if !self.space.explored.is_whole() && self.options.through.is_empty() {
+            for goal in self.space.goals_within_avoid(self.options)? {
+                allowed.extend(goals.table.get_index_of(&goal));
+            }
+        }
         let missed = Vec::from_iter(self.unmet.intersection(&allowed).map(|goal| goals.table[goal]));
         let mut errors = Vec::new();
         for kind in self.options.require.iter().copied().map(Require::name) {

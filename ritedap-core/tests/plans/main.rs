@@ -2,6 +2,7 @@
 
 mod blind;
 mod choices;
+mod data;
 mod first_effects;
 mod goals;
 mod golden;

@@ -58,10 +58,16 @@ impl Watches {
 
     /// Adds a goal, unless no scenario meets it. A part of a model cannot show that.
     pub(super) fn add_if_possible(&mut self, watched: Watched) -> bool {
-        let goal = self.push(watched);
         if self.states.is_part() {
+            self.push(watched);
             return true;
         }
+        self.add_if_in_graph(watched)
+    }
+
+    /// Adds a goal, unless no path of the graph meets it.
+    fn add_if_in_graph(&mut self, watched: Watched) -> bool {
+        let goal = self.push(watched);
         let states = self.states.clone();
         let is_possible = !matches!(self.witness(&states.graph, goal, MOST_WORK), Witness::Impossible);
         if !is_possible {
@@ -92,9 +98,11 @@ impl Watches {
                     continue;
                 }
                 let slip = Slip { transition, change: Change::Effect(position) };
-                if strongest_first
-                    .iter()
-                    .any(|&evidence| self.add_if_possible(Watched::Slip(slip.clone(), evidence)))
+                let watched = |evidence: &Evidence| Watched::Slip(slip.clone(), *evidence);
+                let is_in_graph =
+                    strongest_first.iter().any(|evidence| self.add_if_in_graph(watched(evidence)));
+                if is_in_graph
+                    || (self.states.is_part() && self.add_if_possible(watched(&strongest_first[0])))
                 {
                     goals.push(Goal::Assignment(transition, position));
                 }
