@@ -5,6 +5,7 @@ mod builds;
 mod data;
 mod faults;
 mod least;
+mod ledger;
 mod limits;
 mod models;
 mod mutants;
@@ -50,6 +51,7 @@ struct Args {
 enum Section {
     Faults,
     Mutants,
+    Ledger,
     Slips,
     Bugs,
     Walk,
@@ -85,6 +87,7 @@ fn main() -> Result<()> {
         match section {
             Section::Faults => faults::run(args.seed)?,
             Section::Mutants => mutants::run(&shell)?,
+            Section::Ledger => ledger::run(&shell)?,
             Section::Slips => slips::run(&shell, models.as_deref(), args.seed)?,
             Section::Bugs => bugs::run(&shell, &args.bugs)?,
             Section::Walk => walk::run(&shell, args.seed, &args.walk_for)?,

@@ -17,9 +17,6 @@ const SEEDS: u64 = 200;
 const EVERYTHING: &str = "order = total_risk";
 
 pub fn run(shell: &Shell) -> Result<()> {
-    if cmd!(shell, "cargo mutants --version").ignore_stderr().read().is_err() {
-        cmd!(shell, "cargo install --quiet --locked cargo-mutants").quiet().run()?;
-    }
     let columns = [
         "system",
         "order",
@@ -87,7 +84,26 @@ fn cost_to_kill(order: &[Scenario<'_>], killers: &BTreeSet<ScenarioId>) -> f64 {
 
 /// For each mutant that builds, the scenarios that fail on it.
 fn killers(shell: &Shell, example: &str, model: &Model) -> Result<BTreeMap<String, BTreeSet<ScenarioId>>> {
-    let (root, copy) = (shell.current_dir(), format!("target/benches/mutants/{example}"));
+    let tests = shell.read_file(format!("examples/{example}/tests/{example}.rs"))?;
+    let copy = copy_of(shell, example)?;
+    copy.write_file("tests/all.rs", tests.replace(", snapshot", &format!(", {EVERYTHING}")))?;
+    let all = model.plan(&EVERYTHING.parse()?)?;
+    let mut mutants = BTreeMap::new();
+    for (name, log) in logs(&copy, &[])? {
+        let failed =
+            all.scenarios().iter().filter(|each| log.contains(&format!("::{} ... FAILED", each.name)));
+        mutants.insert(name, failed.map(|each| each.scenario.id()).collect());
+    }
+    Ok(mutants)
+}
+
+/// Copies an example without its tests to a workspace of its own, and returns a shell in there.
+pub fn copy_of(shell: &Shell, example: &str) -> Result<Shell> {
+    let (root, copy) = (shell.current_dir(), shell.clone());
+    copy.change_dir(shell.create_dir(format!("target/benches/mutants/{example}"))?);
+    copy.set_var("CARGO_TARGET_DIR", root.join("target/benches/mutants/target"));
+    copy.set_var("RUST_BACKTRACE", "0");
+
     let read = |file: &str| shell.read_file(format!("examples/{example}/{file}"));
     let workspace = shell.read_file("Cargo.toml")?.replace("path = \".\"", &format!("path = {root:?}"));
     let shared = workspace
@@ -95,32 +111,29 @@ fn killers(shell: &Shell, example: &str, model: &Model) -> Result<BTreeMap<Strin
         .and_then(|(_, rest)| rest.split_once("[package]"))
         .context("no workspace")?
         .0;
-    shell.write_file(
-        format!("{copy}/Cargo.toml"),
+    copy.write_file(
+        "Cargo.toml",
         format!("{}\n[profile.dev]\ndebug = false\n[workspace.package]{shared}", read("Cargo.toml")?),
     )?;
-    shell.write_file(format!("{copy}/src/lib.rs"), read("src/lib.rs")?)?;
-    shell.write_file(
-        format!("{copy}/tests/all.rs"),
-        read(&format!("tests/{example}.rs"))?.replace(", snapshot", &format!(", {EVERYTHING}")),
-    )?;
-    shell.copy_file("Cargo.lock", &copy)?;
+    copy.write_file("src/lib.rs", read("src/lib.rs")?)?;
+    shell.copy_file("Cargo.lock", copy.current_dir())?;
+    Ok(copy)
+}
 
-    let (_inside, _target) = (
-        shell.push_dir(&copy),
-        shell.push_env("CARGO_TARGET_DIR", root.join("target/benches/mutants/target")),
-    );
+/// Runs cargo-mutants with these further arguments, and returns the tests' output for each mutant that builds.
+pub fn logs(copy: &Shell, arguments: &[&str]) -> Result<Vec<(String, String)>> {
+    if cmd!(copy, "cargo mutants --version").ignore_stderr().read().is_err() {
+        cmd!(copy, "cargo install --quiet --locked cargo-mutants").quiet().run()?;
+    }
     // It exits with an error whenever a mutant survives.
-    cmd!(shell, "cargo mutants --in-place --no-shuffle")
-        .env("RUST_BACKTRACE", "0")
+    cmd!(copy, "cargo mutants --in-place --no-shuffle {arguments...}")
         .quiet()
         .ignore_status()
         .ignore_stdout()
         .ignore_stderr()
         .run()?;
-    let report: serde_json::Value = serde_json::from_str(&shell.read_file("mutants.out/outcomes.json")?)?;
-    let all = model.plan(&EVERYTHING.parse()?)?;
-    let mut mutants = BTreeMap::new();
+    let report: serde_json::Value = serde_json::from_str(&copy.read_file("mutants.out/outcomes.json")?)?;
+    let mut logs = Vec::new();
     for outcome in report["outcomes"].as_array().context("no outcomes")? {
         let Some(name) =
             outcome["scenario"]["Mutant"]["name"].as_str().filter(|_| outcome["summary"] != "Unviable")
@@ -128,11 +141,10 @@ fn killers(shell: &Shell, example: &str, model: &Model) -> Result<BTreeMap<Strin
             continue;
         };
         let log =
-            shell.read_file(format!("mutants.out/{}", outcome["log_path"].as_str().context("no log")?))?;
-        let failed =
-            all.scenarios().iter().filter(|each| log.contains(&format!("::{} ... FAILED", each.name)));
-        mutants.insert(name.to_owned(), failed.map(|each| each.scenario.id()).collect());
+            copy.read_file(format!("mutants.out/{}", outcome["log_path"].as_str().context("no log")?))?;
+        logs.push((name.to_owned(), log));
     }
-    anyhow::ensure!(!mutants.is_empty(), "cargo-mutants tested nothing: see {copy}/mutants.out");
-    Ok(mutants)
+    let folder = copy.current_dir().join("mutants.out");
+    anyhow::ensure!(!logs.is_empty(), "cargo-mutants tested nothing: see {}", folder.display());
+    Ok(logs)
 }

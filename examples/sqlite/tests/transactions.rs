@@ -10,9 +10,9 @@ ritedap::model! {
         #[risk(p = 0.02, damage = 100)] #[cost(1ms)]
         action begin, savepoint, insert;
         #[risk(p = 0.05, damage = 5000)] #[cost(2ms)] #[covers("durable")]
-        action commit, release, release_outermost;
+        action commit, release(level: Level);
         #[risk(p = 0.1, damage = 5000)] #[cost(1ms)] #[covers("atomic")]
-        action rollback, rollback_to, rollback_to_outermost;
+        action rollback, rollback_to(level: Level);
         /// Closes the connection and opens another.
         #[risk(p = 0.05, damage = 5000)] #[cost(5ms)] #[covers("atomic")]
         action reconnect;
@@ -25,6 +25,8 @@ ritedap::model! {
         state saved;
 
         const DEEPEST = 3;
+        /// A savepoint, counted from the outermost.
+        type Level = 1..=DEEPEST;
         /// The savepoints on the stack.
         var depth: 0..=DEEPEST = 0;
 
@@ -45,20 +47,16 @@ ritedap::model! {
         #[output("error")] _ -[commit]-> _;
         #[output("error")] _ -[rollback]-> _;
 
-        #[output("ok")] begun -[release if depth > 0 => depth -= 1]-> begun;
-        #[output("ok")] begun -[release_outermost if depth > 0 => depth = 0]-> begun;
-        #[output("ok")] saved -[release if depth > 1 => depth -= 1]-> saved;
+        #[output("ok")] begun -[release if level <= depth => depth = level - 1]-> begun;
+        #[output("ok")] saved -[release if level > 1 && level <= depth => depth = level - 1]-> saved;
         /// A release that empties the stack commits.
-        #[output("ok")] saved -[release else => depth = 0]-> autocommit;
-        #[output("ok")] saved -[release_outermost => depth = 0]-> autocommit;
+        #[output("ok")] saved -[release if level == 1 => depth = 0]-> autocommit;
 
         // ROLLBACK TO keeps its savepoint and the transaction, and cancels the savepoints above it.
-        #[output("ok")] begun | saved -[rollback_to if depth > 0]-> _;
-        #[output("ok")] begun | saved -[rollback_to_outermost if depth > 0 => depth = 1]-> _;
+        #[output("ok")] begun | saved -[rollback_to if level <= depth => depth = level]-> _;
 
         // A name that is not on the stack changes nothing.
-        #[output("error")] autocommit | begun -[release else]-> _;
-        #[output("error")] autocommit | begun -[rollback_to else]-> _;
+        #[output("error")] autocommit | begun | saved -[release | rollback_to else]-> _;
     }
 }
 
@@ -132,21 +130,13 @@ impl Database {
         self.rows = self.committed;
     }
 
-    fn release(&mut self, depth: usize) {
-        self.execute(&format!("RELEASE level{depth}"));
+    fn release(&mut self, level: usize) {
+        self.execute(&format!("RELEASE level{level}"));
     }
 
-    fn release_outermost(&mut self) {
-        self.release(1);
-    }
-
-    fn rollback_to(&mut self, depth: usize) {
-        self.execute(&format!("ROLLBACK TO level{depth}"));
-        self.rows = self.marks[..depth].last().copied().unwrap_or(self.rows);
-    }
-
-    fn rollback_to_outermost(&mut self) {
-        self.rollback_to(1);
+    fn rollback_to(&mut self, level: usize) {
+        self.execute(&format!("ROLLBACK TO level{level}"));
+        self.rows = self.marks.get(level - 1).copied().unwrap_or(self.rows);
     }
 
     fn reconnect(&mut self) -> Result<()> {
