@@ -1,6 +1,6 @@
 //! Keeps the moves that a search has found, each with a way on to where a scenario may stop.
 
-use ritedap_machine::{Choice, State, Term};
+use ritedap_machine::{Choice, Kind, State, Term};
 
 use super::conditions::TRUE;
 use super::search::{Found, Patience, Search};
@@ -39,6 +39,8 @@ pub(super) struct Keeper<'s> {
     trail: Vec<Link>,
     /// The states, with their waypoints, that are known to have a way to the end within the part.
     can_finish: Set<(State, u64)>,
+    /// By their place in the trail, the points whose way to the end is not kept yet.
+    endings: Map<usize, (Point, Vec<Move>)>,
     /// Whether the part has an error of the model, which ends the search.
     pub has_error: bool,
 }
@@ -67,6 +69,7 @@ impl<'s> Keeper<'s> {
             first_after: vec![None; subject.model.transitions.len()],
             trail: Vec::new(),
             can_finish: Set::default(),
+            endings: Map::default(),
             has_error: false,
         }
     }
@@ -105,10 +108,27 @@ impl<'s> Keeper<'s> {
             Err(Misstep) => Vec::new(),
         };
         let end = self.keep(&found.origin, &found.moves);
-        if !self.has_error {
+        if self.has_error {
+            return Some(end);
+        }
+        // The next aim often lies further on in an activity, and then the end of its way will do for both.
+        if self.stepper.program.kind == Kind::Lts || self.after(&end, &ending).is_err() {
             self.keep(&end, &ending);
+        } else if !ending.is_empty() {
+            if found.origin.depth > 0 {
+                self.endings.swap_remove(&found.origin.trail);
+            }
+            self.endings.insert(end.trail, (end.clone(), ending));
         }
         Some(end)
+    }
+
+    /// The part, with the endings that were put off.
+    pub fn into_part(mut self) -> Part {
+        for (_, (end, ending)) in std::mem::take(&mut self.endings) {
+            self.keep(&end, &ending);
+        }
+        self.part
     }
 
     /// Keeps up to so many random moves. Returns the point after them.

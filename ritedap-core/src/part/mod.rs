@@ -54,7 +54,7 @@ pub(crate) fn choose_part(subject: &Subject<'_>) -> (Part, Verdicts) {
     pursuit.fan_out();
     // Last, so that a new pin changes nothing else.
     pursuit.starts.keep_given();
-    (keeper.part, Verdicts { unreached, void })
+    (keeper.into_part(), Verdicts { unreached, void })
 }
 
 fn walk(pursuit: &mut Pursuit<'_, '_>) {

@@ -2,6 +2,10 @@
 //! chains and a plan needs few steps. If that fails, it starts anew. What is still left gets a broader search later,
 //! from anywhere in the part.
 
+use std::cmp::Reverse;
+
+use ritedap_machine::Kind;
+
 use super::aims::Aim;
 use super::conditions::{TRUE, gap};
 use super::possible::Prover;
@@ -16,6 +20,7 @@ use crate::solve::Solution;
 /// than `LONG` moves is dear to repeat, so the count starts again after it.
 const CHAIN: usize = 38;
 const LONG: usize = 20;
+const LONGEST_IN_AN_ACTIVITY: usize = 1000;
 
 /// How many nodes in a row may bring a search no nearer: from the chain, from the start, and in a broad search.
 const FROM_CHAIN: usize = 2;
@@ -63,7 +68,10 @@ impl<'k, 's> Pursuit<'k, 's> {
         }
     }
 
-    pub fn pursue(&mut self, aims: Vec<Aim>) {
+    pub fn pursue(&mut self, mut aims: Vec<Aim>) {
+        if self.is_activity() {
+            aims = self.along_the_flow(aims);
+        }
         for mut aim in aims {
             if self.starts.keeper.is_spent() {
                 self.left.push(aim);
@@ -80,6 +88,28 @@ impl<'k, 's> Pursuit<'k, 's> {
                 }
             }
         }
+    }
+
+    fn is_activity(&self) -> bool {
+        self.starts.keeper.stepper.program.kind == Kind::Activity
+    }
+
+    /// In rounds from the start to the end, each with one aim for each node, so that one scenario meets many.
+    fn along_the_flow(&mut self, mut aims: Vec<Aim>) -> Vec<Aim> {
+        let stepper = &mut self.starts.keeper.stepper;
+        let (program, to_stop) = (stepper.program, stepper.distances(Place::Stop));
+        let mut remoteness = vec![0; program.nodes.len()];
+        for (site, &distance) in program.sites.iter().zip(&*to_stop) {
+            remoteness[site.node] = distance.max(remoteness[site.node]);
+        }
+        let mut rounds = vec![0; program.nodes.len()];
+        aims.sort_by_cached_key(|aim| {
+            let Some(&Place::Transition(id)) = aim.places.first() else { return (0, Reverse(0)) };
+            let node = program.transitions[id].from;
+            rounds[node] += 1;
+            (rounds[node], Reverse(remoteness[node]))
+        });
+        aims
     }
 
     /// Tries to provoke errors, each from the start, which keeps its path short. Returns those that may be possible.
@@ -251,6 +281,8 @@ impl<'k, 's> Pursuit<'k, 's> {
         } else if origin_depth == 0 || self.chain.is_none() {
             self.last_depth = CHAIN;
         }
-        self.chain = (end.depth < self.last_depth).then_some(end);
+        self.chain = (end.depth < self.last_depth
+            || (self.is_activity() && end.depth < LONGEST_IN_AN_ACTIVITY))
+            .then_some(end);
     }
 }

@@ -20,6 +20,9 @@ const MOST_MOVES: u64 = 2500;
 /// After so many improvements, it is known how fast a search gets on.
 const PACE_KNOWN_AFTER: u64 = 12;
 
+/// Of more exits than this, a node follows only some.
+const MOST_EXITS: usize = 16;
+
 /// Of more origins than this, none gets arguments of its own before it is expanded.
 const FEW_ORIGINS: usize = 4;
 
@@ -159,11 +162,21 @@ impl<'a, 's> Search<'a, 's> {
 
     fn expand(&mut self, parent: usize, dives: bool) {
         let point = self.nodes[parent].point.clone();
-        for exit in self.stepper.exits(&point.state) {
-            let own = self.stepper.program.exits[exit];
-            let changes_nothing =
-                own.from == own.to && self.stepper.program.transitions[own.transition].effects.is_empty();
-            if self.found.is_none() && !changes_nothing {
+        let program = self.stepper.program;
+        let mut exits = self.stepper.exits(&point.state);
+        exits.retain(|&exit| {
+            let exit = program.exits[exit];
+            exit.from != exit.to || !program.transitions[exit.transition].effects.is_empty()
+        });
+        if exits.len() > MOST_EXITS {
+            let rng = &mut self.stepper.rng;
+            exits.sort_by_cached_key(|&exit| {
+                (!self.way.depends_on(program, &program.exits[exit]), rng.next_u64())
+            });
+            exits.truncate(MOST_EXITS);
+        }
+        for exit in exits {
+            if self.found.is_none() {
                 self.follow(parent, &point, exit);
             }
         }

@@ -3,9 +3,10 @@
 //! To score a point, the model *rolls* from there along the shortest control flow to the way's place. The score is
 //! where a shut guard stops it, and by how much, or else what the way's own condition is off by.
 
+use std::ops::Range;
 use std::rc::Rc;
 
-use ritedap_machine::{Argument, Choice, ExitId, Kind, Term};
+use ritedap_machine::{Argument, Choice, Effect, Exit, ExitId, Kind, Program, Term};
 
 use super::conditions::gap;
 use super::descent::Score;
@@ -24,6 +25,8 @@ pub(super) struct Way<'w> {
     /// The arguments that rolling takes from the search, by name. Those of the transition's action come first.
     pub arguments: Vec<&'w Argument>,
     distances: Rc<[u32]>,
+    /// The first cell of each variable or array that is read at the place.
+    read: Vec<usize>,
 }
 
 /// What a roll does next.
@@ -63,7 +66,27 @@ impl<'w> Way<'w> {
                 }
             }
         }
-        Self { place, condition, fixed, arguments, distances: stepper.distances(place) }
+        let mut read = Vec::new();
+        let variables = &stepper.subject.model.variables;
+        let mut note = |cells: Range<usize>| {
+            let array = variables.get(cells.start).and_then(|variable| variable.array);
+            let first = array.map_or(cells.start, |array| array.first.index());
+            if read.last() != Some(&first) {
+                read.push(first);
+            }
+        };
+        condition.cells_read(&mut note);
+        if let Place::Transition(id) = place {
+            stepper.opens[id].cells_read(&mut note);
+        }
+        Self { place, condition, fixed, arguments, read, distances: stepper.distances(place) }
+    }
+
+    /// Whether an exit leads nearer, or writes what the way reads at its place.
+    pub fn depends_on(&self, program: &Program, exit: &Exit) -> bool {
+        let is_read = |effect: &Effect| self.read.contains(&effect.destination.variables().first.index());
+        self.distances[exit.to.index()] < self.distances[exit.from.index()]
+            || program.transitions[exit.transition].effects.iter().any(is_read)
     }
 
     /// Moves a point towards the place, with `values` for [`Self::arguments`]. An error of the model counts as met,
