@@ -144,8 +144,7 @@ impl<'m> Explored<'m> {
     pub(crate) fn for_options(&self, options: &Options) -> Result<Self, Error> {
         let own = &self.shared.needs;
         let is_restricted = !options.avoid.is_empty() || !options.through.is_empty();
-        let was_restricted = !own.avoid.is_empty() || !own.through.is_empty();
-        if options.combine == own.combine && (self.is_whole() || !(is_restricted || was_restricted)) {
+        if options.combine == own.combine && (self.is_whole() || !(is_restricted || own.is_restricted())) {
             return Ok(self.clone());
         }
         self.model.explore_for(self.needs_of(options)?)

@@ -14,7 +14,7 @@ pub(crate) use whole::explore_whole;
 use std::sync::Arc;
 
 use ritedap_machine::hash::Rng;
-use ritedap_machine::{ActionId, Choice, Event, ExitId, Program, State, StepError, Trace};
+use ritedap_machine::{ActionId, Choice, Event, ExitId, Guard, Program, State, StepError, Trace, Transition};
 
 use crate::draft::Kind;
 use crate::graph::{Edge, EdgeId, Graph, ROOT, VertexId};
@@ -93,6 +93,12 @@ struct Explorer<'e> {
     choices: Vec<Choice>,
 }
 
+impl Needs {
+    pub fn is_restricted(&self) -> bool {
+        !self.avoid.is_empty() || !self.through.is_empty()
+    }
+}
+
 impl<'m> Subject<'m> {
     pub fn new(model: &'m Model, needs: &'m Needs) -> Result<Self, Error> {
         let Lowered { program, branches } = lower(model)?;
@@ -100,6 +106,16 @@ impl<'m> Subject<'m> {
             if model.kind == Kind::Activity { Loops::find(model, &program)? } else { Loops::default() };
         let key_values = Arc::new(KeyValues::new(&program, needs.combine.unwrap_or(COMBINE) as usize));
         Ok(Self { model, needs, program: Arc::new(program), key_values, branches, loops })
+    }
+
+    /// Whether it is an activity that any moves bring to its end, or else to an error.
+    pub fn always_ends(&self) -> bool {
+        let waits =
+            |transition: &Transition| transition.action.is_some() && transition.guard != Guard::Always;
+        self.model.kind == Kind::Activity
+            && self.loops.all.is_empty()
+            && !self.needs.is_restricted()
+            && !self.program.transitions.iter().any(waits)
     }
 
     pub fn has_loops_or_forks(&self) -> bool {

@@ -41,6 +41,8 @@ pub(super) struct Keeper<'s> {
     can_finish: Set<(State, u64)>,
     /// By their place in the trail, the points whose way to the end is not kept yet.
     endings: Map<usize, (Point, Vec<Move>)>,
+    /// Whether any moves lead to the end, so that no ending needs a search.
+    always_ends: bool,
     /// Whether the part has an error of the model, which ends the search.
     pub has_error: bool,
 }
@@ -70,6 +72,7 @@ impl<'s> Keeper<'s> {
             trail: Vec::new(),
             can_finish: Set::default(),
             endings: Map::default(),
+            always_ends: subject.always_ends(),
             has_error: false,
         }
     }
@@ -84,7 +87,8 @@ impl<'s> Keeper<'s> {
 
     pub fn patience(&self, expansions: usize, is_broad: bool) -> Patience {
         // What is given, such as a pin, is searched for even once the work is spent.
-        Patience { expansions, is_broad, last_work: MOST_WORK.max(self.stepper.work + MOST_WORK / 100) }
+        let last_work = MOST_WORK.max(self.stepper.work + MOST_WORK / 100);
+        Patience { expansions, is_broad, last_work, idle_work: MOST_WORK }
     }
 
     /// Searches from some points, and keeps what it finds. Returns the point after the way's transition.
@@ -104,6 +108,7 @@ impl<'s> Keeper<'s> {
     /// Keeps moves if a scenario can end after them, or if they show an error. Returns the point after them.
     pub fn keep_finished(&mut self, found: &Found) -> Option<Point> {
         let ending = match self.after(&found.origin, &found.moves) {
+            Ok(_) if self.always_ends => Vec::new(),
             Ok(end) => self.ending(&end)?,
             Err(Misstep) => Vec::new(),
         };
@@ -114,7 +119,10 @@ impl<'s> Keeper<'s> {
         // The next aim often lies further on in an activity, and then the end of its way will do for both.
         if self.stepper.program.kind == Kind::Lts || self.after(&end, &ending).is_err() {
             self.keep(&end, &ending);
-        } else if !ending.is_empty() {
+        } else if !ending.is_empty()
+            || (self.always_ends && !found.moves.is_empty())
+            || found.origin.depth == 0
+        {
             if found.origin.depth > 0 {
                 self.endings.swap_remove(&found.origin.trail);
             }
@@ -125,7 +133,11 @@ impl<'s> Keeper<'s> {
 
     /// The part, with the endings that were put off.
     pub fn into_part(mut self) -> Part {
-        for (_, (end, ending)) in std::mem::take(&mut self.endings) {
+        for (_, (end, mut ending)) in std::mem::take(&mut self.endings) {
+            if self.always_ends {
+                // An error shows again as the moves are kept.
+                let _ = self.stepper.wander(&mut end.clone(), usize::MAX, &mut ending);
+            }
             self.keep(&end, &ending);
         }
         self.part

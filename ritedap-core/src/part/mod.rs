@@ -37,8 +37,7 @@ pub(crate) fn choose_part(subject: &Subject<'_>) -> (Part, Verdicts) {
     let void = pursuit.prover.void_slips(&mut pursuit.starts.keeper.stepper);
 
     // Within `avoid` and `through`, legal inputs can be rare, and the first aims find some.
-    let is_restricted = !subject.needs.avoid.is_empty() || !subject.needs.through.is_empty();
-    if is_restricted {
+    if subject.needs.is_restricted() {
         pursuit.pursue(aims::transitions_and_guards(subject));
     }
     pursuit.rows = pursuit.starts.keep_rows(&mut unreached);

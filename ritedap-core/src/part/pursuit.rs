@@ -36,7 +36,10 @@ const MOST_POINTS: usize = 150;
 const MOST_FAILING: u64 = 40_000;
 const MOST_FAILING_BROADLY: u64 = 40_000;
 
-/// The share of that which one broad search may take.
+/// The work of one first search.
+const FIRST_WORK: u64 = 2500;
+
+/// The share of that which one broad search may take without getting nearer.
 const BROAD_SHARES: u64 = 16;
 
 pub(super) struct Pursuit<'k, 's> {
@@ -118,7 +121,9 @@ impl<'k, 's> Pursuit<'k, 's> {
         errors.retain(|aim| aim.places.iter().any(|&place| self.prover.may_meet(stepper, aim, place)));
         for aim in &errors {
             self.chain = None;
-            self.search(aim, false);
+            if self.failing <= MOST_FAILING {
+                self.search(aim, false);
+            }
         }
         // They fail in every right model, and must not use up what goals need.
         self.failing = 0;
@@ -214,7 +219,7 @@ impl<'k, 's> Pursuit<'k, 's> {
         } else {
             attempts
                 .push((self.sample(self.chain.as_slice(), aim, 1), if is_tired { 0 } else { FROM_CHAIN }));
-            attempts.push((self.sample(&self.rows, aim, MOST_ROWS), if is_tired { 1 } else { FROM_START }));
+            attempts.push((self.sample(&self.rows, aim, MOST_ROWS), if is_tired { 0 } else { FROM_START }));
         }
         let way = Way::new(&mut self.starts.keeper.stepper, place, &aim.condition, &aim.arguments);
         let has_inputs = !self.starts.keeper.stepper.subject.key_values.inputs.values.is_empty();
@@ -227,8 +232,10 @@ impl<'k, 's> Pursuit<'k, 's> {
             let keeper = &mut *self.starts.keeper;
             let mut patience = keeper.patience(expansions, is_broad);
             if is_broad {
-                patience.last_work =
-                    patience.last_work.min(keeper.stepper.work + MOST_FAILING_BROADLY / BROAD_SHARES);
+                patience.idle_work = MOST_FAILING_BROADLY / BROAD_SHARES;
+            } else {
+                // What is dear waits, so that it does not use up the work that cheap aims need.
+                patience.last_work = patience.last_work.min(keeper.stepper.work + FIRST_WORK);
             }
             let search = Search::new(&mut keeper.stepper, &way);
             let mut search = match &origins {

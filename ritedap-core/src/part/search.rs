@@ -23,6 +23,9 @@ const PACE_KNOWN_AFTER: u64 = 12;
 /// Of more exits than this, a node follows only some.
 const MOST_EXITS: usize = 16;
 
+/// After so many expansions in a row that help, the last exit is tried alone.
+const STREAK: usize = 4;
+
 /// Of more origins than this, none gets arguments of its own before it is expanded.
 const FEW_ORIGINS: usize = 4;
 
@@ -35,6 +38,8 @@ pub(super) struct Patience {
     pub is_broad: bool,
     /// The work at which it stops in any case.
     pub last_work: u64,
+    /// How much work it does in a row that brings it no nearer.
+    pub idle_work: u64,
 }
 
 /// Moves that meet a way, or run into an error of the model.
@@ -63,6 +68,8 @@ pub(super) struct Search<'a, 's> {
     seen: Set<(State, Option<State>)>,
     best: Score,
     best_node: usize,
+    /// The exit that helped last, and how many expansions in a row have helped.
+    streak: Option<(ExitId, usize)>,
     found: Option<Found>,
 }
 
@@ -76,6 +83,7 @@ impl<'a, 's> Search<'a, 's> {
             seen: Set::default(),
             best: Score::NEVER,
             best_node: 0,
+            streak: None,
             found: None,
         }
     }
@@ -124,7 +132,11 @@ impl<'a, 's> Search<'a, 's> {
     pub fn run(&mut self, patience: Patience) -> Option<Found> {
         let (mut idle, mut oldest) = (0, 0);
         let mut pace = (self.best, 0);
-        while self.found.is_none() && idle < patience.expansions && self.stepper.work < patience.last_work {
+        let mut improved_at = self.stepper.work;
+        while self.found.is_none()
+            && idle < patience.expansions
+            && self.stepper.work < patience.last_work.min(improved_at + patience.idle_work)
+        {
             let mut next = if patience.is_broad && idle % 3 == 2 && oldest < self.nodes.len() {
                 oldest += 1;
                 oldest - 1
@@ -136,7 +148,10 @@ impl<'a, 's> Search<'a, 's> {
             }
             let before = self.best;
             self.expand(next, patience.is_broad);
-            idle = if self.best < before { 0 } else { idle + 1 };
+            idle += 1;
+            if self.best < before {
+                (idle, improved_at) = (0, self.stepper.work);
+            }
 
             let (first, improvements) = &mut pace;
             *improvements += u64::from(idle == 0);
@@ -168,6 +183,17 @@ impl<'a, 's> Search<'a, 's> {
             let exit = program.exits[exit];
             exit.from != exit.to || !program.transitions[exit.transition].effects.is_empty()
         });
+        // What has helped several times in a row is likely to help again.
+        if let Some((exit, STREAK..)) = self.streak
+            && exits.contains(&exit)
+        {
+            let before = self.best;
+            self.follow(parent, &point, exit);
+            if self.best < before {
+                return;
+            }
+        }
+        let mut helped = None;
         if exits.len() > MOST_EXITS {
             let rng = &mut self.stepper.rng;
             exits.sort_by_cached_key(|&exit| {
@@ -177,9 +203,12 @@ impl<'a, 's> Search<'a, 's> {
         }
         for exit in exits {
             if self.found.is_none() {
+                let before = self.best;
                 self.follow(parent, &point, exit);
+                helped = if self.best < before { Some(exit) } else { helped };
             }
         }
+        self.streak = helped.map(|exit| (exit, self.streak.map_or(1, |(_, length)| length + 1)));
         if dives && self.found.is_none() {
             let (mut point, mut moves) = (point, Vec::new());
             let length = 1 + self.stepper.rng.below(12);

@@ -43,7 +43,7 @@ impl<'k, 's> Starts<'k, 's> {
             cells: (0..program.variables.len())
                 .filter(|&cell| program.variables[cell].first.is_none())
                 .collect(),
-            is_restricted: !needs.avoid.is_empty() || !needs.through.is_empty(),
+            is_restricted: needs.is_restricted(),
             can_finish: Map::default(),
             keeper,
         }

@@ -48,7 +48,7 @@ pub(crate) fn verified(model: &Model, needs: &Needs) -> Result<(StateGraph, Verd
             return Err(Error::limit(message, help));
         }
         // A part within `avoid` or `through` may lack a pin. The model's own graph has checked them all.
-        if needs.avoid.is_empty() && needs.through.is_empty() {
+        if !needs.is_restricted() {
             check_pins(model, &exploration.states)?;
         }
         Ok((exploration.states, verdicts))
