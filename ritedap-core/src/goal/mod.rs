@@ -53,6 +53,8 @@ pub enum Goal {
     Uncombined(Option<ActionId>),
     /// The action runs at this node with an integer variable, or any element of the array that starts with it, at the lowest or highest value that it can have there.
     Extreme(ActionId, NodeId, VariableId, i64),
+    /// As [`Goal::Extreme`] for every action, where a part of the model has no state with this value.
+    EndOfRange(VariableId, i64),
     /// Leaving out the transition's effect at this position would show.
     Assignment(TransitionId, usize),
     /// The transition's action is tried on one side of a limit of its guard.
@@ -189,7 +191,7 @@ impl Goal {
             Self::Argument(..) => "argument values",
             Self::Arguments(..) | Self::LimitWith(..) => "argument combinations",
             Self::Uncombined(_) => "sets of combinations",
-            Self::Extreme(..) => "extreme values",
+            Self::Extreme(..) | Self::EndOfRange(..) => "extreme values",
             Self::Assignment(..) => "effects",
             Self::Guard(..) | Self::NearLimit(..) => "guard limits",
             Self::Inside(..) => "guard interiors",
@@ -251,14 +253,9 @@ impl Goal {
             Self::Extreme(action, node, id, value) => {
                 let state =
                     if model.kind == Kind::Lts { format!(" in {}", model[node].name) } else { String::new() };
-                let variable = &model[id];
-                let element = if variable.array.is_some() { "[_]" } else { "" };
-                format!(
-                    "action {}{state} with {}{element} = {value}",
-                    model[action].name,
-                    variable.declared_name()
-                )
+                format!("action {}{state} with {} = {value}", model[action].name, any_element(model, id))
             }
+            Self::EndOfRange(id, value) => format!("any action with {} = {value}", any_element(model, id)),
             Self::Assignment(id, effect) => {
                 format!("effect {} of {}", model[id].effects[effect].text, model.arrow(id))
             }
@@ -323,6 +320,12 @@ impl GuardLimit {
         };
         format!(" {side}{place} the limit of {}", test_text(model, id, test))
     }
+}
+
+/// A variable's name, or `balance[_]`.
+fn any_element(model: &Model, id: VariableId) -> String {
+    let element = if model[id].array.is_some() { "[_]" } else { "" };
+    format!("{}{element}", model[id].declared_name())
 }
 
 fn test_text(model: &Model, id: TransitionId, test: usize) -> &str {

@@ -116,14 +116,15 @@ impl Scan<'_> {
             effect.cells_read(&mut |cells| read.push(cells));
             self.note_use(effect.destination.variables().first).is_written = true;
         }
-        // An array goes by its first element.
         for cells in read {
             self.note_use(VariableId::new(cells.start));
         }
     }
 
     fn note_use(&mut self, variable: VariableId) -> &mut Uses {
-        let uses = self.uses.entry(variable).or_default();
+        // An array goes by its first element.
+        let array = self.model.variables.get(variable.index()).and_then(|variable| variable.array);
+        let uses = self.uses.entry(array.map_or(variable, |array| array.first)).or_default();
         uses.branches.insert(self.branch);
         uses
     }

@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use ritedap_machine::{Array, Destination, Effect, Element, Operator, Term};
 
-use super::conditions::{TRUE, all_of, any_of, decisive, equal, not, open};
+use super::conditions::{TRUE, all_of, any_of, before_effects, decisive, equal, not, open};
 use super::stepper::Place;
 use crate::combine::{AllRows, cover};
 use crate::explore::Subject;
@@ -27,16 +27,25 @@ pub(super) struct Aim {
     pub arguments: Vec<Setting>,
     /// Positions among the inputs.
     pub inputs: Vec<Setting>,
+    /// Narrower aims, which are pursued, and named if they fail, only once this one is met.
+    pub followers: Vec<Aim>,
 }
 
 impl Aim {
     pub fn new(goal: Option<Goal>, places: Rc<[Place]>, condition: Term) -> Self {
-        Self { goal, places, condition: Rc::new(condition), arguments: Vec::new(), inputs: Vec::new() }
+        Self {
+            goal,
+            places,
+            condition: Rc::new(condition),
+            arguments: Vec::new(),
+            inputs: Vec::new(),
+            followers: Vec::new(),
+        }
     }
 
     /// Whether its goal is to get as far as the model does.
     pub fn is_a_bound(&self) -> bool {
-        matches!(self.goal, Some(Goal::Guard(..) | Goal::Extreme(..)))
+        matches!(self.goal, Some(Goal::Guard(..) | Goal::Extreme(..) | Goal::EndOfRange(..)))
     }
 }
 
@@ -50,30 +59,32 @@ pub(super) fn transitions_and_guards(subject: &Subject<'_>) -> Vec<Aim> {
     let mut aims = Vec::from_iter(
         model.transition_ids().map(|id| Aim::new(Some(Goal::Transition(id)), places([id]), TRUE)),
     );
-    let mut paired = Vec::new();
+    let mut room = MOST_VALUE_GOALS;
     for id in model.transition_ids() {
         let Guard::If(condition) = &model[id].guard else { continue };
-        for aim in guard_aims(model, id, condition) {
+        for mut aim in guard_aims(model, id, condition) {
+            let mut followers = Vec::new();
             if let (Some(Goal::Guard(_, limit)), Some(action)) = (aim.goal, model[id].action) {
                 let group = &subject.key_values.arguments[action];
                 for position in partners_of_limit(model, group, id, limit) {
-                    for &value in
-                        group.values[position].iter().take(MOST_VALUE_GOALS.saturating_sub(paired.len()))
-                    {
+                    for &value in group.values[position].iter().take(room) {
                         let goal = Some(Goal::LimitWith(id, limit, position, value));
-                        paired.push(Aim { goal, arguments: vec![(position, value)], ..aim.clone() });
+                        followers.push(Aim { goal, arguments: vec![(position, value)], ..aim.clone() });
+                        room -= 1;
                     }
                 }
             }
+            aim.followers = followers;
             aims.push(aim);
         }
     }
-    aims.extend(paired);
     aims
 }
 
 fn guard_aims(model: &Model, id: TransitionId, condition: &Condition) -> Vec<Aim> {
-    let (own, rivals) = (places([id]), places(model.rivals(id).filter(|&rival| rival != id)));
+    let mut rivals = Vec::from_iter(model.rivals(id).filter(|&rival| rival != id));
+    rivals.sort_by_key(|&rival| !matches!(model[rival].guard, Guard::Else));
+    let (own, rivals) = (places([id]), places(rivals));
     let mut aims = Vec::new();
     for (position, (test, decisive)) in condition.tests.iter().zip(decisive(condition)).enumerate() {
         for side in sides(test) {
@@ -224,19 +235,21 @@ pub(super) fn values(subject: &Subject<'_>) -> Vec<Aim> {
         }
     }
     by_node.sort_keys();
+    let mut room = MOST_VALUE_GOALS.saturating_sub(aims.len());
     for array in integers(model) {
         let (low, high) = (model[array.first].low, model[array.first].high);
         for value in [low, high].into_iter().filter(|_| low < high) {
-            let condition = Rc::new(any_of(elements(array).map(|element| equal(element, value)).collect()));
-            for (&(node, action), transitions) in
-                by_node.iter().take(MOST_VALUE_GOALS.saturating_sub(aims.len()))
-            {
+            let condition = any_of(elements(array).map(|element| equal(element, value)).collect());
+            let mut aim =
+                Aim::new(Some(Goal::EndOfRange(array.first, value)), Rc::new([Place::Anywhere]), condition);
+            let mut followers = Vec::new();
+            for (&(node, action), transitions) in by_node.iter().take(room) {
                 let goal = Some(Goal::Extreme(action, node, array.first, value));
-                aims.push(Aim {
-                    condition: Rc::clone(&condition),
-                    ..Aim::new(goal, places(transitions.iter().copied()), TRUE)
-                });
+                followers.push(Aim { goal, places: places(transitions.iter().copied()), ..aim.clone() });
+                room -= 1;
             }
+            aim.followers = followers;
+            aims.push(aim);
         }
     }
     aims
@@ -246,13 +259,28 @@ fn elements(array: Array) -> impl Iterator<Item = Term> {
     array.cells().map(|cell| Term::Variable(VariableId::new(cell)))
 }
 
-/// Holds where an effect changes something, unless an effect before it in the list has a part in that.
+/// Holds where an effect changes something, in the values right before it.
 pub(super) fn changes(effect: &Effect) -> Term {
-    let differs = |old| Term::binary(Operator::Unequal, old, effect.value.clone());
+    let differs = |old| differs(old, &effect.value);
     match &effect.destination {
         Destination::Variable(variable) => differs(Term::Variable(*variable)),
         Destination::Element(element) => differs(Term::Element(element.clone())),
         Destination::Array(array) => any_of(elements(*array).map(differs).collect()),
+    }
+}
+
+/// `old != new`, with each `if` and `+=` taken apart so that a search can tell how far off it is.
+fn differs(old: Term, new: &Term) -> Term {
+    match new {
+        _ if *new == old => Term::Constant(0),
+        Term::If(condition, then, otherwise) => any_of(vec![
+            all_of(vec![Term::clone(condition), differs(old.clone(), then)]),
+            all_of(vec![not(Term::clone(condition)), differs(old, otherwise)]),
+        ]),
+        Term::Binary(Operator::Add | Operator::Subtract, left, right) if **left == old => {
+            differs(Term::Constant(0), right)
+        }
+        _ => Term::binary(Operator::Unequal, old, new.clone()),
     }
 }
 
@@ -265,13 +293,17 @@ pub(super) fn errors(model: &Model) -> Vec<Aim> {
     }
     for id in model.transition_ids() {
         let mut conditions = Vec::new();
-        for assignment in &model[id].effects {
+        for (position, assignment) in model[id].effects.iter().enumerate() {
             let Effect { destination, value } = &assignment.effect;
+            let known = conditions.len();
             let variable = &model[destination.variables().first];
             conditions.extend(outside(value, variable.low, variable.high));
             add_hazards(value, &mut conditions);
             if let Destination::Element(element) = destination {
                 add_hazards(&Term::Element(element.clone()), &mut conditions);
+            }
+            for condition in &mut conditions[known..] {
+                *condition = before_effects(condition.clone(), &model[id].effects[..position]);
             }
         }
         aims.extend(conditions.into_iter().map(|condition| Aim::new(None, places([id]), condition)));

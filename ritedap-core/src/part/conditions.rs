@@ -1,9 +1,9 @@
 //! The conditions that the search aims at, as terms, and how far a state is from meeting one.
 
-use ritedap_machine::{Operator, Term};
+use ritedap_machine::{Destination, Operator, Term, VariableId};
 
 use crate::Model;
-use crate::model::{Condition, Guard, Logic, TransitionId};
+use crate::model::{Assignment, Condition, Guard, Logic, TransitionId};
 
 pub(super) const TRUE: Term = Term::Constant(1);
 
@@ -121,4 +121,32 @@ pub(super) fn gap(term: &Term, cells: &[i64], wanted: bool) -> u64 {
 
 fn is_logical(term: &Term) -> bool {
     matches!(term, Term::Binary(operator, ..) if operator.precedence() <= Operator::Equal.precedence())
+}
+
+/// A term that is read after some effects, as one on the values before them. Only effects on single variables are
+/// put in, and only while the term stays small, so it may be no more than a guess.
+pub(super) fn before_effects(mut term: Term, effects: &[Assignment]) -> Term {
+    for assignment in effects.iter().rev() {
+        let mut size = 0;
+        term.visit(&mut |_| size += 1);
+        if let Destination::Variable(variable) = assignment.effect.destination
+            && size < 100
+        {
+            substitute(&mut term, variable, &assignment.effect.value);
+        }
+    }
+    term
+}
+
+fn substitute(term: &mut Term, variable: VariableId, value: &Term) {
+    let parts: Vec<&mut Term> = match term {
+        Term::Variable(own) if *own == variable => return *term = value.clone(),
+        Term::Element(element) => vec![&mut element.index],
+        Term::If(condition, then, otherwise) => vec![condition, then, otherwise],
+        Term::Binary(_, left, right) => vec![left, right],
+        _ => Vec::new(),
+    };
+    for part in parts {
+        substitute(part, variable, value);
+    }
 }

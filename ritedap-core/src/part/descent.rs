@@ -41,6 +41,8 @@ pub(super) struct Descent<'d> {
     /// Values that were used lately, and so may name the element of an array that matters.
     pub hints: &'d [i64],
     pub rng: Rng,
+    /// The position that is changed first.
+    pub first: usize,
 }
 
 impl Descent<'_> {
@@ -49,7 +51,8 @@ impl Descent<'_> {
         let mut best = score(&self.values);
         for _ in 0..MOST_PASSES {
             let before = best;
-            for position in 0..self.values.len() {
+            for turn in 0..self.values.len() {
+                let position = (self.first + turn) % self.values.len();
                 let Some(domain) = self.domains[position] else { continue };
                 if best == Score::MET {
                     return best;

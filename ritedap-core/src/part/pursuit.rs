@@ -23,24 +23,26 @@ const LONG: usize = 20;
 const LONGEST_IN_AN_ACTIVITY: usize = 1000;
 
 /// How many nodes in a row may bring a search no nearer: from the chain, from the start, and in a broad search.
-const FROM_CHAIN: usize = 2;
-const FROM_START: usize = 5;
+const FROM_CHAIN: usize = 1;
+const FROM_START: usize = 2;
 const BROAD: usize = 60;
 
 /// How many of an aim's places are tried, and from how many points.
 const MOST_PLACES: usize = 3;
 const MOST_ROWS: usize = 32;
-const MOST_POINTS: usize = 150;
+const MOST_POINTS: usize = 100;
+const MOST_NEAREST: usize = 16;
+const MOST_SCANNED: usize = 3000;
 
 /// The work that searches which fail may take in all: the first ones, and the broad ones.
-const MOST_FAILING: u64 = 40_000;
-const MOST_FAILING_BROADLY: u64 = 40_000;
+const MOST_FAILING: u64 = 60_000;
+const MOST_FAILING_BROADLY: u64 = 120_000;
 
 /// The work of one first search.
-const FIRST_WORK: u64 = 2500;
+const FIRST_WORK: u64 = 8000;
 
 /// The share of that which one broad search may take without getting nearer.
-const BROAD_SHARES: u64 = 16;
+const BROAD_SHARES: u64 = 40;
 
 pub(super) struct Pursuit<'k, 's> {
     pub starts: Starts<'k, 's>,
@@ -75,21 +77,27 @@ impl<'k, 's> Pursuit<'k, 's> {
         if self.is_activity() {
             aims = self.along_the_flow(aims);
         }
+        self.rest();
+        let mut followers = Vec::new();
         for mut aim in aims {
             if self.starts.keeper.is_spent() {
                 self.left.push(aim);
-            } else if !self.is_met(&aim) && self.search_at_once(&aim).is_none() {
+            } else if self.is_met(&aim) || self.search_at_once(&aim).is_some() {
+                followers.append(&mut aim.followers);
+            } else {
                 let stepper = &mut self.starts.keeper.stepper;
-                aim.places = aim
-                    .places
-                    .iter()
-                    .copied()
-                    .filter(|&place| self.prover.may_meet(stepper, &aim, place))
-                    .collect();
-                if !aim.places.is_empty() && self.search(&aim, false).is_none() {
+                let places =
+                    aim.places.iter().copied().filter(|&place| self.prover.may_meet(stepper, &aim, place));
+                aim.places = places.collect();
+                if self.search(&aim, false).is_some() {
+                    followers.append(&mut aim.followers);
+                } else if !aim.places.is_empty() {
                     self.left.push(aim);
                 }
             }
+        }
+        if !followers.is_empty() {
+            self.pursue(followers);
         }
     }
 
@@ -115,6 +123,11 @@ impl<'k, 's> Pursuit<'k, 's> {
         aims
     }
 
+    /// Gives the searches that follow a new share of failures.
+    pub fn rest(&mut self) {
+        self.failing = 0;
+    }
+
     /// Tries to provoke errors, each from the start, which keeps its path short. Returns those that may be possible.
     pub fn provoke(&mut self, mut errors: Vec<Aim>) -> Vec<Aim> {
         let stepper = &mut self.starts.keeper.stepper;
@@ -125,22 +138,36 @@ impl<'k, 's> Pursuit<'k, 's> {
                 self.search(aim, false);
             }
         }
-        // They fail in every right model, and must not use up what goals need.
-        self.failing = 0;
         errors
     }
 
     /// Searches broadly for the goals that are left, and then for `errors`. Returns the goals that it did not reach.
     pub fn finish(&mut self, errors: &[Aim]) -> Vec<Goal> {
         loop {
-            let (before, aims) = (self.left.len(), std::mem::take(&mut self.left));
-            for aim in aims.into_iter().filter(|aim| aim.goal.is_some()) {
-                if self.starts.keeper.is_spent() || (!self.is_met(&aim) && self.search(&aim, true).is_none())
+            let mut aims = std::mem::take(&mut self.left);
+            // A narrower form of an aim that was met is the most likely to be possible.
+            aims.sort_by_key(|aim| !matches!(aim.goal, Some(Goal::Transition(_) | Goal::LimitWith(..))));
+            let mut followers = Vec::new();
+            let mut has_progress = false;
+            for mut aim in aims.into_iter().filter(|aim| aim.goal.is_some()) {
+                // A first search is cheap, and another draw of arguments is often all that it lacked.
+                self.rest();
+                let is_spent = self.starts.keeper.is_spent();
+                let retries = self.failing_broadly <= MOST_FAILING_BROADLY;
+                if is_spent
+                    || !(self.is_met(&aim)
+                        || (retries && self.search(&aim, false).is_some())
+                        || self.search(&aim, true).is_some())
                 {
+                    self.failing_broadly += self.failing;
                     self.left.push(aim);
+                } else {
+                    has_progress = true;
+                    followers.append(&mut aim.followers);
                 }
             }
-            if self.left.len() == before {
+            self.pursue(followers);
+            if !has_progress {
                 break;
             }
         }
@@ -155,7 +182,10 @@ impl<'k, 's> Pursuit<'k, 's> {
     fn is_met(&mut self, aim: &Aim) -> bool {
         let keeper = &mut *self.starts.keeper;
         for &place in &*aim.places {
-            let Place::Transition(id) = place else { continue };
+            let Place::Transition(id) = place else {
+                keeper.stepper.work += keeper.points.len() as u64 / 16;
+                return keeper.points.iter().any(|point| gap(&aim.condition, point.state.cells(), true) == 0);
+            };
             let candidates = keeper.taken_with(id, &aim.arguments);
             let is_met = |taken: &&super::keeper::Taken| {
                 aim.arguments.iter().all(|&(position, value)| taken.arguments[position] == value)
@@ -202,6 +232,10 @@ impl<'k, 's> Pursuit<'k, 's> {
         if let Some(point) = self.chain.as_ref().or(self.rows.first()) {
             keeper.sort_by_distance(point, &mut places);
         }
+        if is_broad && places.len() > MOST_PLACES {
+            // The first searches have tried the first places.
+            places.rotate_left(MOST_PLACES - 1);
+        }
         let found =
             places.into_iter().take(MOST_PLACES).find_map(|place| self.search_place(aim, place, is_broad));
         if found.is_none() {
@@ -215,10 +249,15 @@ impl<'k, 's> Pursuit<'k, 's> {
         let is_tired = self.failing > MOST_FAILING;
         let mut attempts = Vec::new();
         if is_broad {
-            attempts.push((self.sample(&self.starts.keeper.points, aim, MOST_POINTS), BROAD));
+            attempts.push((Some(self.promising_points(aim)), BROAD));
         } else {
             attempts
                 .push((self.sample(self.chain.as_slice(), aim, 1), if is_tired { 0 } else { FROM_CHAIN }));
+            if matches!(aim.goal, Some(Goal::Extreme(..))) {
+                let mut points = self.promising_points(aim);
+                points.truncate(MOST_PLACES);
+                attempts.push((Some(points), FROM_CHAIN));
+            }
             attempts.push((self.sample(&self.rows, aim, MOST_ROWS), if is_tired { 0 } else { FROM_START }));
         }
         let way = Way::new(&mut self.starts.keeper.stepper, place, &aim.condition, &aim.arguments);
@@ -246,7 +285,10 @@ impl<'k, 's> Pursuit<'k, 's> {
             if found.is_none() && is_broad && aim.is_a_bound() && origins.is_some() {
                 // The model may get no nearer, and then this is the goal.
                 if let Some(near) = search.nearest().and_then(|nearest| keeper.keep_finished(&nearest)) {
-                    keeper.reach(&[&near], place, &TRUE, &aim.arguments, keeper.patience(0, false));
+                    let followers = aim.followers.iter().filter(|_| place == Place::Anywhere);
+                    for &place in followers.flat_map(|follower| &*follower.places).chain([&place]) {
+                        keeper.reach(&[&near], place, &TRUE, &aim.arguments, keeper.patience(0, false));
+                    }
                 }
             } else if let Some(found) = found
                 && let Some(end) = keeper.keep_finished(&found)
@@ -267,6 +309,20 @@ impl<'k, 's> Pursuit<'k, 's> {
             Solution::Found(inputs) => Some(inputs),
             Solution::Impossible | Solution::Unknown => None,
         }
+    }
+
+    /// The points of the part that are nearest to an aim's own condition, and others from all over it.
+    fn promising_points(&mut self, aim: &Aim) -> Vec<Point> {
+        let keeper = &mut *self.starts.keeper;
+        let stride = keeper.points.len() / MOST_SCANNED + 1;
+        keeper.stepper.work += (keeper.points.len() / stride) as u64 / 8;
+        let points = &self.starts.keeper.points;
+        let mut nearest =
+            Vec::from_iter(points.iter().rev().step_by(stride).filter(|point| self.has_inputs(point, aim)));
+        nearest.sort_by_cached_key(|point| (gap(&aim.condition, point.state.cells(), true), point.depth));
+        let mut chosen = Vec::from_iter(nearest.into_iter().take(MOST_NEAREST).cloned());
+        chosen.extend(self.sample(points, aim, MOST_POINTS).into_iter().flatten());
+        chosen
     }
 
     /// Up to `most` of some points that have an aim's inputs, evenly spread.

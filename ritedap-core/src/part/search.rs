@@ -1,5 +1,6 @@
 //! Best-first search for moves that meet one way. Each exit gives one successor, with the arguments that score best.
-//! A search that has failed before also takes turns with the oldest node, and dives at random, to get off plateaus.
+//! Where none helps, but a shut exit would, a search of its own looks for a way to open that one: a refund needs a
+//! capture, which needs a deposit. A search that has failed before also takes turns with the oldest node, and dives at random, to get off plateaus.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
@@ -7,9 +8,9 @@ use std::collections::BinaryHeap;
 use ritedap_machine::hash::Rng;
 use ritedap_machine::{Choice, Domain, ExitId, State};
 
-use super::conditions::gap;
+use super::conditions::{TRUE, gap};
 use super::descent::{Descent, Score};
-use super::stepper::{Misstep, Move, Point, Stepper};
+use super::stepper::{Misstep, Move, Place, Point, Stepper};
 use super::way::Way;
 use crate::Set;
 use crate::solve::Setting;
@@ -25,6 +26,13 @@ const MOST_EXITS: usize = 16;
 
 /// After so many expansions in a row that help, the last exit is tried alone.
 const STREAK: usize = 4;
+
+/// How deep searches that open an exit may nest, and the work of one.
+const MOST_NESTING: usize = 3;
+const NESTED_WORK: u64 = 4000;
+
+/// In choosing the arguments of a shut exit, what they do for the way counts so many times what shuts it.
+const WEIGHT_OF_THE_WAY: u64 = 4;
 
 /// Of more origins than this, none gets arguments of its own before it is expanded.
 const FEW_ORIGINS: usize = 4;
@@ -57,6 +65,7 @@ struct Node {
     values: Vec<i64>,
     /// How many expansions lead here.
     generation: usize,
+    score: Score,
     is_expanded: bool,
 }
 
@@ -68,6 +77,8 @@ pub(super) struct Search<'a, 's> {
     seen: Set<(State, Option<State>)>,
     best: Score,
     best_node: usize,
+    /// How many searches wait for this one to open an exit.
+    nesting: usize,
     /// The exit that helped last, and how many expansions in a row have helped.
     streak: Option<(ExitId, usize)>,
     found: Option<Found>,
@@ -83,6 +94,7 @@ impl<'a, 's> Search<'a, 's> {
             seen: Set::default(),
             best: Score::NEVER,
             best_node: 0,
+            nesting: 0,
             streak: None,
             found: None,
         }
@@ -201,6 +213,12 @@ impl<'a, 's> Search<'a, 's> {
             });
             exits.truncate(MOST_EXITS);
         }
+        let best_before = self.best;
+        let mut shut = exits.clone();
+        shut.retain(|&exit| {
+            self.stepper.opens[self.stepper.transition(exit)] != TRUE
+                && self.way.is_written_by(program, &program.exits[exit])
+        });
         for exit in exits {
             if self.found.is_none() {
                 let before = self.best;
@@ -209,6 +227,13 @@ impl<'a, 's> Search<'a, 's> {
             }
         }
         self.streak = helped.map(|exit| (exit, self.streak.map_or(1, |(_, length)| length + 1)));
+        if helped.is_none() && self.nesting < MOST_NESTING {
+            for exit in shut {
+                if self.found.is_none() && self.best == best_before {
+                    self.open_first(parent, &point, exit);
+                }
+            }
+        }
         if dives && self.found.is_none() {
             let (mut point, mut moves) = (point, Vec::new());
             let length = 1 + self.stepper.rng.below(12);
@@ -257,6 +282,46 @@ impl<'a, 's> Search<'a, 's> {
         }
     }
 
+    /// Finds the arguments with which an exit would help if it were open, and searches for a way to take it with them.
+    fn open_first(&mut self, parent: usize, point: &Point, exit: ExitId) {
+        let (way, wanted) = (self.way, self.stepper.program.arguments(exit));
+        let count = wanted.len();
+        let own = self.nodes[parent].values.clone();
+        let arguments = self.stepper.random_arguments(exit, &own);
+        let domains = wanted.iter().map(|argument| Some(&argument.domain)).collect();
+        let mut descent = self.descent(arguments, domains, own, &point.recent);
+        let mut forced = |values: &[i64]| {
+            let mut next = point.clone();
+            self.stepper.bind(&mut next, exit, &values[..count]);
+            let shut_by = self.stepper.gap_to_open(&next.state, exit).unwrap_or(u64::MAX);
+            self.stepper.force(&mut next, exit);
+            (way.roll(self.stepper, &mut next, &values[count..], &mut Vec::new()), shut_by)
+        };
+        descent.run(&mut |values| {
+            let (score, shut_by) = forced(values);
+            Score { gap: score.gap.saturating_mul(WEIGHT_OF_THE_WAY).saturating_add(shut_by), ..score }
+        });
+        let (score, shut_by) = forced(&descent.values);
+        if shut_by == 0 || score >= self.nodes[parent].score {
+            return;
+        }
+
+        let own = descent.values.split_off(count);
+        let fixed = Vec::from_iter(descent.values.into_iter().enumerate());
+        let place = Place::Transition(self.stepper.transition(exit));
+        let mut opening = Way::new(self.stepper, place, &TRUE, &fixed);
+        opening.reveals = false;
+        let last_work = self.stepper.work + NESTED_WORK;
+        let patience = Patience { expansions: 1, is_broad: false, last_work, idle_work: NESTED_WORK };
+        let mut search = Search::new(self.stepper, &opening);
+        search.nesting = self.nesting + 1;
+        let Some(found) = search.start_at(&[point]).run(patience) else { return };
+        let mut next = point.clone();
+        if found.moves.iter().all(|step| matches!(self.stepper.try_take(&mut next, step), Ok(true))) {
+            self.add(Some(parent), next, found.moves, own);
+        }
+    }
+
     /// Adds a node, and another for where it rolls to.
     fn add(&mut self, parent: Option<usize>, point: Point, moves: Vec<Move>, values: Vec<i64>) {
         let (mut end, mut rolled) = (point.clone(), Vec::new());
@@ -276,6 +341,7 @@ impl<'a, 's> Search<'a, 's> {
             moves,
             values: values.clone(),
             generation,
+            score,
             is_expanded: false,
         });
         if score == Score::MET {
@@ -291,6 +357,7 @@ impl<'a, 's> Search<'a, 's> {
                 moves: rolled,
                 values,
                 generation,
+                score,
                 is_expanded: false,
             });
         }
@@ -346,11 +413,13 @@ impl<'a, 's> Search<'a, 's> {
     where
         'a: 'd,
     {
+        // Where two values must agree, it matters which of them gives way.
+        let first = if self.stepper.rng.below(3) == 0 { 0 } else { values.len() };
         values.extend(own);
         for (position, argument) in self.way.arguments.iter().enumerate() {
             let is_fixed = self.way.fixed.iter().any(|&(fixed, _)| fixed == position);
             domains.push((!is_fixed).then_some(&argument.domain));
         }
-        Descent { values, domains, hints, rng: Rng(self.stepper.rng.next_u64()) }
+        Descent { values, domains, hints, first, rng: Rng(self.stepper.rng.next_u64()) }
     }
 }

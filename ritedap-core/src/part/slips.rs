@@ -2,7 +2,7 @@
 //! mutant beside the model. A wrong target shows in the outputs of the next few actions, so those are all kept.
 
 use super::aims::{Aim, changes, places};
-use super::conditions::TRUE;
+use super::conditions::{TRUE, before_effects};
 use super::pursuit::Pursuit;
 use super::search::Found;
 use super::stepper::{Place, Point};
@@ -12,7 +12,7 @@ use crate::{Goal, Set};
 
 /// How many guards are tried for one effect, and from how many places.
 const MOST_GUARDS: usize = 4;
-const ATTEMPTS: usize = 3;
+const ATTEMPTS: usize = 4;
 const EXPANSIONS: usize = 8;
 
 /// Two actions in a row are kept after each transition only while that makes at most so many edges.
@@ -21,7 +21,8 @@ const MOST_FANNED: usize = 3000;
 impl Pursuit<'_, '_> {
     pub fn reveal_effects(&mut self, void: &Set<Goal>) {
         let model = self.starts.keeper.stepper.subject.model;
-        let is_behind_a_guard = variables_behind_guards(model);
+        self.rest();
+        let is_behind_a_guard = variables_behind_guards(model, |_| true);
         for id in
             model.transition_ids().filter(|&id| !self.starts.keeper.taken[id].is_empty()).collect::<Vec<_>>()
         {
@@ -29,10 +30,14 @@ impl Pursuit<'_, '_> {
                 if void.contains(&Goal::Assignment(id, position)) {
                     continue;
                 }
-                let aim = Aim::new(None, places([id]), changes(&assignment.effect));
+                let aim = Aim::new(
+                    None,
+                    places([id]),
+                    before_effects(changes(&assignment.effect), &model[id].effects[..position]),
+                );
                 let has_guards = is_behind_a_guard[assignment.effect.destination.variables().first];
                 for attempt in 0..ATTEMPTS {
-                    let Some(after) = self.search(&aim, attempt > 0) else { break };
+                    let Some(after) = self.search(&aim, attempt % 2 == 1) else { continue };
                     if has_guards && self.reveal(id, position, &after, attempt > 0) {
                         break;
                     }

@@ -162,6 +162,15 @@ impl<'s> Stepper<'s> {
         result
     }
 
+    /// Takes an exit that may be shut, with its arguments bound, to see what it would do.
+    pub fn force(&mut self, point: &mut Point, exit: ExitId) {
+        self.work += self.step_cost;
+        self.program.apply_with(&mut point.state, Choice::new(exit), &mut |_| {});
+        if let Some(shadow) = &mut point.shadow {
+            self.mutant.apply_with(shadow, Choice::new(exit), &mut |_| {});
+        }
+    }
+
     /// Takes a move if the model allows it there, and says whether it does.
     pub fn try_take(&mut self, point: &mut Point, step: &Move) -> Result<bool, Misstep> {
         let exit = step.choice.exit;

@@ -25,8 +25,10 @@ pub(super) struct Way<'w> {
     /// The arguments that rolling takes from the search, by name. Those of the transition's action come first.
     pub arguments: Vec<&'w Argument>,
     distances: Rc<[u32]>,
-    /// The first cell of each variable or array that is read at the place.
-    read: Vec<usize>,
+    /// Whether a shadow, if there is one, must find the transition shut.
+    pub reveals: bool,
+    /// The cells that are read at the place.
+    read: Vec<Range<usize>>,
 }
 
 /// What a roll does next.
@@ -67,26 +69,26 @@ impl<'w> Way<'w> {
             }
         }
         let mut read = Vec::new();
-        let variables = &stepper.subject.model.variables;
-        let mut note = |cells: Range<usize>| {
-            let array = variables.get(cells.start).and_then(|variable| variable.array);
-            let first = array.map_or(cells.start, |array| array.first.index());
-            if read.last() != Some(&first) {
-                read.push(first);
-            }
-        };
+        let mut note = |cells| read.push(cells);
         condition.cells_read(&mut note);
         if let Place::Transition(id) = place {
             stepper.opens[id].cells_read(&mut note);
         }
-        Self { place, condition, fixed, arguments, read, distances: stepper.distances(place) }
+        Self { place, condition, fixed, arguments, read, reveals: true, distances: stepper.distances(place) }
     }
 
     /// Whether an exit leads nearer, or writes what the way reads at its place.
     pub fn depends_on(&self, program: &Program, exit: &Exit) -> bool {
-        let is_read = |effect: &Effect| self.read.contains(&effect.destination.variables().first.index());
         self.distances[exit.to.index()] < self.distances[exit.from.index()]
-            || program.transitions[exit.transition].effects.iter().any(is_read)
+            || self.is_written_by(program, exit)
+    }
+
+    pub fn is_written_by(&self, program: &Program, exit: &Exit) -> bool {
+        let is_read = |effect: &Effect| {
+            let written = effect.destination.variables();
+            self.read.iter().any(|read| read.start < written.cells().end && written.first.index() < read.end)
+        };
+        program.transitions[exit.transition].effects.iter().any(is_read)
     }
 
     /// Moves a point towards the place, with `values` for [`Self::arguments`]. An error of the model counts as met,
@@ -135,7 +137,7 @@ impl<'w> Way<'w> {
                 stepper.bind(&mut bound, exit, &step.arguments);
                 moves.push(step);
                 let mut total = stepper.gap_to_open(&bound.state, exit)?.saturating_add(own_gap(&bound));
-                if let Some(shadow) = &bound.shadow {
+                if let Some(shadow) = bound.shadow.as_ref().filter(|_| self.reveals) {
                     total = total.saturating_add(gap(&stepper.opens[id], shadow.cells(), false));
                 }
                 if total > 0 {

@@ -137,7 +137,7 @@ fn describe_adds(model: &Model, planned: &Planned<'_>, is_distinctive: &[bool]) 
         _ => (2, Risk::ZERO),
     };
     match planned.adds.iter().copied().max_by_key(rank) {
-        None | Some(Goal::Pin(_) | Goal::Uncombined(_)) => "more".to_owned(),
+        None | Some(Goal::Pin(_) | Goal::Uncombined(_) | Goal::EndOfRange(..)) => "more".to_owned(),
         Some(Goal::Action(id)) => model[id].name.clone(),
         Some(Goal::Transition(id)) => describe_transition(model, id),
         Some(Goal::Requirement(id)) => model[id].replace(|c: char| !c.is_ascii_alphanumeric(), " "),

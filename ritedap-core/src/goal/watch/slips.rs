@@ -84,7 +84,14 @@ impl Watches {
     }
 
     fn add_effects(&mut self, model: &Model, has_outputs: bool) -> Vec<Goal> {
-        let reaches_a_guard = variables_behind_guards(model);
+        let reaches_a_guard = variables_behind_guards(model, |_| true);
+        let has_guarded_rival =
+            |id| model.rivals(id).any(|rival| rival != id && !matches!(model[rival].guard, Guard::Always));
+        let decides_between = if self.states.is_part() {
+            variables_behind_guards(model, has_guarded_rival)
+        } else {
+            Vec::new()
+        };
         let mut goals = Vec::new();
         for transition in model.transition_ids() {
             for (position, effect) in model[transition].effects.iter().enumerate() {
@@ -99,6 +106,10 @@ impl Watches {
                 }
                 let slip = Slip { transition, change: Change::Effect(position) };
                 let watched = |evidence: &Evidence| Watched::Slip(slip.clone(), *evidence);
+                // Where another transition would show it, a part that lacks that must not settle for less.
+                let may_settle =
+                    !self.states.is_part() || !decides_between[effect.effect.destination.variables().first];
+                let strongest_first = if may_settle { strongest_first } else { &strongest_first[..1] };
                 let is_in_graph =
                     strongest_first.iter().any(|evidence| self.add_if_in_graph(watched(evidence)));
                 if is_in_graph
@@ -196,19 +207,24 @@ fn lts_site(state: NodeId) -> SiteId {
     SiteId::new(state.index())
 }
 
-/// For each variable, whether a guard reads it, or reads one that it goes into.
-pub(crate) fn variables_behind_guards(model: &Model) -> Vec<bool> {
-    fn collect(found: &mut Vec<VariableId>) -> impl FnMut(std::ops::Range<usize>) {
-        |cells| found.push(VariableId::new(cells.start))
-    }
+/// For each variable, whether the guard of a transition that `counts` reads it, or reads one that it goes into.
+pub(crate) fn variables_behind_guards(model: &Model, counts: impl Fn(TransitionId) -> bool) -> Vec<bool> {
+    // An array goes by its first element.
+    let first_of = |cell: usize| {
+        let array = model.variables.get(cell).and_then(|variable| variable.array);
+        array.map_or(VariableId::new(cell), |array| array.first)
+    };
     let mut pending = Vec::new();
     let mut sources = vec![Vec::new(); model.variables.len() + model.argument_cells];
-    for transition in &model.transitions {
-        if let Guard::If(condition) = &transition.guard {
-            condition.term.cells_read(&mut collect(&mut pending));
+    for (id, transition) in model.transition_ids().zip(&model.transitions) {
+        if let Guard::If(condition) = &transition.guard
+            && counts(id)
+        {
+            condition.term.cells_read(&mut |cells| pending.push(first_of(cells.start)));
         }
         for Assignment { effect, .. } in &transition.effects {
-            effect.cells_read(&mut collect(&mut sources[effect.destination.variables().first]));
+            let own: &mut Vec<_> = &mut sources[first_of(effect.destination.variables().first.index())];
+            effect.cells_read(&mut |cells| own.push(first_of(cells.start)));
         }
     }
     let mut is_behind = vec![false; sources.len()];
@@ -216,7 +232,7 @@ pub(crate) fn variables_behind_guards(model: &Model) -> Vec<bool> {
         is_behind[variable] = true;
         pending.append(&mut sources[variable]);
     }
-    is_behind
+    (0..is_behind.len()).map(|cell| is_behind[first_of(cell)]).collect()
 }
 
 /// Each slip of a guard, with the term that it makes of it.
