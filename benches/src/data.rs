@@ -94,9 +94,8 @@ pub fn parts(first_seed: u64) {
         "steps against the whole's",
     ];
     let table = Table::new("Small models, explored in part by force", &columns);
-    let kinds: [(&str, fn(u64) -> String); 2] =
-        [("LTSs", |seed| random::lts(seed, false)), ("activities", random::activity)];
-    for (kind, generate) in kinds {
+    let lts: fn(u64) -> String = |seed| random::lts(seed, false);
+    for (kind, generate) in [("LTSs", lts), ("activities", random::activity)] {
         let all = Vec::from_iter(
             (first_seed..first_seed + SEEDS).filter_map(|seed| compare::compare(&generate(seed))),
         );

@@ -24,8 +24,8 @@ const EFFORT: usize = 4000;
 const MAX_WIDTH: usize = 4;
 const MAX_PASSES: usize = 6;
 
-/// After this much work, each scenario gets one pass, so that a huge model is planned and not refused.
-const SINGLE_PASS_AFTER: u64 = 100_000_000;
+/// After one in so many steps of the limit, each scenario gets one pass, so that a huge model is planned and not refused.
+const SINGLE_PASS_AFTER: u64 = 4;
 
 /// A beam cannot see what comes later, so it counts on this share of the contexts that a path has opened.
 const LOOKAHEAD_WEIGHT: f64 = 0.5;
@@ -138,7 +138,11 @@ impl Iterator for Search<'_> {
             return Some(Ok(proof.clone()));
         }
         let objective = self.objective()?;
-        let passes = if self.meter.spent() < SINGLE_PASS_AFTER { MAX_PASSES } else { 1 };
+        let passes = if self.meter.spent() < self.space.model.limits.work / SINGLE_PASS_AFTER {
+            MAX_PASSES
+        } else {
+            1
+        };
         let mut price = self.price * 0.8;
         let mut best: Option<Found> = None;
         for _ in 0..passes {

@@ -22,7 +22,7 @@ impl Pursuit<'_, '_> {
     pub fn reveal_effects(&mut self, void: &Set<Goal>) {
         let model = self.starts.keeper.stepper.subject.model;
         self.rest();
-        let is_behind_a_guard = variables_behind_guards(model, |_| true);
+        let is_behind_a_guard = variables_behind_guards(model);
         for id in
             model.transition_ids().filter(|&id| !self.starts.keeper.taken[id].is_empty()).collect::<Vec<_>>()
         {

@@ -15,11 +15,10 @@ pub(super) fn notes(space: &Space<'_>) -> Vec<String> {
         let arrow = model.arrow(transition);
         notes.push(format!("guard of {arrow} is not tried past its limit: an `else` would test it"));
     }
-    let seen = if space.explored.is_whole() { "" } else { " in that part" };
     let watches = goals.watches();
     for goal in watches.goals().filter(|&goal| watches.relies_on_checks(goal)) {
         let effect = goals.table[goal.index()].describe(model);
-        notes.push(format!("{effect} changes no later transition or output{seen}: it relies on your checks"));
+        notes.push(format!("{effect} changes no later transition or output: it relies on your checks"));
     }
     notes
 }

@@ -2,7 +2,7 @@
 //!
 //! Without outputs, a guard's slips need no watching: its limits, which are marks on edges, reveal them at once.
 
-use ritedap_machine::{Operator, SiteId, Term};
+use ritedap_machine::{Destination, Effect, Operator, SiteId, Term};
 
 use super::mutants::{Change, Mutants, Slip};
 use super::witness::Pair;
@@ -84,14 +84,7 @@ impl Watches {
     }
 
     fn add_effects(&mut self, model: &Model, has_outputs: bool) -> Vec<Goal> {
-        let reaches_a_guard = variables_behind_guards(model, |_| true);
-        let has_guarded_rival =
-            |id| model.rivals(id).any(|rival| rival != id && !matches!(model[rival].guard, Guard::Always));
-        let decides_between = if self.states.is_part() {
-            variables_behind_guards(model, has_guarded_rival)
-        } else {
-            Vec::new()
-        };
+        let reaches_a_guard = variables_behind_guards(model);
         let mut goals = Vec::new();
         for transition in model.transition_ids() {
             for (position, effect) in model[transition].effects.iter().enumerate() {
@@ -106,9 +99,8 @@ impl Watches {
                 }
                 let slip = Slip { transition, change: Change::Effect(position) };
                 let watched = |evidence: &Evidence| Watched::Slip(slip.clone(), *evidence);
-                // Where another transition would show it, a part that lacks that must not settle for less.
-                let may_settle =
-                    !self.states.is_part() || !decides_between[effect.effect.destination.variables().first];
+                // A part may lack the way to stronger evidence, so it settles for less only where none can exist.
+                let may_settle = !self.states.is_part() || only_opens_guards(model, &effect.effect);
                 let strongest_first = if may_settle { strongest_first } else { &strongest_first[..1] };
                 let is_in_graph =
                     strongest_first.iter().any(|evidence| self.add_if_in_graph(watched(evidence)));
@@ -207,8 +199,44 @@ fn lts_site(state: NodeId) -> SiteId {
     SiteId::new(state.index())
 }
 
-/// For each variable, whether the guard of a transition that `counts` reads it, or reads one that it goes into.
-pub(crate) fn variables_behind_guards(model: &Model, counts: impl Fn(TransitionId) -> bool) -> Vec<bool> {
+/// Whether leaving an effect out can only open guards, and none that another guard stands beside: it raises a counter
+/// which is only ever raised or set, and only ever tested against an upper bound.
+fn only_opens_guards(model: &Model, left_out: &Effect) -> bool {
+    let Destination::Variable(counter) = left_out.destination else { return false };
+    let is_counter = |term: &Term| *term == Term::Variable(counter);
+    let raises = |effect: &Effect| match &effect.value {
+        Term::Binary(Operator::Add, left, right) => {
+            is_counter(left) && matches!(**right, Term::Constant(1..))
+        }
+        _ => false,
+    };
+    let is_harmless = |effect: &Effect| {
+        let mut reads = false;
+        effect.cells_read(&mut |cells| reads |= cells.contains(&counter.index()));
+        !reads || (effect.destination == left_out.destination && raises(effect))
+    };
+    let is_upper_bound = |term: &Term| match term {
+        Term::Binary(Operator::Less | Operator::AtMost, left, right) => {
+            is_counter(left) && !right.reads(counter.index())
+        }
+        _ => false,
+    };
+    let only_opens = |id: TransitionId| match &model[id].guard {
+        Guard::If(condition) if condition.term.reads(counter.index()) => {
+            let is_alone =
+                model.rivals(id).all(|rival| rival == id || matches!(model[rival].guard, Guard::Always));
+            is_alone && model[id].output.is_none() && is_upper_bound(&condition.term)
+        }
+        _ => true,
+    };
+    let mut effects = model.transitions.iter().flat_map(|transition| &transition.effects);
+    raises(left_out)
+        && effects.all(|each| is_harmless(&each.effect))
+        && model.transition_ids().all(only_opens)
+}
+
+/// For each variable, whether a guard reads it, or reads one that it goes into.
+pub(crate) fn variables_behind_guards(model: &Model) -> Vec<bool> {
     // An array goes by its first element.
     let first_of = |cell: usize| {
         let array = model.variables.get(cell).and_then(|variable| variable.array);
@@ -216,10 +244,8 @@ pub(crate) fn variables_behind_guards(model: &Model, counts: impl Fn(TransitionI
     };
     let mut pending = Vec::new();
     let mut sources = vec![Vec::new(); model.variables.len() + model.argument_cells];
-    for (id, transition) in model.transition_ids().zip(&model.transitions) {
-        if let Guard::If(condition) = &transition.guard
-            && counts(id)
-        {
+    for transition in &model.transitions {
+        if let Guard::If(condition) = &transition.guard {
             condition.term.cells_read(&mut |cells| pending.push(first_of(cells.start)));
         }
         for Assignment { effect, .. } in &transition.effects {
