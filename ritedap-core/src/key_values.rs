@@ -3,9 +3,10 @@
 //! Named and listed values and narrow ranges are taken whole. Of a wide range, the key values are both ends, both
 //! sides of each limit that is a constant, and one value inside. Limits that move with the state are goals of guards.
 
-use ritedap_machine::{ActionId, Domain, Guard, Program, Term};
+use ritedap_machine::{Domain, Exit, Guard, Program, Term, TransitionId};
 
 use crate::combine::Combinations;
+use crate::{Map, Set};
 
 /// Past so many combinations in one group, or in all, or so many rows to hold them, fewer values are combined.
 const MOST_IN_A_GROUP: u64 = 60_000;
@@ -32,19 +33,31 @@ pub(crate) struct Group {
 
 impl KeyValues {
     pub fn new(program: &Program, combine: usize) -> Self {
-        let limits = ConstantLimits::new(program);
+        let mut limits = ConstantLimits::in_guards(program, TransitionId::all(program.transitions.len()));
+        for assumption in &program.assumptions {
+            limits.add(&assumption.term);
+        }
         let mut room = MOST_IN_ALL;
         let mut inputs = Vec::new();
         for (cell, variable) in program.variables.iter().enumerate() {
             if variable.first.is_none() {
-                inputs.push(limits.key_values(&variable.domain, Some(cell), None));
+                inputs.push(limits.key_values(&variable.domain, Some(cell)));
             }
         }
         let inputs = Group::new(inputs, combine, &mut room);
         let mut arguments = Vec::new();
-        for id in ActionId::all(program.actions.len()) {
-            let own = program.actions[id].arguments.iter();
-            let values = own.map(|argument| limits.key_values(&argument.domain, argument.cell, Some(id)));
+        let mut exits = vec![Vec::new(); program.actions.len()];
+        for &exit in &program.exits {
+            if let Some(action) = program.transitions[exit.transition].action
+                && !program.actions[action].arguments.is_empty()
+            {
+                exits[action].push(exit);
+            }
+        }
+        for (action, exits) in program.actions.iter().zip(exits) {
+            let limits = ConstantLimits::in_guards(program, up_to_the_next_action(program, &exits));
+            let own = action.arguments.iter();
+            let values = own.map(|argument| limits.key_values(&argument.domain, argument.cell));
             arguments.push(Group::new(values.collect(), combine, &mut room));
         }
         Self { inputs, arguments }
@@ -78,31 +91,22 @@ impl Group {
     }
 }
 
-/// By cell, the comparisons that read no other cell.
-struct ConstantLimits<'p>(Vec<Vec<Comparison<'p>>>);
-
-struct Comparison<'p> {
-    term: &'p Term,
-    /// In an LTS, the action whose guard it is in.
-    action: Option<ActionId>,
-}
+/// By cell, the comparisons in some conditions that read no other cell.
+#[derive(Default)]
+struct ConstantLimits<'p>(Map<usize, Vec<&'p Term>>);
 
 impl<'p> ConstantLimits<'p> {
-    fn new(program: &'p Program) -> Self {
-        let mut limits =
-            Self(Vec::from_iter((0..program.variables.len() + program.argument_cells).map(|_| Vec::new())));
-        for transition in &program.transitions {
-            if let Guard::If(term) = &transition.guard {
-                limits.add(term, transition.action);
+    fn in_guards(program: &'p Program, transitions: impl IntoIterator<Item = TransitionId>) -> Self {
+        let mut limits = Self::default();
+        for id in transitions {
+            if let Guard::If(term) = &program.transitions[id].guard {
+                limits.add(term);
             }
-        }
-        for assumption in &program.assumptions {
-            limits.add(&assumption.term, None);
         }
         limits
     }
 
-    fn add(&mut self, condition: &'p Term, action: Option<ActionId>) {
+    fn add(&mut self, condition: &'p Term) {
         condition.visit(&mut |term| {
             if !matches!(term, Term::Binary(operator, ..) if operator.compares()) {
                 return;
@@ -113,23 +117,19 @@ impl<'p> ConstantLimits<'p> {
             if let [only] = &read[..]
                 && only.len() == 1
             {
-                self.0[only.start].push(Comparison { term, action });
+                self.0.entry(only.start).or_default().push(term);
             }
         });
     }
 
-    /// `action` is the one whose argument it is.
-    fn key_values(&self, domain: &Domain, cell: Option<usize>, action: Option<ActionId>) -> Vec<i64> {
+    fn key_values(&self, domain: &Domain, cell: Option<usize>) -> Vec<i64> {
         if !domain.is_wide() {
             return domain.values().collect();
         }
         let mut values = vec![domain.low, domain.high];
         if let Some(cell) = cell {
-            let mut cells = vec![0; cell + 1];
-            for comparison in &self.0[cell] {
-                if action.is_none() || comparison.action.is_none() || comparison.action == action {
-                    values.extend(comparison.term.limit_values(&mut cells, cell, domain));
-                }
+            for comparison in self.0.get(&cell).into_iter().flatten() {
+                values.extend(comparison.limit_values(&mut vec![0; cell + 1], cell, domain));
             }
         }
         values.sort_unstable();
@@ -141,4 +141,21 @@ impl<'p> ConstantLimits<'p> {
         values.dedup();
         values
     }
+}
+
+/// The transitions that see the arguments of some exits: their own, and all up to the next action.
+fn up_to_the_next_action(program: &Program, exits: &[Exit]) -> Set<TransitionId> {
+    let mut transitions = Set::from_iter(exits.iter().map(|exit| exit.transition));
+    let mut sites = Set::from_iter(exits.iter().map(|exit| exit.to));
+    let mut next = 0;
+    while let Some(&site) = sites.get_index(next) {
+        next += 1;
+        let site = &program.sites[site];
+        sites.extend(&site.onward);
+        for exit in site.exits.iter().filter(|_| site.role.is_passing()).map(|&exit| program.exits[exit]) {
+            transitions.insert(exit.transition);
+            sites.insert(exit.to);
+        }
+    }
+    transitions
 }

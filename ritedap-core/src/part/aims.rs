@@ -193,7 +193,7 @@ pub(super) fn arguments(subject: &Subject<'_>) -> Vec<Aim> {
         }
         let mut add = |goal, arguments: Vec<Setting>| {
             if accepted.places.len() < tried.places.len() {
-                aims.push(Aim { arguments: arguments.clone(), ..accepted.clone() });
+                aims.push(Aim { goal: Some(goal), arguments: arguments.clone(), ..accepted.clone() });
             }
             aims.push(Aim { goal: Some(goal), arguments, ..tried.clone() });
         };

@@ -207,3 +207,21 @@ fn too_many_combinations_are_named_and_not_planned() {
     assert_eq!(uncovered(&plan), ["combinations of the inputs, which are too many to plan"]);
     assert_eq!(values(&plan, 999), [0, 1]);
 }
+
+#[test]
+fn an_argument_has_the_limits_of_the_decisions_after_its_own_action() {
+    let model = model(
+        "activity m { action a(x: 1..=99), b(x: 1..=99); decision d, e; start -> a -> d;
+        d -[big if x > 10]-> b; d -[small else]-> b; b -> e; e -[big if x > 90]-> end; e -[small else]-> end; }",
+    );
+    let plan = planned(&model, "");
+    let goals = BTreeSet::from_iter(
+        plan.scenarios().iter().flat_map(|each| &each.adds).map(|goal| goal.describe(&model)),
+    );
+    let of = |action| {
+        Vec::from_iter(
+            goals.iter().filter_map(|goal| goal.strip_prefix(&format!("action {action} with x = "))),
+        )
+    };
+    assert_eq!((of("a"), of("b")), (vec!["1", "10", "11", "55", "99"], vec!["1", "45", "90", "91", "99"]));
+}

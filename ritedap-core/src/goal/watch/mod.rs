@@ -15,6 +15,8 @@ pub(crate) use witness::Witness;
 
 use std::sync::Arc;
 
+use ritedap_machine::{Role, SiteId};
+
 use super::Marks;
 use crate::explore::StateGraph;
 use crate::graph::{EdgeId, GoalId, VertexId};
@@ -82,6 +84,8 @@ pub(crate) struct Watches {
     starts: Vec<Option<Starts>>,
     /// For each goal, the last call of [`Self::step`] in which it had a track.
     tracked_in: Vec<u64>,
+    /// In a part, how far each site is from one where an action runs.
+    to_a_step: Option<Vec<u32>>,
     steps: u64,
     own_work: u64,
 }
@@ -96,6 +100,9 @@ impl Watches {
         first: usize,
         is_thorough: bool,
     ) -> (Self, Vec<Goal>) {
+        let program = &states.program;
+        let runs_an_action =
+            |site: SiteId| program.sites[site].role == Role::Rest && !program.sites[site].exits.is_empty();
         let mut watches = Self {
             states: Arc::clone(states),
             marks: Arc::clone(marks),
@@ -105,6 +112,7 @@ impl Watches {
             starting_on: vec![Vec::new(); model.transitions.len()],
             starts: Vec::new(),
             tracked_in: Vec::new(),
+            to_a_step: states.is_part().then(|| program.distances(runs_an_action, |_| true)),
             steps: 0,
             own_work: 0,
         };
@@ -245,6 +253,10 @@ impl Watches {
 
     /// Whether an action can run after a state. Every loop has one, so the search is short.
     fn has_step_ahead(&self, state: VertexId) -> bool {
+        // A part may just lack the step, so there only the control flow can say that none comes.
+        if let Some(distances) = &self.to_a_step {
+            return self.states.state(state).tokens().any(|site| distances[site] != u32::MAX);
+        }
         let mut seen = crate::Set::from_iter([state]);
         let mut next = 0;
         while let Some(&state) = seen.get_index(next) {
