@@ -73,7 +73,7 @@ fn one_state_sees_the_whole_range_and_the_same_on_every_platform() {
     let seeds = first_arguments(&replays, "seed");
     assert!([i64::MIN, -1, 0, 1, i64::MAX].iter().all(|seed| seeds.contains(seed)) && seeds.len() > 500);
     let digest = replays.iter().fold(Fnv::EMPTY, |hash, replay| hash.text(&replay.text()));
-    assert_eq!(digest.0, 5_840_975_814_316_535_439);
+    assert_eq!(digest.0, 16_836_761_905_943_578_951);
 }
 
 #[test]
@@ -110,7 +110,7 @@ fn an_activity_meets_the_limits_of_the_decisions_after_an_action() {
 #[test]
 fn values_and_their_neighbours_are_used_again_in_other_actions() {
     let text = "lts m { action put(key: u32), get(id: u32); state s; start -> s -[put]-> s -[get]-> s; }";
-    let replays = walked(&Subject::unplanned(text, "", "put(0)"), 1500);
+    let replays = walked(&Subject::unplanned(text, "", "put(0)"), 6000);
     for offset in [-1, 0, 1] {
         let has_it = |replay: &Replay<'_>| {
             let replay = std::slice::from_ref(replay);

@@ -195,7 +195,7 @@ fn a_counter_with_no_bound_is_an_error_with_its_path() {
     assert_eq!(outline(&plan(&case, "")), format!("1: [{}staple] 61", "add_sheet,".repeat(60)));
     assert!(covers_all(&plan(&case, "")));
     bounded("2000000000");
-    assert_refused(&case, &["size limit of", "`sheets`"]);
+    assert_refused(&case, &["too large to explore whole, and no scenario was found that ends", "`sheets`"]);
 }
 
 #[test]
