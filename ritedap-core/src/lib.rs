@@ -68,7 +68,7 @@ pub use goal::{Combination, Goal, GuardLimit, GuardSlip, Overlap, Side};
 pub use limits::Limits;
 pub use model::Model;
 pub use options::Options;
-pub use plan::{Coverage, Plan, Planned, TestName};
+pub use plan::{Accepted, AcceptedError, Coverage, Plan, Planned, TestName};
 pub use quantity::{Cost, Count, Risk};
 pub use ritedap_machine::{self as machine, ScenarioId};
 pub use scenario::Scenario;

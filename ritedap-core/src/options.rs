@@ -291,6 +291,12 @@ impl Options {
         OptionName::ALL.into_iter().filter_map(|name| Some((name, self.value(name)?))).collect()
     }
 
+    /// Whether a plan with these options keeps the scenarios of its accepted snapshot: it has the default order, and
+    /// no `select`.
+    pub fn keeps_scenarios(&self) -> bool {
+        self.order == Order::RiskPerCost && self.select.is_none()
+    }
+
     /// An option's value as it is written, unless it is at its default.
     pub(crate) fn value(&self, name: OptionName) -> Option<String> {
         fn list<T: fmt::Display>(items: &[T]) -> Option<String> {

@@ -79,25 +79,44 @@ impl<'f> Follower<'f> {
         inputs: &[(VariableId, i64)],
         targets: &[Target],
     ) -> Result<Option<Path>, Error> {
+        self.search(graph, targets.len(), |passed, edge| self.advance(inputs, targets, passed, edge))
+    }
+
+    /// Whether a path of the explored graph is a way to follow a pin, though perhaps not the cheapest.
+    pub fn is_pin(&self, path: &[EdgeId], pin: &Pin) -> bool {
+        if let Some(prefix) = self.as_prefix(pin) {
+            return path.starts_with(&prefix);
+        }
+        let mut edges = path.iter().map(|&edge| &self.states.graph.edges[edge]);
+        let passed = edges.try_fold(0, |passed, edge| self.advance(&pin.inputs, &pin.targets, passed, edge));
+        passed == Some(pin.targets.len())
+    }
+
+    /// How many of `targets` are passed after an edge, unless it starts with other inputs.
+    fn advance(
+        &self,
+        inputs: &[(VariableId, i64)],
+        targets: &[Target],
+        mut passed: usize,
+        edge: &Edge,
+    ) -> Option<usize> {
         let (model, states) = (self.model, self.states);
-        self.search(graph, targets.len(), |mut passed, edge| {
-            if edge.transition.is_none() {
-                let values = states.state(graph.nodes[edge.to].state).values();
-                if inputs.iter().any(|&(input, value)| values[input.index()] != value) {
-                    return None;
-                }
+        if edge.transition.is_none() {
+            let values = states.state(states.graph.edges[edge.origin].to).values();
+            if inputs.iter().any(|&(input, value)| values[input.index()] != value) {
+                return None;
             }
-            let next = |passed: usize| targets.get(passed).filter(|target| self.is_in_calls(edge, target));
-            if next(passed).is_some_and(|target| {
-                target.is_taken(model, edge.transition) && target.has_arguments(states.arguments(edge.origin))
-            }) {
-                passed += 1;
-            }
-            if next(passed).is_some_and(|target| target.is_reached(model, edge.transition)) {
-                passed += 1;
-            }
-            Some(passed)
-        })
+        }
+        let next = |passed: usize| targets.get(passed).filter(|target| self.is_in_calls(edge, target));
+        if next(passed).is_some_and(|target| {
+            target.is_taken(model, edge.transition) && target.has_arguments(states.arguments(edge.origin))
+        }) {
+            passed += 1;
+        }
+        if next(passed).is_some_and(|target| target.is_reached(model, edge.transition)) {
+            passed += 1;
+        }
+        Some(passed)
     }
 
     fn is_in_calls(&self, edge: &Edge, target: &Target) -> bool {

@@ -13,6 +13,12 @@ impl Replay<'_> {
 
     /// [`Replay::text`] for the first `length` choices.
     pub fn text_up_to(&self, length: usize) -> String {
+        let words = self.words(length).join(", ");
+        if self.trace.inputs.is_empty() { words } else { format!("({}): {words}", self.inputs_text()) }
+    }
+
+    /// The names of the first `length` choices, but for plain control flow that has no alternative.
+    pub fn words(&self, length: usize) -> Vec<String> {
         let program = self.program;
         let mut words = Vec::new();
         for position in 0..length {
@@ -29,8 +35,7 @@ impl Replay<'_> {
             }
             words.push(word);
         }
-        let words = words.join(", ");
-        if self.trace.inputs.is_empty() { words } else { format!("({}): {words}", self.inputs_text()) }
+        words
     }
 
     /// The inputs by name: `tier = gold, zone = far`.
@@ -132,7 +137,7 @@ impl Program {
     }
 
     /// The names of a choice, from the shortest to the full one.
-    fn names(&self, choice: Choice) -> Vec<String> {
+    pub fn names(&self, choice: Choice) -> Vec<String> {
         let transition = self.transition(choice);
         let source = &self.nodes[transition.from].name;
         let target = &self.nodes[transition.to].name;

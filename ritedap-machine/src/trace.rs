@@ -6,7 +6,7 @@ use crate::hash::Fnv;
 use crate::{Choice, Program, Role, State, StepError, Transition};
 
 /// A scenario as all that it takes to run it again. It belongs to one [`Program`], but to no graph.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Trace {
     /// One value for each of [`Program::inputs`].
     pub inputs: Vec<i64>,
@@ -251,7 +251,10 @@ impl<'p> Replay<'p> {
     }
 
     /// All that was open at a position of the trace, and which of it was chosen.
-    pub(crate) fn alternatives(&self, position: usize) -> (Vec<Choice>, usize) {
+    ///
+    /// # Panics
+    /// If the trace has no such position.
+    pub fn alternatives(&self, position: usize) -> (Vec<Choice>, usize) {
         let choice = self.trace.choices[position];
         let enabled = self.program.alternatives(&self.states[position], choice, self.arguments(position));
         let enabled = enabled.expect("it has been replayed");

@@ -13,15 +13,15 @@ use crate::{Error, Explored};
 /// A graph of up to so many edges is small.
 const SMALL: usize = 4000;
 
-/// `graph` is marked with the basic goals, and perhaps with pairs.
+/// `graph` is marked with the basic goals, and perhaps with pairs. `open` says which goals to meet.
 pub(super) fn conformance(
     explored: &Explored<'_>,
     graph: &Graph,
     goals: &Goals,
     max_steps: u32,
+    open: Vec<bool>,
 ) -> Result<Tours, Error> {
-    let mut cover =
-        Cover { explored, goals, max_steps, open: vec![true; goals.table.len()], paths: Vec::new() };
+    let mut cover = Cover { explored, goals, max_steps, open, paths: Vec::new() };
     let mut marked = goals.with_further(graph);
     if let Some(rows) = Rows::mark(explored, goals, &mut marked) {
         let step = |(), edge: &Edge, _: &mut _| rows.allows(edge).then_some(());
@@ -32,6 +32,18 @@ pub(super) fn conformance(
     cover.cover(&marked)?;
     let longest = cover.paths.iter().map(|path| path.len() as u32 - 1).max();
     Ok(Tours { raised: longest.filter(|&steps| steps > max_steps), paths: cover.paths })
+}
+
+/// Paths of any length for the `open` goals, in an acyclic graph that has all its marks.
+pub(super) fn of_marked(
+    explored: &Explored<'_>,
+    graph: &Graph,
+    goals: &Goals,
+    open: Vec<bool>,
+) -> Result<Vec<Path>, Error> {
+    let mut cover = Cover { explored, goals, max_steps: graph.len() as u32, open, paths: Vec::new() };
+    cover.cover(graph)?;
+    Ok(cover.paths)
 }
 
 struct Cover<'c> {

@@ -18,7 +18,7 @@ use num_bigint::BigUint;
 use ritedap_machine::Exit;
 
 use crate::goal::{Goals, goals_of};
-use crate::graph::{EdgeId, Graph, Path, ROOT};
+use crate::graph::{EdgeId, GoalId, Graph, Path, ROOT};
 use crate::model::Targets;
 use crate::options::{Budget, Derive, MAX_STEPS, OptionName, Order, REPEATS, Select};
 use crate::select::Selection;
@@ -156,21 +156,22 @@ impl<'m> Explored<'m> {
             }
             Derive::UntilRevisit => {
                 let paths = list::until_revisit(self, allowed, &through)?;
-                (self.cheapest_first(paths), None)
+                (Scenarios::Listed(self.cheapest_first(paths)), None)
             }
             Derive::Conformance | Derive::Transitions | Derive::TransitionPairs => {
                 let pairs;
                 let mut graph = allowed;
                 if derive == Derive::TransitionPairs {
-                    pairs = tours::pairs(self.model, allowed, &mut goals)?;
+                    pairs =
+                        tours::pairs(self.model, allowed, |first, second| Some(goals.pair(first, second)))?;
                     graph = &pairs;
                 }
                 let Tours { paths, raised } = if pursues_all {
-                    conformance::conformance(self, graph, &goals, max_steps)?
+                    conformance::conformance(self, graph, &goals, max_steps, vec![true; goals.table.len()])?
                 } else {
                     tours::tours(graph, goals.table.len(), max_steps, &self.model.limits)?
                 };
-                (self.cheapest_first(paths), raised)
+                (Scenarios::Listed(self.cheapest_first(paths)), raised)
             }
         };
 
@@ -200,9 +201,9 @@ impl<'m> Explored<'m> {
         }
     }
 
-    fn cheapest_first(&self, mut paths: Vec<Path>) -> Scenarios {
+    pub(crate) fn cheapest_first(&self, mut paths: Vec<Path>) -> Vec<Path> {
         paths.sort_by_cached_key(|path| (self.graph().cost(path), self.states().id(path)));
-        Scenarios::Listed(paths)
+        paths
     }
 }
 
@@ -248,6 +249,25 @@ impl<'m> Space<'m> {
         let paths = Set::from_iter(scenarios.iter().filter_map(|scenario| path_of(explored, scenario)));
         let goals = explored.goals(false);
         Self::new(explored, goals, Scenarios::Listed(paths.into_iter().collect()), &FixedBitSet::new())
+    }
+
+    /// Cheap scenarios for just these goals, as far as tours can aim at them.
+    pub(crate) fn paths_for(&self, wanted: &FixedBitSet) -> Result<Vec<Path>, Error> {
+        let (explored, goals) = (&self.explored, &self.goals);
+        let open = Vec::from_iter((0..goals.table.len()).map(|goal| wanted.contains(goal)));
+        if let Scenarios::Paths(dag) = &self.scenarios {
+            return conformance::of_marked(explored, &dag.graph, goals, open);
+        }
+        let options = self.options.clone().unwrap_or_default();
+        let pairs;
+        let mut graph = self.allowed();
+        if options.derive == Some(Derive::TransitionPairs) {
+            let goal = |first, second| goals.table.get_index_of(&Goal::Pair(first, second)).map(GoalId::new);
+            pairs = tours::pairs(self.model, graph, goal)?;
+            graph = &pairs;
+        }
+        Ok(conformance::conformance(explored, graph, goals, options.max_steps.unwrap_or(MAX_STEPS), open)?
+            .paths)
     }
 
     /// The explored graph, less what `avoid` and `through` rule out.

@@ -62,6 +62,15 @@ impl<'m> Space<'m> {
         })
     }
 
+    /// Any paths of the graph, as `risk_per_cost` orders them after `pins`.
+    pub(crate) fn in_order(&self, paths: Set<Path>, pins: &[Path]) -> Result<Set<Path>, Error> {
+        let list = self.explored.cheapest_first(paths.into_iter().collect());
+        let prefix = listed::risk_per_cost(self, &list, value::Value::new(self, pins)?, Cost(u64::MAX));
+        let mut ordered = prefix.collect::<Result<Set<Path>, Error>>()?;
+        ordered.extend(listed::ranked(self.explored.graph(), &list, &self.model.risks));
+        Ok(ordered)
+    }
+
     /// The paths that each add something to the pins and to those before them. Only greedy orders have any.
     fn greedy_prefix<'s>(&'s self, order: Order, pins: &[Path]) -> Prefix<'s> {
         match order {

@@ -1,11 +1,9 @@
 //! From a model to its plan.
 
-use std::collections::BTreeMap;
-
+use super::Plan;
 use super::builder::Builder;
-use super::{Plan, names, notes};
 use crate::options::{Budget, Order};
-use crate::{Count, Error, Explored, Goal, Model, Options, Space};
+use crate::{Error, Explored, Model, Options, Space};
 
 impl Model {
     /// Explores, derives, selects, orders, and cuts to the budget.
@@ -53,9 +51,13 @@ impl<'m> Space<'m> {
     /// If `options` would derive or select another space, the plan would be empty or break `require`, or the work
     /// is past a limit.
     pub fn plan(self, options: &Options) -> Result<Plan<'m>, Error> {
+        self.to_plan(options)
+    }
+
+    pub(super) fn to_plan(&self, options: &Options) -> Result<Plan<'m>, Error> {
         let options = options.on_space_of(self.options.as_ref().unwrap_or(&Options::default()))?;
-        let mut builder = Builder::new(&self, &options)?;
-        let pins = builder.add_pins()?;
+        let mut builder = Builder::new(self, &options)?;
+        builder.add_pins(|_| None)?;
         if options.order == Order::RiskPerCost && !matches!(options.budget, None | Some(Budget::All)) {
             builder = builder.spend_best()?;
         } else {
@@ -63,33 +65,6 @@ impl<'m> Space<'m> {
         }
         builder.refuse_empty()?;
         builder.check_required()?;
-
-        let Builder { mut scenarios, unmet, foreign, skipped, .. } = builder;
-        names::name(self.model, &mut scenarios, options.rank);
-        let mut goals = BTreeMap::new();
-        for goal in self.goals.wanted.ones() {
-            *goals.entry(self.goals.table[goal].whole()).or_insert(true) &= !unmet.contains(goal);
-        }
-        let notes = notes::notes(&self);
-        if pins < self.model.pins.len() {
-            for (index, pin) in self.model.pins.iter().enumerate() {
-                let is_planned = scenarios[..pins].iter().any(|planned| planned.pin == Some(&pin.name));
-                goals.insert(Goal::Pin(index), is_planned);
-            }
-        }
-        let pinned = &scenarios[..pins];
-        let mut dropped = self.dropped;
-        dropped.retain(|dropped| pinned.iter().all(|pin| pin.scenario != dropped.scenario));
-        Ok(Plan {
-            explored: self.explored,
-            is_derived: self.options.is_some(),
-            derived: Count(self.derived + foreign - skipped),
-            notes,
-            raised: self.raised,
-            options,
-            scenarios,
-            goals,
-            dropped,
-        })
+        Ok(builder.finish())
     }
 }

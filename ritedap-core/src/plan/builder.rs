@@ -1,15 +1,17 @@
 //! Takes the pins and then the order's scenarios, for as long as the budget and the goals say.
 
+use std::collections::BTreeMap;
+
 use fixedbitset::FixedBitSet;
 
-use super::Planned;
 use super::budget::Allowance;
+use super::{Plan, Planned, names, notes};
 use crate::graph::{EdgeId, Path};
-use crate::model::TransitionId;
+use crate::model::{Pin, TransitionId};
 use crate::options::{Budget, OptionName, Order, Require};
 use crate::pins::Follower;
 use crate::text::some_of;
-use crate::{Cost, Diagnostic, Error, ErrorKind, Goal, Map, Options, Risk, Space};
+use crate::{Cost, Count, Diagnostic, Error, ErrorKind, Goal, Map, Options, Risk, Space};
 
 /// A plan with a budget covers at least the risk that each of these would.
 const RIVALS: [Order; 5] = [
@@ -25,19 +27,19 @@ pub(super) struct Builder<'b, 'm> {
     space: &'b Space<'m>,
     options: &'b Options,
     budget: Allowance<'b>,
-    pub scenarios: Vec<Planned<'m>>,
-    pins: Vec<Path>,
+    scenarios: Vec<Planned<'m>>,
+    pub pins: Vec<Path>,
     cost: Cost,
     transitions: usize,
     /// The wanted goals that no scenario has met yet.
-    pub unmet: FixedBitSet,
+    unmet: FixedBitSet,
     /// How many of those some scenario of the space would meet.
     within_reach: usize,
     /// For each transition, how many of its wrong targets are unmet.
     wrong_targets: Map<TransitionId, usize>,
     /// How many of the scenarios were not derived, and how many derived ones the pins have made redundant.
-    pub foreign: usize,
-    pub skipped: usize,
+    foreign: usize,
+    skipped: usize,
 }
 
 impl<'b, 'm> Builder<'b, 'm> {
@@ -64,19 +66,36 @@ impl<'b, 'm> Builder<'b, 'm> {
         })
     }
 
-    /// Adds the pins that the options have room for, and returns how many.
-    pub fn add_pins(&mut self) -> Result<usize, Error> {
+    /// Adds the pins that the options have room for. `kept` gives the path that one has had so far.
+    pub fn add_pins(&mut self, kept: impl Fn(&Pin) -> Option<Path>) -> Result<(), Error> {
         let space = self.space;
         let follower = Follower::new(space.model, space.explored.states());
         for pin in &space.model.pins {
-            if let Some(path) = follower.pin(space.allowed(), pin)?
-                && self.budget.admits(self.scenarios.len(), self.cost + self.cost_of(&path))
+            let path = match kept(pin) {
+                Some(path) => Some(path),
+                None => follower.pin(space.allowed(), pin)?,
+            };
+            if let Some(path) = path
+                && self.fits(&path)
             {
                 self.add_any(&path, Some(&pin.name))?;
                 self.pins.push(path);
             }
         }
-        Ok(self.pins.len())
+        Ok(())
+    }
+
+    /// Adds any scenario of the graph, and says whether it did.
+    pub fn add_if_it_fits(&mut self, path: &[EdgeId]) -> Result<bool, Error> {
+        let fits = self.fits(path);
+        if fits {
+            self.add_any(path, None)?;
+        }
+        Ok(fits)
+    }
+
+    fn fits(&self, path: &[EdgeId]) -> bool {
+        self.budget.admits(self.scenarios.len(), self.cost + self.cost_of(path))
     }
 
     /// Adds the longest prefix of an order that fits.
@@ -89,7 +108,7 @@ impl<'b, 'm> Builder<'b, 'm> {
         {
             if skips_redundant && !self.meets_a_new_goal(&path) {
                 self.skipped += 1;
-            } else if self.budget.admits(self.scenarios.len(), self.cost + self.cost_of(&path)) {
+            } else if self.fits(&path) {
                 self.add(&path, None)?;
             } else {
                 break;
@@ -130,7 +149,7 @@ impl<'b, 'm> Builder<'b, 'm> {
         Ok(())
     }
 
-    fn risk(&self) -> Risk {
+    pub fn risk(&self) -> Risk {
         self.space.model.risk_of(self.scenarios.iter().flat_map(Planned::transitions))
     }
 
@@ -138,7 +157,7 @@ impl<'b, 'm> Builder<'b, 'm> {
         self.space.explored.graph().cost(path)
     }
 
-    fn meets_a_new_goal(&self, path: &[EdgeId]) -> bool {
+    pub fn meets_a_new_goal(&self, path: &[EdgeId]) -> bool {
         let mut meets = false;
         self.space
             .goals
@@ -167,7 +186,7 @@ impl<'b, 'm> Builder<'b, 'm> {
         self.budget.check_limits(count + 1, self.transitions, format_args!("more than {count}"))?;
 
         let mut adds = Vec::new();
-        if self.within_reach > 0 || pin.is_some() {
+        if self.within_reach > 0 || self.foreign > 0 || pin.is_some() {
             goals.met(states, path, |goal| {
                 let goal = goal.index();
                 if self.unmet.contains(goal) {
@@ -188,8 +207,44 @@ impl<'b, 'm> Builder<'b, 'm> {
             });
         }
         let scenario = states.scenario_with_id(self.space.model, path);
-        self.scenarios.push(Planned { scenario, short_id: String::new(), name: String::new(), pin, adds });
+        self.scenarios.push(Planned {
+            scenario,
+            short_id: String::new(),
+            name: String::new(),
+            pin,
+            adds,
+            label: None,
+        });
         Ok(())
+    }
+
+    pub fn finish(self) -> Plan<'m> {
+        let Self { space, options, mut scenarios, .. } = self;
+        names::name(space.model, &mut scenarios, options.rank);
+        let mut goals = BTreeMap::new();
+        for goal in space.goals.wanted.ones() {
+            *goals.entry(space.goals.table[goal].whole()).or_insert(true) &= !self.unmet.contains(goal);
+        }
+        let pinned = &scenarios[..self.pins.len()];
+        if pinned.len() < space.model.pins.len() {
+            for (index, pin) in space.model.pins.iter().enumerate() {
+                goals.insert(Goal::Pin(index), pinned.iter().any(|planned| planned.pin == Some(&pin.name)));
+            }
+        }
+        let mut dropped = space.dropped.clone();
+        dropped.retain(|dropped| pinned.iter().all(|pin| pin.scenario != dropped.scenario));
+        Plan {
+            explored: space.explored.clone(),
+            is_derived: space.options.is_some(),
+            derived: Count(&space.derived + self.foreign - self.skipped),
+            notes: notes::notes(space),
+            raised: space.raised,
+            options: options.clone(),
+            scenarios,
+            goals,
+            dropped,
+            fresh_cost: None,
+        }
     }
 
     pub fn refuse_empty(&self) -> Result<(), Error> {

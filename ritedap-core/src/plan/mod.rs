@@ -5,10 +5,12 @@ mod build;
 mod builder;
 #[cfg(feature = "serde")]
 mod json;
+mod keep;
 mod names;
 mod notes;
 mod text;
 
+pub use keep::{Accepted, AcceptedError};
 pub use names::TestName;
 
 use std::collections::BTreeMap;
@@ -16,7 +18,8 @@ use std::collections::BTreeMap;
 use crate::model::{TransitionId, Variable};
 use crate::{Cost, Count, Dropped, Explored, Goal, Model, Options, Risk, Scenario, ScenarioId};
 
-/// The ordered scenarios, and what they leave uncovered. It depends on the model and the options alone.
+/// The ordered scenarios, and what they leave uncovered. It depends on the model, the options and any accepted
+/// snapshot alone.
 ///
 /// `Display` writes the text of its snapshot. With the `serde` feature it serializes as `cargo ritedap plan --json`.
 #[derive(Debug)]
@@ -32,6 +35,7 @@ pub struct Plan<'m> {
     goals: BTreeMap<Goal, bool>,
     notes: Vec<String>,
     dropped: Vec<Dropped<'m>>,
+    fresh_cost: Option<Cost>,
 }
 
 /// A scenario in a plan.
@@ -40,7 +44,7 @@ pub struct Plan<'m> {
 pub struct Planned<'m> {
     /// The scenario.
     pub scenario: Scenario<'m>,
-    /// Its id as six hex digits, or more where two clash.
+    /// Its id as six hex digits, or more where two clash. One that is kept from a snapshot has the id that it had.
     pub short_id: String,
     /// The name of its test.
     pub name: String,
@@ -48,6 +52,8 @@ pub struct Planned<'m> {
     pub pin: Option<&'m str>,
     /// The goals that no scenario before it meets.
     pub adds: Vec<Goal>,
+    /// The words in its name.
+    label: Option<String>,
 }
 
 /// How many goals of one kind a plan covers.
@@ -126,6 +132,11 @@ impl<'m> Plan<'m> {
         self.scenarios.iter().map(|planned| planned.cost()).sum()
     }
 
+    /// If it was [planned from a snapshot](Explored::plan_from): the cost of the plan without that.
+    pub fn fresh_cost(&self) -> Option<Cost> {
+        self.fresh_cost
+    }
+
     /// What `select` dropped, in the order of dropping.
     pub fn dropped(&self) -> &[Dropped<'m>] {
         &self.dropped
@@ -147,7 +158,7 @@ impl<'m> Plan<'m> {
 }
 
 impl<'m> Planned<'m> {
-    /// [`Scenario::id`], of which [`Planned::short_id`] is a prefix.
+    /// [`Scenario::id`], of which [`Planned::short_id`] is a prefix, unless that is kept from before a repair.
     pub fn id(&self) -> ScenarioId {
         self.scenario.id()
     }

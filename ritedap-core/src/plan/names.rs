@@ -7,7 +7,7 @@ use heck::ToSnakeCase;
 use super::Planned;
 use crate::model::{Model, NodeKind, TransitionId, VariableId};
 use crate::text::join;
-use crate::{Goal, Risk, ScenarioId};
+use crate::{Goal, Risk, ScenarioId, Set};
 
 /// The name of a scenario's test, in its parts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -88,23 +88,46 @@ pub(super) fn short_ids(ids: &[ScenarioId]) -> Vec<String> {
     ids.iter().map(short).collect()
 }
 
-/// Gives each scenario its short id and the name of its test.
+/// Gives each scenario the name of its test, and a short id and a label unless it has kept them.
 pub(super) fn name(model: &Model, plan: &mut [Planned<'_>], with_rank: bool) {
-    let ids = short_ids(&Vec::from_iter(plan.iter().map(|planned| planned.scenario.id())));
+    give_ids(plan);
     let is_distinctive = distinctive_actions(model, plan);
     let pins = plan.iter().filter(|planned| planned.pin.is_some()).count();
     let width = (plan.len() - pins).to_string().len().max(2);
-    for (index, (planned, id)) in plan.iter_mut().zip(ids).enumerate() {
-        let name = match planned.pin {
-            Some(pin) => TestName::Pin(pin),
-            None if with_rank => TestName::Ranked {
-                rank: &format!("{:0width$}", index + 1 - pins),
-                words: &slug(&describe_adds(model, planned, &is_distinctive)),
-                id: &id,
-            },
-            None => TestName::Unranked { words: &slug(planned.steps().last().unwrap_or("idle")), id: &id },
+    for (index, planned) in plan.iter_mut().enumerate() {
+        if let Some(pin) = planned.pin {
+            planned.name = TestName::Pin(pin).to_string();
+            planned.label = None;
+            continue;
+        }
+        let words = match planned.label.take() {
+            Some(label) => label,
+            None if with_rank => slug(&describe_adds(model, planned, &is_distinctive)),
+            None => slug(planned.steps().last().unwrap_or("idle")),
         };
-        planned.name = name.to_string();
+        let id = &planned.short_id;
+        planned.name = if with_rank {
+            TestName::Ranked { rank: &format!("{:0width$}", index + 1 - pins), words: &words, id }.to_string()
+        } else {
+            TestName::Unranked { words: &words, id }.to_string()
+        };
+        planned.label = Some(words);
+    }
+}
+
+fn give_ids(plan: &mut [Planned<'_>]) {
+    let kept = Set::from_iter(plan.iter().filter_map(|planned| Some(planned.short_id.get(..6)?.to_owned())));
+    let new = Vec::from_iter(plan.iter_mut().filter(|planned| planned.short_id.is_empty()));
+    let mut ids = Vec::new();
+    for planned in &new {
+        let mut id = planned.scenario.id();
+        // A scenario that has been repaired keeps the id of its old steps, which a new one may take again.
+        while kept.contains(&id.to_string()[..6]) {
+            id = ScenarioId::of([id.0]);
+        }
+        ids.push(id);
+    }
+    for (planned, id) in new.into_iter().zip(short_ids(&ids)) {
         planned.short_id = id;
     }
 }

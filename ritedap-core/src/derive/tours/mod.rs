@@ -12,9 +12,10 @@ mod shortest_paths;
 mod walk;
 
 use crate::goal::Goals;
-use crate::graph::{Edge, Graph, Path, TooLarge};
+use crate::graph::{Edge, GoalId, Graph, Path, TooLarge};
 use crate::limits::Meter;
 use crate::machine::hash::Rng;
+use crate::model::TransitionId;
 use crate::{Error, Limits, Model, Set};
 use shortest_paths::ShortestPaths;
 
@@ -70,10 +71,14 @@ pub(super) fn tours(graph: &Graph, goals: usize, max_steps: u32, limits: &Limits
 }
 
 /// The graph with the last transition beside each state, and a goal for each two that follow each other.
-pub(super) fn pairs(model: &Model, graph: &Graph, goals: &mut Goals) -> Result<Graph, Error> {
+pub(super) fn pairs(
+    model: &Model,
+    graph: &Graph,
+    mut goal: impl FnMut(TransitionId, TransitionId) -> Option<GoalId>,
+) -> Result<Graph, Error> {
     let step = |last, edge: &Edge, met: &mut Vec<_>| {
         if let (Some(first), Some(second)) = (last, edge.transition) {
-            met.push(goals.pair(first, second));
+            met.extend(goal(first, second));
         }
         Some(edge.transition)
     };
