@@ -52,6 +52,9 @@ mod panics;
 
 mod snapshots;
 
+#[cfg(feature = "snapshot")]
+mod accepted;
+
 mod suite;
 
 mod settings;
@@ -177,6 +180,8 @@ pub mod __private {
     pub use pollster::block_on;
     pub use ritedap_macros::{generate, model};
 
+    #[cfg(feature = "snapshot")]
+    pub use crate::accepted::{Assertion, Candidate, Lookup};
     pub use crate::parameters::{fill, narrowing};
     pub use crate::returns::{FallibleAnswer, PlainAnswer, Returned, Shown, fresh};
     pub use crate::second_impl::{NoHooks, WithStatic, is_function};
@@ -194,9 +199,19 @@ pub mod __private {
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __ritedap_snapshot {
-    ($plan:expr) => {
+    ($plan:expr, $($lookup:expr)?) => {
+        let __plan = $plan;
+        $(
+            let __assertion = $crate::__private::Assertion {
+                file: ::core::file!(),
+                module_path: ::core::module_path!(),
+                package: ::core::env!("CARGO_MANIFEST_DIR"),
+                workspace: ::core::option_env!("INSTA_WORKSPACE_ROOT"),
+            };
+            $lookup.check(&__assertion, __plan);
+        )?
         $crate::__private::insta::with_settings!({ omit_expression => true }, {
-            $crate::__private::insta::assert_snapshot!("plan", $plan);
+            $crate::__private::insta::assert_snapshot!("plan", __plan);
         })
     };
 }
@@ -205,7 +220,7 @@ macro_rules! __ritedap_snapshot {
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __ritedap_snapshot {
-    ($plan:expr) => {
+    ($($unused:tt)*) => {
         ::core::compile_error!(
             "the `snapshot` option needs ritedap's `snapshot` feature\nhelp: turn it on, or remove the option"
         )

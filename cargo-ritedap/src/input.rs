@@ -1,11 +1,14 @@
 //! From the files and flags of a call to one model and its options.
 
+use std::path::PathBuf;
+
 use ritedap_core::draft::Draft;
 use ritedap_core::options::OptionName;
 use ritedap_core::syntax::SuiteAttribute;
 use ritedap_core::text::{join, nearest, some_of};
 use ritedap_core::{Error, Explored, Limits, Model, Options, Plan};
 
+use crate::accepted::Snapshot;
 use crate::files::{Choice, Files, has_extension};
 use crate::flags::{Flags, flag};
 use crate::rust::{Found, Tests};
@@ -16,9 +19,12 @@ use crate::{Failure, FileId, Sources, import, output};
 pub(crate) struct Input {
     #[command(flatten)]
     pub files: Files,
-    /// The `#[ritedap::tests]` to take options from, by the name of its module, where there are several
+    /// The `#[ritedap::tests]` to take options from, where there are several: its module, as `smoke` or `unit::smoke`
     #[arg(long, value_name = "MODULE")]
     name: Option<String>,
+    /// The accepted snapshot to keep scenarios from [default: that of the attribute, if it has `snapshot`]
+    #[arg(long, value_name = "FILE")]
+    snapshot: Option<PathBuf>,
     #[command(flatten)]
     flags: Flags,
 }
@@ -37,6 +43,8 @@ pub(crate) struct Loaded {
     pub modules: Vec<String>,
     /// The draft, if the model was not Rust source.
     pub imported: Option<Draft>,
+    /// The accepted snapshot that plans keep their scenarios from.
+    pub snapshot: Option<Snapshot>,
 }
 
 impl Loaded {
@@ -56,12 +64,44 @@ impl Loaded {
 
     pub fn plan(&self) -> Result<Plan<'_>, Failure> {
         let explored = self.explore()?;
-        Ok(output::progress("planning", || explored.plan(&self.options))?)
+        let plan = output::progress("planning", || match &self.snapshot {
+            Some(snapshot) => explored.plan_from(&self.options, &snapshot.accepted),
+            None => explored.plan(&self.options),
+        });
+        Ok(plan?)
     }
 }
 
 impl Input {
+    /// As [`Self::load`], with the snapshot that the attribute's tests are planned from. Flags ask for another plan.
+    pub fn load_with_snapshot(&self, sources: &mut Sources) -> Result<Loaded, Failure> {
+        let mut loaded = self.load_model(sources)?;
+        let keeps_scenarios = loaded.flags.is_empty() && loaded.options.keeps_scenarios();
+        loaded.snapshot = match (&self.snapshot, &loaded.attribute) {
+            (Some(path), _) if keeps_scenarios => Some(Snapshot::read(path, sources)?),
+            (Some(_), _) => {
+                let message =
+                    "`--snapshot` does not apply: planning flags, `select` and other orders plan afresh";
+                return Err(Failure::call(message, "remove the flag"));
+            }
+            (None, Some(attribute)) if keeps_scenarios => Snapshot::of(attribute, sources)?,
+            (None, _) => None,
+        };
+        Ok(loaded)
+    }
+
+    /// For a command that needs no accepted snapshot, and must work whatever is in it.
     pub fn load(&self, sources: &mut Sources) -> Result<Loaded, Failure> {
+        if self.snapshot.is_some() {
+            return Err(Failure::call(
+                "`--snapshot` does not apply: this shows no kept plan",
+                "remove the flag",
+            ));
+        }
+        self.load_model(sources)
+    }
+
+    fn load_model(&self, sources: &mut Sources) -> Result<Loaded, Failure> {
         let mut found = Found::default();
         let mut diagram_files = Vec::new();
         for path in &self.files.files {
@@ -90,7 +130,7 @@ impl Input {
         let flags = self.flags.apply(&mut options)?;
         let origin = describe_origin(tests, &flags, sources);
         let modules = candidates.iter().filter_map(|tests| module(tests)).collect();
-        Ok(Loaded { model, options, origin, flags, attribute, modules, imported })
+        Ok(Loaded { model, options, origin, flags, attribute, modules, imported, snapshot: None })
     }
 
     /// A model with an attribute is explored and planned within the macro's limits, so that both have one plan.
@@ -131,10 +171,10 @@ impl Input {
         let drafts = || found.models.iter().flatten();
         let is_named = |draft: &&Draft| match (&self.files.model, &self.name) {
             (Some(model), _) => draft.name.text == *model,
-            (None, name @ Some(_)) if found.models.len() > 1 => found
+            (None, Some(_)) if found.models.len() > 1 => found
                 .attributes
                 .iter()
-                .any(|tests| module(tests) == *name && found.tests(tests, &draft.name.text)),
+                .any(|tests| self.is_named(tests) && found.tests(tests, &draft.name.text)),
             (None, _) => true,
         };
         let named = Vec::from_iter(drafts().filter(is_named));
@@ -161,9 +201,16 @@ impl Input {
         }
     }
 
+    fn is_named(&self, tests: &Tests) -> bool {
+        self.name.is_none() || module(tests) == self.name || tests.path() == self.name
+    }
+
     fn choose_tests<'f>(&self, candidates: &[&'f Tests], model: &str) -> Result<Option<&'f Tests>, Failure> {
-        let is_named = |tests: &&Tests| self.name.is_none() || module(tests) == self.name;
-        let named = Vec::from_iter(candidates.iter().copied().filter(is_named));
+        let mut named = Vec::from_iter(candidates.iter().copied().filter(|tests| self.is_named(tests)));
+        // A module at the top of its file has no longer name, so it wins over those further in.
+        if self.name.is_some() && named.iter().any(|tests| tests.path() == self.name) {
+            named.retain(|tests| tests.path() == self.name);
+        }
         if let [tests] = named[..] {
             return Ok(Some(tests));
         }
@@ -171,7 +218,7 @@ impl Input {
             return Err(error.clone().into());
         }
 
-        let modules = candidates.iter().filter_map(|tests| module(tests));
+        let modules = candidates.iter().filter_map(|tests| tests.path());
         let flags = some_of(modules.map(|module| format!("`--name {module}`")), 20);
         if !named.is_empty() {
             let message = format!("several `#[ritedap::tests]` run `{model}`");

@@ -22,6 +22,8 @@ pub mod rust;
 
 pub mod import;
 
+mod accepted;
+
 mod input;
 
 pub mod export;

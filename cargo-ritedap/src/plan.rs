@@ -1,6 +1,7 @@
 //! `plan`: the plan for a terminal, or as JSON.
 
 use std::io::{self, Write};
+use std::time::Duration;
 
 use anstyle::{AnsiColor, Style};
 use ritedap_core::draft::Kind;
@@ -32,37 +33,53 @@ pub(crate) struct Args {
     /// Show every step and every uncovered goal, however many there are
     #[arg(long)]
     full: bool,
+    /// Plan without the accepted snapshot, as the tests would once it is deleted
+    #[arg(long, conflicts_with = "snapshot")]
+    fresh: bool,
     #[command(flatten)]
     input: Input,
 }
 
 pub(crate) fn run(args: &Args, sources: &mut Sources) -> Result<(), Failure> {
-    let loaded = args.input.load(sources)?;
+    let loaded =
+        if args.fresh { args.input.load(sources)? } else { args.input.load_with_snapshot(sources)? };
     let plan = loaded.plan()?;
+    // The snapshot of another model keeps nothing.
+    let kept_from = plan.fresh_cost().and(loaded.snapshot.as_ref()).map(|snapshot| snapshot.name.as_str());
     if args.json {
         #[derive(serde::Serialize)]
         struct Json<'a, T> {
             #[serde(flatten)]
             plan: T,
             options_from: &'a str,
+            #[serde(skip_serializing_if = "Option::is_none")]
+            kept_from: Option<&'a str>,
         }
         let options_from = &loaded.origin;
         if args.explain {
-            return output::print_json(&Json { plan: plan.explained(), options_from });
+            return output::print_json(&Json { plan: plan.explained(), options_from, kept_from });
         }
-        return output::print_json(&Json { plan, options_from });
+        return output::print_json(&Json { plan, options_from, kept_from });
     }
     output::print(|out| {
         let mut page = Page::new(out, args.full);
         page.heading(&format!("{} {}", loaded.model.kind, loaded.model.name))?;
         page.wrapped(2, &settings(&plan))?;
         page.wrapped(2, &format!("options from {}", loaded.origin))?;
+        if let Some(file) = kept_from {
+            page.wrapped(2, "scenarios kept from")?;
+            writeln!(page.out, "    {}", one_line(file))?;
+        }
         page.scenarios(&plan)?;
         if args.explain {
             page.dropped(&plan)?;
         }
         page.uncovered(&plan)?;
-        page.summary(&plan)
+        page.summary(&plan)?;
+        match kept_from {
+            Some(file) => page.excess_cost(&plan, file),
+            None => Ok(()),
+        }
     })
 }
 
@@ -242,6 +259,19 @@ impl<'o> Page<'o> {
             }
         }
         Ok(())
+    }
+
+    /// Says so if keeping scenarios has made the plan cost a quarter more than a fresh one.
+    fn excess_cost(&mut self, plan: &Plan<'_>, file: &str) -> io::Result<()> {
+        let Some(fresh) = plan.fresh_cost() else { return Ok(()) };
+        let kept = plan.cost();
+        if kept == fresh || Duration::from(kept) * 4 < Duration::from(fresh) * 5 {
+            return Ok(());
+        }
+        let (kept, fresh) = (time(kept), time(fresh));
+        writeln!(self.out, "\n{0}the kept plan costs {kept}, and a fresh one {fresh}{0:#}", self.warning)?;
+        writeln!(self.out, "  `--fresh` shows it. To switch to it, with new ids, delete")?;
+        writeln!(self.out, "    {}", one_line(file))
     }
 
     /// Last, so that it stays on the screen after a long plan.

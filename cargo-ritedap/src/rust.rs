@@ -37,6 +37,15 @@ pub struct Tests {
     pub attribute: Result<SuiteAttribute, Error>,
     /// The last name in its model's path, which is known even if the options have errors.
     model: String,
+    /// The inline modules around it, each followed by `::`.
+    prefix: String,
+}
+
+impl Tests {
+    /// The path of its module from the top of its file, unless its arguments have errors.
+    pub(crate) fn path(&self) -> Option<String> {
+        Some(format!("{}{}", self.prefix, self.attribute.as_ref().ok()?.module()))
+    }
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -57,8 +66,8 @@ impl Found {
             let help = "close every bracket, quote and comment, and use only characters that Rust allows";
             Failure::model(sources.span(file, error.span().byte_range()), "this is not Rust", help)
         })?;
-        let mut open = vec![(tokens, Within::Code)];
-        while let Some((tokens, outer)) = open.pop() {
+        let mut open = vec![(tokens, Within::Code, String::new())];
+        while let Some((tokens, outer, prefix)) = open.pop() {
             let tokens = Vec::from_iter(tokens);
             let mut within = outer;
             for end in 1..=tokens.len() {
@@ -72,14 +81,18 @@ impl Found {
                     {
                         let span = sources.span(file, name.span().byte_range());
                         let attribute = sources.parse(file, |parser| parser.attribute(arguments.stream()));
-                        self.attributes.push(Tests { span, attribute, model: model_name(arguments) });
+                        let model = model_name(arguments);
+                        self.attributes.push(Tests { span, attribute, model, prefix: prefix.clone() });
                     }
                     [.., hash, TokenTree::Group(inside)]
                         if is(hash, "#") && inside.delimiter() == Delimiter::Bracket =>
                     {
-                        open.push((inside.stream(), Within::Attribute));
+                        open.push((inside.stream(), Within::Attribute, prefix.clone()));
                     }
-                    [.., TokenTree::Group(inside)] => open.push((inside.stream(), within)),
+                    [.., word, name, TokenTree::Group(inside)] if is(word, "mod") => {
+                        open.push((inside.stream(), within, format!("{prefix}{}::", unraw(name))));
+                    }
+                    [.., TokenTree::Group(inside)] => open.push((inside.stream(), within, prefix.clone())),
                     [.., original, word, alias] if within == Within::Use && is(word, "as") => {
                         self.aliases.push(Alias { original: unraw(original), alias: unraw(alias) });
                     }

@@ -24,7 +24,8 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn run(args: &Args, sources: &mut Sources) -> Result<(), Failure> {
-    let loaded = args.input.load(sources)?;
+    let loaded =
+        if args.tests { args.input.load_with_snapshot(sources)? } else { args.input.load(sources)? };
     // Planned in either case, so that options which would not compile are refused here.
     let plan = loaded.plan()?;
     let source = if args.tests { plain_tests(&plan) } else { implementation(&loaded, &plan) };

@@ -84,6 +84,14 @@ impl Sources {
         Span(Some(self.spans.len() - 1))
     }
 
+    /// A span for a whole line, counted from 1.
+    pub(crate) fn line_span(&mut self, file: FileId, line: usize) -> Span {
+        let text = self.text(file);
+        let start: usize = text.split_inclusive('\n').take(line.saturating_sub(1)).map(str::len).sum();
+        let length = text[start..].lines().next().map_or(0, str::len);
+        self.span(file, start..start + length)
+    }
+
     /// The file and the bytes that a span stands for.
     pub fn locate(&self, span: Span) -> Option<(FileId, Range<usize>)> {
         self.spans.get(span.0?).cloned()

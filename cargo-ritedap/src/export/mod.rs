@@ -35,16 +35,19 @@ enum Format {
 }
 
 pub(crate) fn run(args: &Args, sources: &mut Sources) -> Result<(), Failure> {
-    let loaded = args.input.load(sources)?;
     let is_picture = !matches!(args.to, Format::Csv);
+    let loaded =
+        if is_picture { args.input.load(sources)? } else { args.input.load_with_snapshot(sources)? };
     loaded.refuse_flags(|_| is_picture, "a picture shows the whole model, and no plan")?;
-    // A model with an error gets no picture either.
-    let explored = loaded.explore()?;
+    if is_picture {
+        // A model with an error gets no picture either.
+        loaded.explore()?;
+    }
     match args.to {
         Format::Dot => output::print(|out| out.write_all(dot(&loaded.model).as_bytes())),
         Format::Mermaid => output::print(|out| out.write_all(mermaid(&loaded.model).as_bytes())),
         Format::Csv => {
-            let plan = output::progress("planning", || explored.plan(&loaded.options))?;
+            let plan = loaded.plan()?;
             output::print(|out| sheet::write(&plan, out))
         }
     }

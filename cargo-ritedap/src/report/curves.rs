@@ -76,9 +76,11 @@ fn unbudgeted(plan: &Plan<'_>) -> Option<Cost> {
 
 impl Curve {
     fn of<'m>(plan: &Plan<'m>, space: &Space<'m>, order: Order, horizon: Cost) -> Self {
-        let pins = plan.scenarios().iter().filter(|planned| planned.pin.is_some());
-        let pins: Vec<Scenario<'m>> = pins.map(|planned| planned.scenario.clone()).collect();
-        let scenarios = pins.iter().cloned().map(Ok).chain(space.order_after(order, &pins));
+        // Scenarios that were kept from a snapshot need not be those that their order would choose now.
+        let is_kept = plan.fresh_cost().is_some() && order.name() == plan.options().order.name();
+        let first = plan.scenarios().iter().filter(|planned| is_kept || planned.pin.is_some());
+        let first: Vec<Scenario<'m>> = first.map(|planned| planned.scenario.clone()).collect();
+        let scenarios = first.iter().cloned().map(Ok).chain(space.order_after(order, &first));
 
         let mut tally = Tally::new(plan.model());
         let start = Point { cost: Cost::ZERO, covered: tally.covered() };

@@ -54,7 +54,7 @@ pub(crate) fn run(mut args: Args, sources: &mut Sources) -> Result<(), Failure> 
     // The shell makes several words of `--junit *.xml`, and the model may come after them.
     args.junit.extend(args.input.files.files.extract_if(.., |path| has_extension(path, &["xml"])));
     args.refuse_to_overwrite_inputs()?;
-    let loaded = args.input.load(sources)?;
+    let loaded = args.input.load_with_snapshot(sources)?;
     let plan = loaded.plan()?;
     let module = loaded
         .attribute

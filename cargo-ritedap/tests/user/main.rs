@@ -5,6 +5,7 @@ mod command_line;
 mod crates;
 mod data;
 mod failures;
+mod kept_plans;
 #[path = "../scratch/mod.rs"]
 mod scratch;
 mod silent_passes;

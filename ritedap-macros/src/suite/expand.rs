@@ -12,6 +12,7 @@ use ritedap_core::text::some_of;
 use ritedap_core::{Plan, Planned, harness};
 use syn::PatType;
 
+use super::accepted::Lookup;
 use super::bind::{Bound, Filling, parameter_name};
 use super::dispatch::Dispatch;
 use super::{fixtures, never_run};
@@ -35,6 +36,7 @@ struct Expansion<'e> {
 pub(super) fn expand(
     ritedap: &TokenStream,
     plan: &Plan<'_>,
+    lookup: Option<&Lookup>,
     bound: &Bound<'_>,
     attribute: &SuiteAttribute,
     parser: &Parser,
@@ -65,7 +67,7 @@ pub(super) fn expand(
     });
     let walk =
         attribute.walks().then(|| expansion.test("walk", &quote!(#private::Test::Walk), &TokenStream::new()));
-    let snapshot = expansion.snapshot_test();
+    let snapshot = expansion.snapshot_test(lookup);
     let uncovered = expansion.uncovered_test();
     let second_impl_check = never_run::second_impl_check(private, bound);
     quote! {
@@ -205,10 +207,11 @@ impl Expansion<'_> {
         quote!(#private::Planned { id: #id, filter: #filter, inputs: &[#(#inputs),*], exits: #exits, arguments: &[#(#arguments),*] })
     }
 
-    fn snapshot_test(&self) -> Option<TokenStream> {
+    fn snapshot_test(&self, lookup: Option<&Lookup>) -> Option<TokenStream> {
         self.attribute.snapshot.as_ref()?;
         let (private, text) = (&self.private, self.plan.to_string());
-        Some(quote!(#[::core::prelude::v1::test] fn snapshot() { #private::snapshot!(#text); }))
+        let lookup = lookup.map(|lookup| lookup.expand(private));
+        Some(quote!(#[::core::prelude::v1::test] fn snapshot() { #private::snapshot!(#text, #lookup); }))
     }
 
     /// An ignored test whose reason names what the plan leaves out, so that every run shows it.

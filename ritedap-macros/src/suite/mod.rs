@@ -1,5 +1,6 @@
 //! `#[tests]`: parse the impl, bind its methods to the model, plan, and expand.
 
+mod accepted;
 mod ast;
 mod bind;
 mod dispatch;
@@ -76,11 +77,16 @@ pub(crate) fn generate(input: TokenStream) -> syn::Result<TokenStream> {
     let draft = parser.model(source.stream()).map_err(failed)?.draft;
     let model = draft.check_within(Limits::MACRO).map_err(failed)?;
     let explored = graphs::explore(&model, &draft.to_string()).map_err(failed)?;
-    let plan = explored.plan(&attribute.options).map_err(failed);
+    let plan = accepted::plan(&explored, &attribute, &parser).map_err(failed);
     match (plan, bind::bind(&explored, &item, &attribute, &parser)) {
-        (Ok(plan), Ok(bound)) => {
-            Ok(expand::expand(&ritedap.into_token_stream(), &plan, &bound, &attribute, &parser))
-        }
+        (Ok((plan, lookup)), Ok(bound)) => Ok(expand::expand(
+            &ritedap.into_token_stream(),
+            &plan,
+            lookup.as_ref(),
+            &bound,
+            &attribute,
+            &parser,
+        )),
         (plan, bound) => Err(combine(plan.err().into_iter().chain(bound.err())).expect("one of them failed")),
     }
 }
