@@ -38,7 +38,9 @@ pub(crate) fn fit(
         return Some(Fit::Name);
     }
     let is_further_in = inline.all.iter().any(|name| file_module.ends_with(&format!("__{name}")));
-    (names_this_file && !is_further_in).then_some(Fit::Header)
+    // In `pay.rs`, `shop__pay` is the file's own module, and not a `mod pay` within it.
+    let is_further_out = is_usual_module_path(&format!("{file_module}{within_file}"), file);
+    (names_this_file && !is_further_in && !is_further_out).then_some(Fit::Header)
 }
 
 /// Whether a file has this module path by the conventions of cargo and rustc: `shop__pay__card` for

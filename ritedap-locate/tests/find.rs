@@ -5,7 +5,7 @@ use std::fs;
 use ritedap_locate::{Position, Site, unambiguous};
 use tempfile::TempDir;
 
-/// The attribute that is looked for. Its neighbours spell the option `SNAPSHOT`.
+/// The attribute that is looked for.
 const HERE: &str = "#[tests(m, snapshot)] impl S {}";
 
 struct Package(TempDir);
@@ -52,7 +52,7 @@ fn found(site: &Site) -> Vec<String> {
 #[test]
 fn each_attribute_finds_its_own_snapshot_and_none_before_that_is_accepted() {
     let cases = [
-        ("src/lib.rs", "HERE mod a {}", "shop"),
+        ("src/lib.rs", "HERE mod a {} mod r#type {}", "shop"),
         ("src/lib.rs", "mod a { HERE mod a {} }", "shop__a"),
         ("src/lib.rs", "\u{feff}/* 注文 */ mod a { mod a { HERE } }", "shop__a__a"),
         ("src/lib.rs", "// mod a {\r\nmod a {}\r\npub mod r#type { HERE }", "shop__r#type"),

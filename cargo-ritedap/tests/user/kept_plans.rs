@@ -140,12 +140,37 @@ fn an_unreadable_snapshot_fails_only_its_own_test() {
     user.cargo("test --test lamp").expect(0, &["3 passed"]);
 }
 
+/// Three scenarios, of which two take the way that is cheaper for now.
+const TRIP: &str = "
+ritedap::model! {
+    activity trip {
+        #[cost(1s)] action ride;
+        #[cost(2s)] action drive;
+        action eat, shop, swim;
+        decision way, aim;
+        start -> way;
+        way -[bike]-> ride -> aim;
+        way -[car]-> drive -> aim;
+        aim -[hungry]-> eat -> end;
+        aim -[bored]-> shop -> end;
+        aim -[hot]-> swim -> end;
+    }
+}
+#[derive(Default)] struct Day;
+#[ritedap::tests(trip, snapshot, walk = off)]
+impl Day { fn ride(&self) {} fn drive(&self) {} fn eat(&self) {} fn shop(&self) {} fn swim(&self) {} }
+";
+
 #[test]
-fn plan_says_when_a_fresh_plan_would_be_much_cheaper() {
-    let user = lamp();
-    let pins = "scenario a = [glow]; scenario b = [blink];";
-    let _ = pins;
-    let _ = user;
+fn plan_says_when_the_kept_plan_costs_a_quarter_more() {
+    let user = Scratch::new(&[("tests/trip.rs", TRIP)]);
+    user.cargo("INSTA_UPDATE=always test --test trip").expect(0, &[]);
+    user.edit("tests/trip.rs", "cost(1s)", "cost(4s)");
+    let plan = user.ritedap("plan tests/trip.rs").expect(0, &["at a cost of 13s"]).out;
+    assert!(!plan.contains("fresh"), "{plan}");
+    user.edit("tests/trip.rs", "cost(4s)", "cost(5s)");
+    user.ritedap("plan tests/trip.rs").expect(0, &["the kept plan costs 15s, and a fresh one 12s", "delete"]);
+    user.ritedap("plan tests/trip.rs --fresh").expect(0, &["at a cost of 12s"]);
 }
 
 /// Where an attribute of one name stands.
