@@ -66,7 +66,7 @@ fn site(attribute: &SuiteAttribute, sources: &Sources) -> Option<Site> {
     let file = PathBuf::from(sources.name(file));
     let real = file.canonicalize().ok()?;
     let package = real.ancestors().find(|folder| folder.join("Cargo.toml").exists()).map(Path::to_owned);
-    Some(Site { module: attribute.module(), crate_name: None, package, file: Some(file), position })
+    Some(Site { module: attribute.module(), package, file: Some(file), position, ..Site::default() })
 }
 
 fn shown(path: &Path) -> String {

@@ -41,11 +41,13 @@ impl SnapshotFile {
         Some(text.split_once("\n---\n")?.1.trim_end().to_owned())
     }
 
-    /// The name of the source file in the header. insta leaves it as it is when that file is renamed.
-    pub(crate) fn source_name(&self) -> Option<&str> {
+    /// The source file that the header names, beside the snapshot's folder. insta leaves the header as it is when
+    /// that file is moved or renamed.
+    pub(crate) fn source(&self) -> Option<PathBuf> {
         let mut header = self.text.as_ref().ok()?.lines().skip(1).take_while(|line| *line != "---");
         let source = header.find_map(|line| line.strip_prefix("source: "))?;
-        source.trim_matches(['"', '\'']).rsplit(['/', '\\']).next()
+        let name = source.trim_matches(['"', '\'']).rsplit(['/', '\\']).next()?;
+        Some(self.path.parent()?.with_file_name(name))
     }
 }
 

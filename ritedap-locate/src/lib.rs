@@ -7,13 +7,15 @@
 
 mod file;
 mod folders;
-mod inline;
+mod outline;
 mod owner;
 
 use std::path::{Path, PathBuf};
 
+use proc_macro2::TokenStream;
+
 pub use file::{SnapshotFile, Unreadable};
-use inline::Nesting;
+use outline::Outline;
 
 /// What is known of one attribute.
 #[derive(Clone, Debug, Default)]
@@ -24,10 +26,14 @@ pub struct Site {
     pub crate_name: Option<String>,
     /// The folder of its package.
     pub package: Option<PathBuf>,
-    /// Its source file. An editor may not tell.
+    /// Its source file. rust-analyzer does not tell.
     pub file: Option<PathBuf>,
     /// Where its word `snapshot` stands in that file.
     pub position: Position,
+    /// Its arguments. With `item`, they tell it from others where its file is not known.
+    pub arguments: TokenStream,
+    /// The impl that it stands on.
+    pub item: TokenStream,
 }
 
 /// A place in a source file. Both numbers start at 1.
@@ -48,29 +54,67 @@ pub struct Found {
     pub others: Vec<SnapshotFile>,
 }
 
+impl Found {
+    /// The candidates are those with the highest score, and never one with none.
+    fn best<S: Ord + Copy>(snapshots: Vec<SnapshotFile>, score: impl Fn(&SnapshotFile) -> Option<S>) -> Self {
+        let scores = Vec::from_iter(snapshots.iter().map(score));
+        let best = scores.iter().copied().flatten().max();
+        let mut found = Self::default();
+        for (snapshot, score) in snapshots.into_iter().zip(scores) {
+            if score.is_some() && score == best {
+                found.candidates.push(snapshot);
+            } else {
+                found.others.push(snapshot);
+            }
+        }
+        found
+    }
+}
+
 impl Site {
     /// Looks beside the source file. Where that is not known, or a `macro_rules!` holds the attribute and may be
     /// called anywhere, it looks in the whole package.
     pub fn find(&self) -> Found {
         let Some(file) = self.file.as_deref().and_then(with_real_folder) else {
-            return self.find_in_package();
+            let words = outline::words(&self.arguments, &self.item);
+            return Found::best(self.snapshots_in_package(), |snapshot| {
+                Some(self.likeness(snapshot, &words))
+            });
         };
-        let inline = match inline::nesting(&file, self.position) {
-            Nesting::Modules(modules) => Some(modules),
-            Nesting::Unknown => None,
-            Nesting::MacroRules => return self.find_in_package(),
-        };
-        let snapshots = self.snapshots_in(&[file.with_file_name("snapshots")]);
-        let fit = |snapshot: &SnapshotFile| owner::fit(snapshot, &file, inline.as_ref(), &self.module);
-        let best = snapshots.iter().filter_map(fit).max();
-        let (candidates, others) =
-            snapshots.into_iter().partition(|each| best.is_some() && fit(each) == best);
-        Found { candidates, others }
+        let outline = Outline::read(&file, Some(self.position));
+        let beside = self.snapshots_in(&[file.with_file_name("snapshots")]);
+        match outline.marked().map(|attribute| &attribute.around) {
+            Some(Some(around)) => {
+                Found::best(beside, |snapshot| owner::fit(snapshot, &file, &outline, around, &self.module))
+            }
+            Some(None) => Found { candidates: self.snapshots_in_package(), others: Vec::new() },
+            None => {
+                let (others, candidates) =
+                    beside.into_iter().partition(|snapshot| owner::is_of_another_file(snapshot, &file));
+                Found { candidates, others }
+            }
+        }
     }
 
-    fn find_in_package(&self) -> Found {
-        let folders = self.package.as_deref().map(folders::snapshot_folders).unwrap_or_default();
-        Found { candidates: self.snapshots_in(&folders), others: Vec::new() }
+    /// How many of `words` the attribute that a snapshot belongs to starts with. An editor may have changed the rest
+    /// since it saved the file.
+    fn likeness(&self, snapshot: &SnapshotFile, words: &[String]) -> usize {
+        let Some(file) = snapshot.source() else { return 0 };
+        let outline = Outline::read(&file, None);
+        let mut most = 0;
+        for attribute in &outline.attributes {
+            if let Some(around) = &attribute.around
+                && owner::fit(snapshot, &file, &outline, around, &self.module).is_some()
+            {
+                let same = attribute.words.iter().zip(words).take_while(|(written, own)| written == own);
+                most = most.max(same.count());
+            }
+        }
+        most
+    }
+
+    fn snapshots_in_package(&self) -> Vec<SnapshotFile> {
+        self.snapshots_in(&self.package.as_deref().map(folders::snapshot_folders).unwrap_or_default())
     }
 
     /// The snapshots in these folders that are named after the attribute's crate and module.

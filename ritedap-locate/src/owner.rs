@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use crate::file::{SnapshotFile, module_path};
-use crate::inline::InlineModules;
+use crate::outline::Outline;
 
 /// Folders in which cargo takes each file for a crate.
 const CRATE_FOLDERS: [&str; 4] = ["tests", "examples", "benches", "bin"];
@@ -17,29 +17,32 @@ pub(crate) enum Fit {
     Name,
 }
 
-/// `None` if the snapshot is another attribute's. Its name is known to end in `module`.
+/// Whether the header of a snapshot names another of the source files beside it.
+pub(crate) fn is_of_another_file(snapshot: &SnapshotFile, file: &Path) -> bool {
+    snapshot.source().is_some_and(|source| source != file && source.exists())
+}
+
+/// How well a snapshot fits the tests in `module`, within the inline modules `around`. `None` if it is another's.
 pub(crate) fn fit(
     snapshot: &SnapshotFile,
     file: &Path,
-    inline: Option<&InlineModules>,
+    outline: &Outline,
+    around: &[String],
     module: &str,
 ) -> Option<Fit> {
-    let source = snapshot.source_name().map(|name| file.with_file_name(name));
-    let names_this_file = source.as_deref() == Some(file);
-    if !names_this_file && source.is_some_and(|source| source.exists()) {
+    if is_of_another_file(snapshot, file) {
         return None;
     }
-    let Some(inline) = inline else { return Some(Fit::Header) };
-
-    let within_file = String::from_iter(inline.around.iter().map(|name| format!("__{name}")));
+    let within_file = String::from_iter(around.iter().map(|name| format!("__{name}")));
     let name = module_path(&snapshot.path)?;
     let file_module = name.strip_suffix(&format!("{within_file}__{module}"))?;
     if is_usual_module_path(file_module, file) {
         return Some(Fit::Name);
     }
-    let is_further_in = inline.all.iter().any(|name| file_module.ends_with(&format!("__{name}")));
+    let is_further_in = outline.modules.iter().any(|name| file_module.ends_with(&format!("__{name}")));
     // In `pay.rs`, `shop__pay` is the file's own module, and not a `mod pay` within it.
     let is_further_out = is_usual_module_path(&format!("{file_module}{within_file}"), file);
+    let names_this_file = snapshot.source().as_deref() == Some(file);
     (names_this_file && !is_further_in && !is_further_out).then_some(Fit::Header)
 }
 

@@ -36,10 +36,10 @@ impl Package {
         let lines = Vec::from_iter(before.split('\n'));
         Site {
             module: "t".to_owned(),
-            crate_name: None,
             package: Some(self.0.path().to_owned()),
             file: Some(self.0.path().join(file)),
             position: Position { line: lines.len(), column: lines.last().unwrap().chars().count() + 1 },
+            ..Site::default()
         }
     }
 }
@@ -117,6 +117,31 @@ fn without_its_place_an_attribute_is_looked_for_in_the_package() {
     let in_macro = package.site("src/lib.rs", "macro_rules! suite { () => { mod a { HERE } } }");
     assert_eq!(found(&in_macro), ["shop__deep__down"]);
     assert_eq!(found(&Site { file: None, ..in_macro }), ["shop__deep__down"]);
+}
+
+#[test]
+fn without_its_file_an_attribute_is_known_by_its_words() {
+    let package = Package::new();
+    let attribute = |item: &str| format!("#[ritedap::tests(m, snapshot)] #[allow(unused)] {item}");
+    let items =
+        ["impl A { fn go() { one() } }", "impl A { fn go() { two() } }", "impl B { fn go() { one() } }"];
+    package.write("src/lib.rs", &format!("{} mod a {{ {} }}", attribute(items[0]), attribute(items[1])));
+    package.write("src/pay/mod.rs", &attribute(items[2]));
+    package.accept("src/lib.rs", "shop");
+    package.accept("src/lib.rs", "shop__a");
+    package.accept("src/pay/mod.rs", "shop__pay");
+    let found_for = |item: &str| {
+        found(&Site {
+            module: "t".to_owned(),
+            package: Some(package.0.path().to_owned()),
+            arguments: "m, snapshot".parse().unwrap(),
+            item: format!("#[allow(unused)] {item}").parse().unwrap(),
+            ..Site::default()
+        })
+    };
+    assert_eq!(items.map(found_for), [["shop"], ["shop__a"], ["shop__pay"]]);
+    assert_eq!(found_for("impl B { fn not_saved_yet() {} }"), ["shop__pay"]);
+    assert_eq!(found_for("impl A { fn not_saved_yet() {} }"), ["shop__a", "shop"]);
 }
 
 #[test]

@@ -265,7 +265,6 @@ fn modules_of_one_name_under_nextest() {
     modules_of_one_name_keep_their_own_plans("nextest list");
 }
 
-/// A macro is told as little of its place here as in an editor that names no file.
 #[test]
 fn an_attribute_from_a_macro_in_another_file_finds_its_snapshot() {
     let definition = "tests/macros/mod.rs";

@@ -19,24 +19,35 @@ pub(super) struct Lookup {
     error: Option<String>,
 }
 
-/// The attribute's plan, with no lookup if it does not depend on a snapshot.
-pub(super) fn plan<'m>(
-    explored: &Explored<'m>,
+/// What the compiler tells of an attribute's place. `None` if its plan does not depend on a snapshot.
+pub(super) fn site(
     attribute: &SuiteAttribute,
     parser: &Parser,
-) -> Result<(Plan<'m>, Option<Lookup>), Error> {
-    let options = &attribute.options;
-    let word = match &attribute.snapshot {
-        Some(word) if options.keeps_scenarios() => token_span(parser, word.span).unwrap(),
-        _ => return Ok((explored.plan(options)?, None)),
-    };
-    let site = Site {
+    arguments: TokenStream,
+    item: TokenStream,
+) -> Option<Site> {
+    if !attribute.options.keeps_scenarios() {
+        return None;
+    }
+    let word: proc_macro::Span = token_span(parser, attribute.snapshot.as_ref()?.span).unwrap();
+    Some(Site {
         module: attribute.module(),
-        crate_name: env::var("CARGO_CRATE_NAME").ok().map(|name| name.replace('-', "_")),
+        crate_name: env::var("CARGO_CRATE_NAME").ok(),
         package: env::var_os("CARGO_MANIFEST_DIR").map(Into::into),
         file: word.local_file(),
         position: Position { line: word.line(), column: word.column() },
-    };
+        arguments,
+        item,
+    })
+}
+
+/// The plan of the attribute at `site`, and how it came about. With no site, a fresh plan.
+pub(super) fn plan<'m>(
+    explored: &Explored<'m>,
+    options: &Options,
+    site: Option<&Site>,
+) -> Result<(Plan<'m>, Option<Lookup>), Error> {
+    let Some(site) = site else { return Ok((explored.plan(options)?, None)) };
     let found = site.find();
     let candidates = &found.candidates;
     // Where the place of the attribute leaves several, its own is one that its snapshot test would pass with.

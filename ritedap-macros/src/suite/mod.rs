@@ -63,7 +63,8 @@ pub(crate) fn generate(input: TokenStream) -> syn::Result<TokenStream> {
     else {
         return Err(syn::Error::new(Span::call_site(), "only `#[ritedap::tests]` calls this macro"));
     };
-    let item: Impl = syn::parse2(input.collect())?;
+    let item_tokens = TokenStream::from_iter(input);
+    let item: Impl = syn::parse2(item_tokens.clone())?;
     // Methods that `#[cfg]` turns off are still here. Only rustc knows which, so it picks one of two calls.
     if let Some((condition, with, without)) = item.split_by_cfg() {
         let again = |item: Impl| quote!(#ritedap::__private::generate! { #ritedap #source #arguments #item });
@@ -77,7 +78,8 @@ pub(crate) fn generate(input: TokenStream) -> syn::Result<TokenStream> {
     let draft = parser.model(source.stream()).map_err(failed)?.draft;
     let model = draft.check_within(Limits::MACRO).map_err(failed)?;
     let explored = graphs::explore(&model, &draft.to_string()).map_err(failed)?;
-    let plan = accepted::plan(&explored, &attribute, &parser).map_err(failed);
+    let site = accepted::site(&attribute, &parser, arguments.stream(), item_tokens);
+    let plan = accepted::plan(&explored, &attribute.options, site.as_ref()).map_err(failed);
     match (plan, bind::bind(&explored, &item, &attribute, &parser)) {
         (Ok((plan, lookup)), Ok(bound)) => Ok(expand::expand(
             &ritedap.into_token_stream(),
