@@ -89,6 +89,11 @@ fn ids_outlive_an_edit_until_the_snapshot_is_deleted() {
     assert!(fresh.iter().all(|name| !names.contains(&name.as_str())), "{fresh:?}");
     assert_eq!(planned(&user, &format!("{TESTS} --rank true")), fresh);
 
+    for command in ["plan --budget 1", "eval --faults glow"] {
+        user.ritedap(&format!("{command} {TESTS} --snapshot {SNAPSHOT}"))
+            .expect(2, &["`--snapshot` does not apply"]);
+    }
+
     // From here on, only the snapshot changes.
     plant_id(&user, SNAPSHOT, "abcdef");
     user.edit(SNAPSHOT, "\n", "\r\n");
@@ -108,6 +113,11 @@ fn a_snapshot_that_comes_after_the_build_is_left_alone_and_read_by_the_next() {
         .expect(101, &["the build did not plan from", SNAPSHOT, "run the tests again", "2 passed; 1 failed"]);
     assert_eq!((user.read(SNAPSHOT), user.files("tests/snapshots").len()), (pulled, 1));
     user.cargo("test --test lamp").expect(0, &["_abcdef ... ok"]);
+
+    // insta would compare a file that the build does not look for.
+    user.write(&format!("elsewhere/{SNAPSHOT}"), &user.read(SNAPSHOT).replace("abcdef", "fedcba"));
+    user.cargo("INSTA_WORKSPACE_ROOT=elsewhere test --test lamp")
+        .expect(101, &["wherever INSTA_WORKSPACE_ROOT points"]);
 
     // The snapshot stays behind when its attribute moves to another module.
     user.edit(TESTS, STEPS, &format!("mod before {{ {STEPS} }}"));
@@ -171,6 +181,8 @@ fn plan_says_when_the_kept_plan_costs_a_quarter_more() {
     user.edit("tests/trip.rs", "cost(4s)", "cost(5s)");
     user.ritedap("plan tests/trip.rs").expect(0, &["the kept plan costs 15s, and a fresh one 12s", "delete"]);
     user.ritedap("plan tests/trip.rs --fresh").expect(0, &["at a cost of 12s"]);
+    user.ritedap("report tests/trip.rs -o risk.md").expect(0, &[]);
+    assert_has(&user.read("risk.md"), &["| risk_per_cost (this plan) | 9s | 15s | 15s |"]);
 }
 
 /// Where an attribute of one name stands.
