@@ -120,13 +120,10 @@ fn each_attribute_has_a_snapshot_of_its_own() {
     case.cargo("INSTA_UPDATE=always test --test lamp").expect(0, &[]);
     let files = case.files("tests/snapshots");
     assert_eq!(files, ["lamp__bench_run__plan.snap", "lamp__field_run__plan.snap"]);
-    assert_has(
-        &case.read(&format!("tests/snapshots/{}", files[0])),
-        &["scenarios: 2 of 2", "- glow", "- blink"],
-    );
+    assert_has(&case.read(&format!("tests/snapshots/{}", files[0])), &["actions: all", "- glow", "- blink"]);
     assert_has(
         &case.read(&format!("tests/snapshots/{}", files[1])),
-        &["scenarios: 1 of 2", "- glow", "uncovered\n  action blink"],
+        &["budget = 1", "- glow", "uncovered\n  action blink"],
     );
     for flags in [""; 20].into_iter().chain(["-- --test-threads=1"]) {
         case.cargo(&format!("RITEDAP_WALK=20 INSTA_UPDATE=no test --test lamp {flags}"))
