@@ -90,8 +90,8 @@ pub use system::Step;
 #[cfg(feature = "planner")]
 pub mod plan {
     pub use ritedap_core::{
-        Cost, Count, Coverage, Dropped, Evaluation, Explored, Faults, Goal, GuardLimit, GuardSlip, Limits,
-        Overlap, Planned, Risk, ScenarioId, Side, Space, TestName,
+        Accepted, AcceptedError, Cost, Count, Coverage, Dropped, Evaluation, Explored, Faults, Goal,
+        GuardLimit, GuardSlip, Limits, Overlap, Planned, Risk, ScenarioId, Side, Space, TestName,
     };
 }
 

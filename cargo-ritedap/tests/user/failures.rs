@@ -61,21 +61,19 @@ fn a_planted_bug_fails_the_right_scenarios_at_the_right_step() {
 }
 
 #[test]
-fn a_changed_risk_changes_only_risks_in_the_snapshot() {
+fn a_changed_risk_changes_only_the_order_in_the_snapshot() {
     let shop = checkout();
     shop.cargo("INSTA_UPDATE=always test --test checkout snapshot").expect(0, &[]);
     let before = shop.read(SNAPSHOT);
-    shop.edit(TESTS, "p = 0.05, damage = 800", "p = 0.05, damage = 900");
-    shop.cargo("INSTA_UPDATE=no test --test checkout snapshot").expect(101, &["0 passed; 1 failed"]);
+    shop.edit(
+        TESTS,
+        "action fill_basket, show_error;",
+        "action fill_basket; #[risk(90000)] action show_error;",
+    );
     shop.cargo("INSTA_UPDATE=always test --test checkout").expect(0, &[]);
     let after = shop.read(SNAPSHOT);
-    let changed = Vec::from_iter(before.lines().zip(after.lines()).skip(3).filter(|(old, new)| old != new));
-    let risk = |line: &str| line.strip_prefix("  risk: ").unwrap().parse::<u32>().unwrap();
-    assert_eq!(
-        (before.lines().count(), changed.len()),
-        (after.lines().count(), before.matches("- ship").count())
-    );
-    assert!(changed.iter().all(|(old, new)| risk(old) + 5 == risk(new)));
+    assert_ne!(before, after);
+    assert_eq!(before.split("\norder\n").next(), after.split("\norder\n").next());
 }
 
 const FRAGILE: &str = r#"

@@ -140,7 +140,8 @@ fn each_guard_is_met_on_both_sides_of_each_limit() {
     let both = self::model(
         "lts m { action go, flip; state s; var a: bool = false; var b: bool = false; start -> s -[go if a && b]-> s -[go else]-> s -[flip => a = !a, b = a]-> s; }",
     );
-    assert!(crate::plan(&both, "").unwrap().contains("guard limits: 3 of 3"));
+    let coverage = both.plan(&Options::default()).unwrap().coverage();
+    assert!(coverage.iter().any(|each| (each.kind, each.covered, each.total) == ("guard limits", 3, 3)));
 }
 
 #[test]

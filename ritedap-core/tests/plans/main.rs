@@ -1,5 +1,6 @@
 //! Model text and options in, a plan out.
 
+mod accepted;
 mod blind;
 mod choices;
 mod data;

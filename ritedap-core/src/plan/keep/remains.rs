@@ -11,7 +11,7 @@ pub(super) struct Remains {
     /// For each input of the model, the value that it had, or the nearest that it can have now.
     pub inputs: Vec<Option<i64>>,
     pub steps: Vec<Step>,
-    /// Whether no step is gone.
+    /// Whether no step is gone, and no value has left its range.
     pub is_whole: bool,
 }
 
@@ -54,23 +54,32 @@ impl<'p> Names<'p> {
     }
 
     pub fn remains(&self, entry: &Entry) -> Remains {
+        let mut is_whole = entry.inputs.len() == self.program.inputs().count();
         let mut inputs = Vec::new();
         for input in self.program.inputs() {
             let setting = entry.inputs.iter().find(|(name, _)| *name == input.name);
-            inputs.push(setting.and_then(|(_, text)| nearest(&input.domain, text)));
+            inputs.push(setting.and_then(|(_, text)| nearest(&input.domain, text, &mut is_whole)));
         }
-        let steps = Vec::from_iter(entry.steps.iter().filter_map(|text| self.step(text, entry.is_format_1)));
-        Remains { inputs, is_whole: steps.len() == entry.steps.len(), steps }
+        let steps = Vec::from_iter(
+            entry.steps.iter().filter_map(|text| self.step(text, entry.is_format_1, &mut is_whole)),
+        );
+        Remains { inputs, is_whole: is_whole && steps.len() == entry.steps.len(), steps }
     }
 
-    fn step(&self, text: &StepText, is_format_1: bool) -> Option<Step> {
-        let exits = match &text.arrow {
+    fn step(&self, text: &StepText, is_format_1: bool, is_whole: &mut bool) -> Option<Step> {
+        let mut exits = match &text.arrow {
             Some(arrow) => self.transitions(&text.name, arrow, is_format_1)?,
             None => self.exits.get(&text.name)?.clone(),
         };
+        // A node of an activity may have the name of another's action.
+        let action = |exit: ExitId| self.program.transition(Choice::new(exit)).action;
+        let first = action(exits[0]);
+        exits.retain(|&exit| action(exit) == first);
         let mut arguments = Vec::new();
         for (position, argument) in self.program.arguments(exits[0]).iter().enumerate() {
-            arguments.push(text.arguments.get(position).and_then(|text| nearest(&argument.domain, text)));
+            arguments.push(
+                text.arguments.get(position).and_then(|text| nearest(&argument.domain, text, is_whole)),
+            );
         }
         Some(Step { exits, arguments })
     }
@@ -105,7 +114,8 @@ impl<'p> Names<'p> {
 }
 
 /// The value that `text` names, or the nearest in a range that has shrunk.
-fn nearest(domain: &Domain, text: &str) -> Option<i64> {
+fn nearest(domain: &Domain, text: &str, is_whole: &mut bool) -> Option<i64> {
+    *is_whole &= domain.parse(text).is_some();
     let value = domain.ty.parse(text.trim())?.clamp(domain.low, domain.high);
     domain.contains(value).then_some(value)
 }

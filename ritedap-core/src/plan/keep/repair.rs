@@ -1,8 +1,9 @@
 //! The cheapest scenario that passes what remains of an accepted one.
 //!
 //! Dijkstra's algorithm runs on pairs of a state and the number of steps passed. It leaves out the fewest steps, then
-//! changes the fewest values, and then costs the least. It steps the program and not the explored graph, which
-//! may lack the old values. New values come from the fresh plan.
+//! changes the fewest inputs, and then costs the least. A step keeps its arguments wherever they still work, and
+//! else takes the nearest of the fresh plan's. The search steps the program and not the explored graph, which may
+//! lack the old values.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
@@ -20,8 +21,12 @@ const STATES_AFTER: usize = 30_000;
 const STATES_IN_ALL: usize = 30_000;
 const FEW_STATES: usize = 50;
 
-/// How many lists of arguments are tried for one transition.
-const ARGUMENT_LISTS: usize = 4;
+/// A state with arguments takes so many times the work, and so fewer are followed up.
+const WORK_WITH_ARGUMENTS: usize = 25;
+
+/// How many lists of arguments are tried for a step that is added, and for an old one whose own fail.
+const LISTS_TO_ADD: usize = 3;
+const LISTS_TO_PASS: usize = 32;
 
 ritedap_machine::ids! {
     /// A state that a search has met.
@@ -53,10 +58,11 @@ struct Move {
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 struct Distance {
     left_out: usize,
-    changed: usize,
+    changed_inputs: usize,
     /// Less what the old steps must cost, which keeps the search near to them.
     cost: Cost,
     added: usize,
+    changed_arguments: usize,
 }
 
 struct Visit {
@@ -102,7 +108,7 @@ impl<'r> Repairer<'r> {
             for (choice, arguments) in trace.moves(program).filter(|(_, arguments)| !arguments.is_empty()) {
                 let id = ValuesId::new(values.insert_full(arguments.to_vec()).0);
                 let lists = fresh_arguments.entry(program.exits[choice.exit].transition).or_default();
-                if lists.len() < ARGUMENT_LISTS && !lists.contains(&id) {
+                if lists.len() < LISTS_TO_PASS && !lists.contains(&id) {
                     lists.push(id);
                 }
             }
@@ -121,7 +127,8 @@ impl<'r> Repairer<'r> {
         let mut frontier = Frontier::default();
         for inputs in self.starts(&remains.inputs) {
             let state = self.intern(self.program.start(&inputs));
-            let distance = Distance { changed: changes(&remains.inputs, &inputs), ..Distance::default() };
+            let distance =
+                Distance { changed_inputs: changes(&remains.inputs, &inputs), ..Distance::default() };
             frontier.offer(distance, Visit { state, passed: 0, has_a_step: false, before: None });
         }
         let mut followed_up = vec![0; remains.steps.len() + 1];
@@ -146,8 +153,9 @@ impl<'r> Repairer<'r> {
             if followed_up[passed] >= most {
                 continue;
             }
-            followed_up[passed] += 1;
-            in_all += 1;
+            let work = if self.fresh_arguments.is_empty() { 1 } else { WORK_WITH_ARGUMENTS };
+            followed_up[passed] += work;
+            in_all += work;
 
             let after = |taken: Move, passed, has_a_step| Visit {
                 state: taken.to,
@@ -157,10 +165,13 @@ impl<'r> Repairer<'r> {
             };
             if let Some(step) = step {
                 for taken in self.moves_for(state, step) {
-                    let changed =
-                        distance.changed + changes(&step.arguments, &self.values[taken.values.index()]);
+                    let changed_arguments = distance.changed_arguments
+                        + changes(&step.arguments, &self.values[taken.values.index()]);
                     let cost = distance.cost + Cost(self.cost(taken.choice).0 - least_costs[passed].0);
-                    frontier.offer(Distance { changed, cost, ..distance }, after(taken, passed + 1, true));
+                    frontier.offer(
+                        Distance { changed_arguments, cost, ..distance },
+                        after(taken, passed + 1, true),
+                    );
                 }
                 if has_a_step || passed + 1 < remains.steps.len() {
                     let cost = distance.cost + Cost(dearest.0 - least_costs[passed].0);
@@ -214,30 +225,65 @@ impl<'r> Repairer<'r> {
         }
         for &exit in program.rivals(&state).flatten() {
             let lists = self.fresh_arguments.get(&program.exits[exit].transition).cloned();
-            for values in lists.unwrap_or_default() {
+            for values in lists.into_iter().flatten().take(LISTS_TO_ADD) {
                 moves.extend(self.take_if_open(&state, Choice::new(exit), values));
             }
         }
         Rc::clone(self.moves.entry(from).or_insert(moves.into()))
     }
 
-    /// The moves out of a state that pass `step`, with its own arguments or with others.
+    /// The moves out of a state that pass `step`.
     fn moves_for(&mut self, from: StateId, step: &Step) -> Vec<Move> {
-        let mut moves = self.moves(from).to_vec();
-        moves.retain(|taken| step.exits.contains(&taken.choice.exit));
         if step.arguments.is_empty() {
-            return moves;
+            return self
+                .moves(from)
+                .iter()
+                .copied()
+                .filter(|taken| step.exits.contains(&taken.choice.exit))
+                .collect();
         }
         let state = self.states[from.index()].clone();
-        for &exit in &step.exits {
-            let lowest =
-                Vec::from_iter(self.program.arguments(exit).iter().map(|argument| argument.domain.low));
-            if lowest.len() == step.arguments.len() {
-                let values = ValuesId::new(self.values.insert_full(filled(&step.arguments, &lowest)).0);
-                moves.extend(self.take_if_open(&state, Choice::new(exit), values));
+        let own = step.arguments.iter().copied().collect::<Option<Vec<i64>>>();
+        let moves = self.moves_with(&state, step, own);
+        if moves.is_empty() { self.moves_with(&state, step, self.other_arguments(step)) } else { moves }
+    }
+
+    fn moves_with(
+        &mut self,
+        state: &State,
+        step: &Step,
+        lists: impl IntoIterator<Item = Vec<i64>>,
+    ) -> Vec<Move> {
+        let mut moves = Vec::new();
+        for list in lists {
+            let values = ValuesId::new(self.values.insert_full(list).0);
+            for &exit in &step.exits {
+                moves.extend(self.take_if_open(state, Choice::new(exit), values));
             }
         }
         moves
+    }
+
+    /// The fresh plan's arguments for a step, whole or one in place of its own. The nearest come first.
+    fn other_arguments(&self, step: &Step) -> Vec<Vec<i64>> {
+        let mut lists = Set::default();
+        let transitions = step.exits.iter().map(|&exit| self.program.exits[exit].transition);
+        for values in transitions.filter_map(|transition| self.fresh_arguments.get(&transition)).flatten() {
+            let fresh = &self.values[values.index()];
+            for position in 0..fresh.len() {
+                let mut list = filled(&step.arguments, fresh);
+                list[position] = fresh[position];
+                lists.insert(list);
+            }
+            lists.insert(fresh.clone());
+        }
+        let mut lists = Vec::from_iter(lists);
+        lists.sort_by_cached_key(|list| {
+            let gaps =
+                step.arguments.iter().zip(list).map(|(old, &new)| old.map_or(0, |old| old.abs_diff(new)));
+            (changes(&step.arguments, list), gaps.max())
+        });
+        lists
     }
 
     fn take_if_open(&mut self, state: &State, choice: Choice, values: ValuesId) -> Option<Move> {
