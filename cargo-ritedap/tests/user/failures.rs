@@ -71,7 +71,7 @@ fn a_changed_risk_changes_only_the_order_in_the_snapshot() {
         "action fill_basket; #[risk(90000)] action show_error;",
     );
     shop.cargo("INSTA_UPDATE=always test --test checkout").expect(0, &[]);
-    let after = shop.read(SNAPSHOT);
+    let after = plan();
     assert_ne!(before, after);
     assert_eq!(before.split("\norder\n").next(), after.split("\norder\n").next());
 }
