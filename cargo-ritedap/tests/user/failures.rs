@@ -64,7 +64,8 @@ fn a_planted_bug_fails_the_right_scenarios_at_the_right_step() {
 fn a_changed_risk_changes_only_the_order_in_the_snapshot() {
     let shop = checkout();
     shop.cargo("INSTA_UPDATE=always test --test checkout snapshot").expect(0, &[]);
-    let before = shop.read(SNAPSHOT);
+    let plan = || shop.read(SNAPSHOT).split_once("activity").unwrap().1.to_owned();
+    let before = plan();
     shop.edit(
         TESTS,
         "action fill_basket, show_error;",
