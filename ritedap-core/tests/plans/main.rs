@@ -5,6 +5,7 @@ mod blind;
 mod choices;
 mod data;
 mod first_effects;
+mod format_1;
 mod goals;
 mod golden;
 mod language;
