@@ -3,10 +3,13 @@
 mod budgets;
 mod data;
 mod derivation;
+mod edits;
 mod generate;
 mod harness;
 mod interpreter;
+mod kept;
 mod ordering;
+mod repairs;
 mod robustness;
 mod selection;
 mod tours;
