@@ -3,6 +3,7 @@
 mod bugs;
 mod builds;
 mod data;
+mod edits;
 mod faults;
 mod least;
 mod ledger;
@@ -57,6 +58,7 @@ enum Section {
     Walk,
     Data,
     Parts,
+    Edits,
     Planning,
     Xstate,
     Builds,
@@ -93,6 +95,7 @@ fn main() -> Result<()> {
             Section::Walk => walk::run(&shell, args.seed, &args.walk_for)?,
             Section::Data => data::run(&shell)?,
             Section::Parts => data::parts(args.seed),
+            Section::Edits => edits::run(args.seed)?,
             Section::Planning => planning::run(&shell, args.seed)?,
             Section::Xstate => planning::xstate(&shell)?,
             Section::Builds => builds::run(&shell, args.seed)?,
