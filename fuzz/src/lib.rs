@@ -9,11 +9,12 @@ use cargo_ritedap::{Failure, Sources, export};
 use ritedap_core::draft::Draft;
 use ritedap_core::options::OptionName;
 use ritedap_core::syntax::Parser;
-use ritedap_core::{Error, Limits, Options};
+use ritedap_core::{Accepted, Error, Limits, Model, Options};
 
-const SUBJECTS: [&str; 2] = [
+const SUBJECTS: [&str; 3] = [
     "activity a { #[risk(3)] action a, b; decision d; start -> a -> d; d -[x]-> b -> a; d -[y]-> end; }",
     "lts l { #[risk(3)] action a, b; state s, t; start -> s -[a]-> t -[b]-> s; t -[a]-> t; }",
+    "lts d { action a(n: 1..=9); var v: bool; state s; start -> s -[a if v && n > 3]-> s; s -[a else]-> s; scenario p: a; }",
 ];
 
 /// Imports a file whose name gives its format.
@@ -44,7 +45,7 @@ pub fn model(text: &str) {
     }
 }
 
-/// Plans an activity and an LTS with whichever options parse.
+/// Plans a few models with whichever options parse.
 pub fn options(text: &str) {
     let mut options = Options::default();
     for (key, value) in text.lines().filter_map(|line| line.split_once('=')) {
@@ -53,8 +54,22 @@ pub fn options(text: &str) {
         }
     }
     for subject in SUBJECTS {
-        let model = subject.parse::<Draft>().and_then(|draft| draft.check_within(limits())).unwrap();
+        let model = checked(subject);
         let _ = model.plan(&options).map(|plan| plan.to_string());
+    }
+}
+
+/// Plans a few models from whichever snapshot can be read. The plan's own snapshot must then give it again.
+pub fn snapshot(text: &str) {
+    let Ok(accepted) = text.parse::<Accepted>() else { return };
+    let options = Options::default();
+    for subject in SUBJECTS {
+        let model = checked(subject);
+        let explored = model.explore().unwrap();
+        let Ok(plan) = explored.plan_from(&options, &accepted) else { continue };
+        let written = plan.to_string();
+        let again = explored.plan_from(&options, &written.parse().unwrap()).unwrap();
+        assert_eq!(again.to_string(), written);
     }
 }
 
@@ -80,6 +95,10 @@ fn plan(draft: &Draft) -> Result<(), Error> {
     export::dot(&model);
     export::mermaid(&model);
     explored.plan(&Options::default()).map(|plan| drop(plan.to_string()))
+}
+
+fn checked(subject: &str) -> Model {
+    subject.parse::<Draft>().and_then(|draft| draft.check_within(limits())).unwrap()
 }
 
 /// Small limits, so that a run which takes seconds is a finding.
