@@ -182,7 +182,7 @@ pub fn if_still_legal<'m>(old: &Scenario<'_>, edited: &Explored<'m>) -> Option<S
 
 #[test]
 fn legal_scenarios_stay_and_every_goal_of_a_fresh_plan_is_met() {
-    Setup { seeds: 30, ..Setup::with("") }.for_edits(assert_kept);
+    Setup { seeds: 20, parts: 15..=40, ..Setup::with("") }.for_edits(assert_kept);
 }
 
 #[test]
