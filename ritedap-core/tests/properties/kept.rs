@@ -141,9 +141,13 @@ fn assert_kept(case: &Case<'_>) {
     // A pin is the cheapest way through its waypoints, so the model alone says which scenario it is.
     for old in before.scenarios().iter().filter(|old| old.pin.is_none()) {
         let Some(scenario) = if_still_legal(&old.scenario, kept.explored()) else { continue };
+        if kept.scenarios().iter().any(|new| new.pin.is_some() && new.scenario == scenario) {
+            // It gives way to a pin that equals it.
+            continue;
+        }
         let new = with_id(kept, &old.short_id).unwrap_or_else(|| panic!("{} is gone from\n{kept}", old.name));
         assert_eq!(new.scenario, scenario, "{} has changed", old.name);
-        assert!(new.pin.is_some() || label(new) == label(old), "{} became {}", old.name, new.name);
+        assert!(label(new) == label(old), "{} became {}", old.name, new.name);
     }
     if matches!(edit, Edit::ChangeRisk | Edit::ChangeCost) {
         assert_eq!(stories(kept), stories(before));
@@ -246,7 +250,7 @@ fn every_kept_scenario_passes_what_is_demanded() {
 #[test]
 fn a_kept_plan_fits_its_budget_and_a_fresh_one_covers_less_than_a_tenth_more_risk() {
     for budget in ["budget = 1", "budget = 3", "budget = 40s", "budget = 2min"] {
-        Setup::with(budget).for_edits(|case| {
+        Setup { seeds: 3, ..Setup::with(budget) }.for_edits(|case| {
             assert_sound(case);
             let Case { kept, fresh, .. } = case;
             match kept.options().budget.unwrap() {
