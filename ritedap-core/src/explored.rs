@@ -170,6 +170,14 @@ impl<'m> Explored<'m> {
         self.model.explore_for(Needs { traces, ..Needs::clone(&self.shared.needs) })
     }
 
+    /// Itself as the model and options alone would give it, whichever traces were added since.
+    pub(crate) fn without_traces(&self) -> Result<Self, Error> {
+        if self.shared.needs.traces.is_empty() {
+            return Ok(self.clone());
+        }
+        self.model.explore_for(Needs { combine: self.shared.needs.combine, ..Needs::default() })
+    }
+
     /// The error of an option that only a whole graph can serve.
     pub(crate) fn needs_the_whole(&self, option: &str) -> Error {
         let message = format!(

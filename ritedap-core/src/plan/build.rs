@@ -39,7 +39,7 @@ impl<'m> Explored<'m> {
     /// If an option does not apply to this model, the plan would be empty or break `require`, or the work is
     /// past a limit.
     pub fn plan(&self, options: &Options) -> Result<Plan<'m>, Error> {
-        self.within_limits(options, |space| space.plan(options))
+        self.without_traces()?.within_limits(options, |space| space.plan(options))
     }
 }
 

@@ -69,3 +69,16 @@ fn a_new_scenario_does_not_take_the_id_that_a_repaired_one_has_kept() {
     assert_eq!(kept[0], ids[1]);
     assert!(!ids.contains(&kept[1]));
 }
+
+#[test]
+fn steps_survive_the_renaming_of_their_state_but_not_its_removal() {
+    let steps_after = |edges: &str| {
+        let before = "lts m\ncovered\nscenario 00aa11\n- a -[go]-> b\n- b -[hop]-> c\n- c -[hop]-> a\norder";
+        let model: Model = format!("lts m {{ action go, hop; start -> a; {edges} }}").parse().unwrap();
+        let plan = model.explore().unwrap().plan_from(&Options::default(), &before.parse().unwrap()).unwrap();
+        let kept = plan.scenarios().iter().find(|each| each.short_id == "00aa11").unwrap();
+        Vec::from_iter(kept.steps()).join(" ")
+    };
+    assert_eq!(steps_after("state a, b, d; a -[go]-> b -[hop]-> d -[hop]-> a;"), "go hop hop");
+    assert_eq!(steps_after("state a, b; a -[go]-> b -[hop]-> a;"), "go hop");
+}

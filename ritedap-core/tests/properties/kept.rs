@@ -7,7 +7,7 @@ use fastrand::Rng;
 use ritedap_core::draft::Draft;
 use ritedap_core::machine::{Choice, ExitId, Trace};
 use ritedap_core::options::{Amount, Budget, Derive};
-use ritedap_core::{Explored, Limits, Model, Plan, Planned, Scenario, TestName};
+use ritedap_core::{Explored, Goal, Limits, Model, Plan, Planned, Scenario, TestName};
 
 use crate::edits::{Edit, History, Kind};
 use crate::options;
@@ -131,9 +131,11 @@ fn assert_kept(case: &Case<'_>) {
     assert_sound(case);
     let Case { edit, before, kept, fresh } = case;
     let out_of_reach = BTreeSet::from_iter(fresh.uncovered());
+    let is_left_to_chance =
+        |goal: Goal| kept.options().derive == Some(Derive::Transitions) && goal.kind() == "effects";
     for goal in kept.uncovered() {
         assert!(
-            out_of_reach.contains(&goal),
+            out_of_reach.contains(&goal) || is_left_to_chance(goal),
             "only a fresh plan meets {}, not\n{kept}",
             goal.describe(kept.model())
         );

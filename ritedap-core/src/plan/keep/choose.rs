@@ -74,6 +74,10 @@ impl Kept {
         } else {
             let mut missed = met_by(space, &fresh_paths);
             missed.difference_with(&met_by(space, builder.pins.iter().chain(&others)));
+            if options.derive == Some(Derive::Transitions) {
+                // Its tours show effects only by chance, which any change of a cost would move.
+                missed.remove_range(space.goals.watched.clone());
+            }
             others.extend(additions(space, fresh_paths, missed));
         }
 

@@ -46,7 +46,8 @@ impl<'m> Explored<'m> {
         if !options.keeps_scenarios() || accepted.kind != self.model.kind {
             return self.plan(options);
         }
-        let (fresh, space) = self.within_limits(options, |space| Ok((space.to_plan(options)?, space)))?;
+        let (fresh, space) =
+            self.without_traces()?.within_limits(options, |space| Ok((space.to_plan(options)?, space)))?;
         let survivors = survivors(accepted, &space, &fresh)?;
         let fresh_cost = Some(fresh.cost());
         let kept = Kept {

@@ -2,9 +2,9 @@
 
 use ritedap_machine::{Choice, Domain, ExitId, Guard, Kind, Program};
 
-use super::accepted::{Arrow, Entry, StepText};
-use crate::Map;
+use super::accepted::{Accepted, Arrow, Entry, StepText};
 use crate::plan::text::quoted;
+use crate::{Map, Set};
 
 /// The inputs and steps of a scenario that the model still has.
 pub(super) struct Remains {
@@ -26,10 +26,12 @@ pub(super) struct Step {
 pub(super) struct Names<'p> {
     program: &'p Program,
     exits: Map<String, Vec<ExitId>>,
+    /// The states that the snapshot has. Any other may be an old one, renamed.
+    old_states: Set<&'p str>,
 }
 
 impl<'p> Names<'p> {
-    pub fn of(program: &'p Program) -> Self {
+    pub fn of(program: &'p Program, accepted: &'p Accepted) -> Self {
         let mut exits = Map::<String, Vec<ExitId>>::default();
         for exit in ExitId::all(program.exits.len()) {
             let choice = Choice::new(exit);
@@ -50,7 +52,10 @@ impl<'p> Names<'p> {
                 exits.entry(name).or_default().push(exit);
             }
         }
-        Self { program, exits }
+        let arrows =
+            accepted.scenarios.iter().flat_map(|entry| &entry.steps).filter_map(|step| step.arrow.as_ref());
+        let old_states = arrows.flat_map(|arrow| [arrow.from.as_str(), arrow.to.as_str()]).collect();
+        Self { program, exits, old_states }
     }
 
     pub fn remains(&self, entry: &Entry) -> Remains {
@@ -73,7 +78,7 @@ impl<'p> Names<'p> {
         };
         // A node of an activity may have the name of another's action.
         let action = |exit: ExitId| self.program.transition(Choice::new(exit)).action;
-        let first = action(exits[0]);
+        let first = action(*exits.first()?);
         exits.retain(|&exit| action(exit) == first);
         let mut arguments = Vec::new();
         for (position, argument) in self.program.arguments(exits[0]).iter().enumerate() {
@@ -84,13 +89,17 @@ impl<'p> Names<'p> {
         Some(Step { exits, arguments })
     }
 
-    /// The transitions of an action that are most like `arrow`. Its source must be the same, unless that state is gone.
+    /// The transitions of an action that are most like `arrow`. Its source must be the same, unless that was renamed.
     fn transitions(&self, action: &str, arrow: &Arrow, is_format_1: bool) -> Option<Vec<ExitId>> {
         let program = self.program;
         let mut exits = match self.exits.get(&format!("{}.{action}", arrow.from)) {
             Some(exits) => exits.clone(),
             None if program.nodes.iter().any(|node| node.name == arrow.from) => return None,
-            None => self.exits.get(action)?.clone(),
+            None => {
+                let is_from_a_new_state =
+                    |exit: &ExitId| !self.old_states.contains(program.site_name(program.exits[*exit].from));
+                self.exits.get(action)?.iter().copied().filter(is_from_a_new_state).collect()
+            }
         };
         let transition = |exit: &ExitId| program.transition(Choice::new(*exit));
         let mut prefer = |is_like: &dyn Fn(&ExitId) -> bool| {

@@ -28,7 +28,7 @@ pub(super) fn survivors<'a>(
     let (model, program) = (space.model, space.explored.program());
     let rules = Rules::new(accepted, space, fresh)?;
     let stops_anywhere = fresh.options.derive == Some(Derive::UntilRevisit);
-    let names = Names::of(program);
+    let names = Names::of(program, accepted);
 
     // Those that are unchanged go first, so that a repaired one gives way where the two are equal.
     let mut unchanged = Vec::new();
