@@ -3,7 +3,7 @@
 
 use std::task::Poll;
 
-use ritedap_machine::{Call, Hook, MethodKind, Replay};
+use ritedap_machine::{Call, Choice, Hook, MethodKind, Replay};
 
 use crate::panics::{self, Panic};
 use crate::suite::Suite;
@@ -13,12 +13,15 @@ use crate::system::{Invocation, System};
 const YIELD_EVERY: usize = 50;
 
 /// A trace, ready to run.
+#[derive(Clone)]
 pub(crate) struct Scenario {
     /// What [`Step::scenario`](crate::Step::scenario) says.
     pub id: &'static str,
     pub replay: Replay<'static>,
     /// Every call, also of methods that the impl lacks. The last is `teardown`.
     pub calls: Vec<Call>,
+    /// Whether the last choice is one that the system has yet to make. The trace has the one that is hoped for.
+    pub is_open: bool,
 }
 
 /// What became of a scenario.
@@ -54,9 +57,21 @@ pub(crate) trait Monitor {
     fn around(&mut self, scenario: &Scenario, call: Call, poll: &mut dyn FnMut());
 }
 
+/// Goes on with a scenario from where the system has led it.
+pub(crate) trait Guide {
+    /// Puts `chosen` in place of the last choice, and adds those up to the end or up to the next that is the system's.
+    /// Says whether there is such a one.
+    fn follow(&mut self, replay: &mut Replay<'static>, chosen: Choice) -> bool;
+}
+
 impl Scenario {
     pub fn new(id: &'static str, replay: Replay<'static>) -> Self {
-        Self { id, calls: replay.calls(), replay }
+        Self { id, calls: replay.calls(), replay, is_open: false }
+    }
+
+    /// Whether a call belongs to the choice that the system has yet to make.
+    pub fn is_open_at(&self, call: Call) -> bool {
+        self.is_open && call.choice.is_some_and(|position| position + 1 == self.replay.trace().choices.len())
     }
 
     /// How many actions it has.
@@ -72,18 +87,19 @@ impl Failure {
     }
 }
 
-/// Runs a scenario from `start` to `teardown`.
+/// Runs a scenario from `start` to `teardown`. One that is open needs a guide, and ends up as what has run.
 pub(crate) async fn drive(
     suite: &Suite,
     system: &mut dyn System,
-    scenario: &Scenario,
+    scenario: &mut Scenario,
+    mut guide: Option<&mut dyn Guide>,
     monitor: &mut dyn Monitor,
 ) -> Outcome {
     let program = scenario.replay.program();
-    let last = scenario.calls.len() - 1;
     let mut outcome = Outcome { reached: 0, is_cut_off: false, choices_seen: 0, failures: Vec::new() };
     let mut has_answered = false;
-    for position in 0..last {
+    let mut position = 0;
+    while position + 1 < scenario.calls.len() {
         let call = scenario.calls[position];
         if matches!(call.method, MethodKind::Action(_)) {
             if !monitor.allows_step(call) {
@@ -99,18 +115,30 @@ pub(crate) async fn drive(
         let is_answered = has_answered && call.method == MethodKind::Hook(Hook::Output);
         let is_made = !is_answered && suite.has(program, call.method);
         monitor.reach(scenario, call, is_made);
+        let mut chosen = None;
         if is_made {
-            has_answered = make(system, scenario, call, monitor, &mut outcome).await;
+            Answer { has_answered, chosen } = make(system, scenario, call, monitor, &mut outcome).await;
             if !outcome.failures.is_empty() {
                 break;
             }
         }
+        if scenario.is_open_at(call) {
+            let last = scenario.replay.trace().choices.len() - 1;
+            let hoped = scenario.replay.trace().choices[last];
+            let output_is_next = scenario.calls[position + 1].method == MethodKind::Hook(Hook::Output);
+            if chosen.is_some() || !output_is_next {
+                let guide = guide.as_mut().expect("an open scenario has a guide");
+                scenario.is_open = guide.follow(&mut scenario.replay, chosen.unwrap_or(hoped));
+                scenario.replay.update_calls(&mut scenario.calls, last);
+            }
+        }
+        position += 1;
     }
 
     if system.is_built() {
         // Where a scenario stops early, `teardown` sees what the last call saw.
         let is_whole = outcome.failures.is_empty() && !outcome.is_cut_off;
-        let teardown = scenario.calls[if is_whole { last } else { outcome.reached }].teardown();
+        let teardown = scenario.calls[if is_whole { position } else { outcome.reached }].teardown();
         let is_made = suite.has(program, teardown.method);
         monitor.reach(scenario, teardown, is_made);
         if is_made {
@@ -124,15 +152,23 @@ pub(crate) async fn drive(
     outcome
 }
 
-/// Makes one call, and adds its panic to the outcome. Says whether the method returned the step's output.
+/// What a method has returned.
+struct Answer {
+    /// Whether that was the step's output.
+    has_answered: bool,
+    /// The choice of the system that it told.
+    chosen: Option<Choice>,
+}
+
+/// Makes one call, and adds its panic to the outcome.
 async fn make(
     system: &mut dyn System,
     scenario: &Scenario,
     call: Call,
     monitor: &mut dyn Monitor,
     outcome: &mut Outcome,
-) -> bool {
-    let invocation = Invocation::new(scenario.id, &scenario.replay, call);
+) -> Answer {
+    let invocation = Invocation::new(scenario.id, &scenario.replay, call, scenario.is_open_at(call));
     let is_silent = monitor.is_silent();
     let mut task = system.call(&invocation);
     let result = std::future::poll_fn(|context| {
@@ -150,7 +186,7 @@ async fn make(
     if let Err(panic) = result {
         outcome.failures.push(Failure { method: Some(call.method), panic });
     }
-    invocation.has_answered.get()
+    Answer { has_answered: invocation.has_answered.get(), chosen: invocation.chosen.get() }
 }
 
 /// Gives the runtime a turn.

@@ -73,6 +73,10 @@ mod routes;
 
 mod model_error;
 
+mod follow;
+
+mod planned;
+
 mod walk;
 
 mod shrink;

@@ -1,4 +1,4 @@
-//! What the attribute and the environment say of walking and shrinking. The environment wins.
+//! What the attribute and the environment say of walking, shrinking and trying again. The environment wins.
 
 use std::env::{self, VarError};
 use std::hash::{BuildHasher, RandomState};
@@ -9,6 +9,7 @@ use ritedap_machine::Effort;
 use crate::suite::Suite;
 
 const WALK: Limit = Limit { steps: Some(20_000), time: Some(Duration::from_secs(2)) };
+const TRIES: Limit = Limit { steps: Some(100), time: Some(Duration::from_secs(2)) };
 const SHRINK: Limit = Limit { steps: None, time: Some(Duration::from_secs(10)) };
 
 /// When to stop: at whichever comes first.
@@ -23,6 +24,8 @@ pub(crate) struct Settings {
     /// `None` is off.
     pub walk: Option<Limit>,
     pub shrink: Option<Limit>,
+    /// For a choice of the system. Its steps are runs.
+    pub tries: Limit,
     pub seed: u64,
 }
 
@@ -39,6 +42,7 @@ impl Settings {
         Self {
             walk: limit("RITEDAP_WALK", suite.walk, WALK),
             shrink: limit("RITEDAP_SHRINK", suite.shrink, SHRINK),
+            tries: suite.tries.and_then(|text| parse("`tries`", text)).unwrap_or(TRIES),
             seed,
         }
     }
@@ -56,6 +60,10 @@ fn variable(name: &str) -> Option<String> {
 
 fn limit(name: &str, option: Option<&str>, default: Limit) -> Option<Limit> {
     let Some(text) = variable(name).or(option.map(str::to_owned)) else { return Some(default) };
+    parse(name, &text)
+}
+
+fn parse(name: &str, text: &str) -> Option<Limit> {
     match text.parse() {
         Ok(Effort::Off) => None,
         Ok(Effort::Steps(steps)) => Some(Limit { steps: Some(steps), time: None }),

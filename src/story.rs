@@ -1,9 +1,10 @@
 //! A scenario and its failure in words. `cargo ritedap report` reads the first line of a failure.
 
 use std::cmp::Ordering;
+use std::io::Write;
 use std::ops::RangeInclusive;
 
-use ritedap_machine::{Call, Hook, Kind, MethodKind, Replay};
+use ritedap_machine::{Call, Choice, Hook, Kind, MethodKind, Program, Replay};
 
 use crate::driver::{Failure, Outcome, Scenario};
 
@@ -36,10 +37,8 @@ impl Scenario {
         let name = action_text(&self.replay, call.choice.expect("a step is a choice"));
         match self.replay.transition_at(call) {
             Some(transition) if program.kind == Kind::Lts => {
-                format!(
-                    "{name} ({} -> {})",
-                    program.nodes[transition.from].name, program.nodes[transition.to].name
-                )
+                let target = if self.is_open_at(call) { "?" } else { &program.nodes[transition.to].name };
+                format!("{name} ({} -> {target})", program.nodes[transition.from].name)
             }
             _ => name,
         }
@@ -53,12 +52,34 @@ impl Scenario {
         }
     }
 
-    /// The way that a decision goes, if this is the call of one.
-    pub fn outcome_line(&self, call: Call) -> Option<String> {
-        let program = self.replay.program();
-        let (MethodKind::Node(decision), Kind::Activity) = (call.method, program.kind) else { return None };
-        let outcome = self.replay.transition_at(call)?.label.as_ref()?;
-        Some(format!("      {}.{outcome}", program.nodes[decision].name))
+    /// Whether a call is that of a decision, or of an action whose transition the system chooses.
+    pub fn makes_a_choice(&self, call: Call) -> bool {
+        match (call.method, self.replay.program().kind) {
+            (MethodKind::Node(_), Kind::Activity) => true,
+            (MethodKind::Action(_), Kind::Lts) => {
+                self.replay.transition_at(call).is_some_and(|transition| transition.is_observed)
+            }
+            _ => false,
+        }
+    }
+
+    /// The way that such a call went, once that is known.
+    pub fn choice_line(&self, call: Call) -> Option<String> {
+        if !self.makes_a_choice(call) || self.is_open_at(call) {
+            return None;
+        }
+        let (program, transition) = (self.replay.program(), self.replay.transition_at(call)?);
+        let what = match program.kind {
+            Kind::Activity => {
+                format!("{}.{}", program.nodes[transition.from].name, transition.label.as_ref()?)
+            }
+            Kind::Lts => format!("{:?}", transition.output.as_ref()?),
+        };
+        Some(if transition.is_observed {
+            format!("      the system chose {what}")
+        } else {
+            format!("      {what}")
+        })
     }
 
     /// Its inputs, actions and outcomes on one line.
@@ -163,7 +184,7 @@ impl Scenario {
             if !steps.contains(&call.step) {
                 continue;
             }
-            let (verdict, line) = match (position.cmp(&failed), is_step(&call), self.outcome_line(call)) {
+            let (verdict, line) = match (position.cmp(&failed), is_step(&call), self.choice_line(call)) {
                 (Ordering::Less, true, _) => ("passed", self.line(call) + &self.changes(call)),
                 (Ordering::Less, false, Some(line)) => ("", line + &self.changes(call)),
                 (Ordering::Equal, true, _) => ("FAILED", self.line(call) + &self.changes(call)),
@@ -172,12 +193,18 @@ impl Scenario {
                 _ => continue,
             };
             lines.push(format!("  {verdict:<7}{line}"));
+            if is_step(&call) && position <= failed {
+                lines.extend(self.choice_line(call).map(|line| format!("  {:<7}{line}", "")));
+            }
         }
         lines
     }
 
     /// `  => n = 2`: the variables that a step or an outcome changes, with the control flow that follows it.
     fn changes(&self, call: Call) -> String {
+        if self.is_open_at(call) {
+            return String::new();
+        }
         let (program, choices) = (self.replay.program(), &self.replay.trace().choices);
         let is_named = |position: &usize| {
             let transition = program.transition(choices[*position]);
@@ -190,6 +217,18 @@ impl Scenario {
         let settings =
             Vec::from_iter(changed.map(|variable| program.variables[variable].setting(after[variable])));
         if settings.is_empty() { String::new() } else { format!("  => {}", settings.join(", ")) }
+    }
+}
+
+/// A transition, with the output that tells it from its rivals.
+pub(crate) fn choice_name(program: &Program, choice: Choice) -> String {
+    let transition = program.transition(choice);
+    let (from, to) = (&program.nodes[transition.from].name, &program.nodes[transition.to].name);
+    match (program.kind, &transition.label, &transition.output) {
+        (Kind::Activity, Some(outcome), _) => format!("`{from}.{outcome}`"),
+        (Kind::Lts, Some(action), Some(output)) => format!("{output:?} for `{from} -[{action}]-> {to}`"),
+        (Kind::Lts, Some(action), None) => format!("`{from} -[{action}]-> {to}`"),
+        (_, None, _) => format!("`{from} -> {to}`"),
     }
 }
 
@@ -209,6 +248,11 @@ pub(crate) fn pin_statement(replay: &Replay<'_>, name: &str, text: &str) -> Stri
 
 fn is_step(call: &Call) -> bool {
     matches!(call.method, MethodKind::Action(_))
+}
+
+/// Prints a line past the capture of `cargo test`, where a green test would else seem to have done more than it did.
+pub(crate) fn note(line: &str) {
+    let _ = std::io::stderr().write_all(format!("note: {line}\n").as_bytes());
 }
 
 /// `1 step`, `2 steps`.

@@ -24,6 +24,10 @@ pub struct Suite {
     pub walk: Option<&'static str>,
     /// The value of the option `shrink`.
     pub shrink: Option<&'static str>,
+    /// The value of the option `tries`.
+    pub tries: Option<&'static str>,
+    /// Whether `require` has `transitions`.
+    pub requires_transitions: bool,
 }
 
 /// One scenario of the plan.
@@ -64,6 +68,10 @@ impl Suite {
 }
 
 impl Planned {
+    pub(crate) fn is_pin(&self) -> bool {
+        self.filter != self.id
+    }
+
     pub(crate) fn trace(&self) -> Trace {
         let choices = self.exits.iter().map(|&exit| Choice::new(ExitId::new(exit)));
         Trace { inputs: self.inputs.to_vec(), choices: choices.collect(), arguments: self.arguments.to_vec() }

@@ -3,7 +3,7 @@
 use std::cell::Cell;
 use std::pin::Pin;
 
-use ritedap_machine::{Call, NodeId, Replay};
+use ritedap_machine::{Call, Choice, NodeId, Replay, Transition};
 
 /// A future of any type. Steps need not be `Send`.
 pub type Task<'a, T = ()> = Pin<Box<dyn Future<Output = T> + 'a>>;
@@ -72,7 +72,7 @@ pub struct Step {
     pub position: usize,
     /// The source of the transition that is being taken, or was last.
     pub source: &'static str,
-    /// Its target.
+    /// Its target. This and `rule` are empty while the system is making an `#[observed]` choice.
     pub target: &'static str,
     /// Its guard and effects, such as `if n < 3 => n += 1`. They tell apart transitions with the same ends.
     pub rule: &'static str,
@@ -90,11 +90,27 @@ pub struct Invocation<'a> {
     furthest: Cell<Option<usize>>,
     /// Whether the method has returned an output.
     pub(crate) has_answered: Cell<bool>,
+    /// Whether the call is to tell a choice of the system, and the one that it has told.
+    is_open: bool,
+    pub(crate) chosen: Cell<Option<Choice>>,
 }
 
 impl<'a> Invocation<'a> {
-    pub(crate) fn new(scenario: &'static str, replay: &'a Replay<'static>, call: Call) -> Self {
-        Self { scenario, replay, call, furthest: Cell::new(call.choice), has_answered: Cell::new(false) }
+    pub(crate) fn new(
+        scenario: &'static str,
+        replay: &'a Replay<'static>,
+        call: Call,
+        is_open: bool,
+    ) -> Self {
+        Self {
+            scenario,
+            replay,
+            call,
+            furthest: Cell::new(call.choice),
+            has_answered: Cell::new(false),
+            is_open,
+            chosen: Cell::new(None),
+        }
     }
 
     /// How many of the trace's choices the call depends on.
@@ -140,12 +156,14 @@ impl<'a> Invocation<'a> {
         let first = program.sites[program.first_site].node;
         let transition = self.replay.transition_at(self.call);
         let choice = self.call.choice.map(|position| self.replay.trace().choices[position]);
+        let target = &program.nodes[transition.map_or(first, |transition| transition.to)].name;
+        let rule = transition.and_then(|transition| transition.rule.as_deref()).unwrap_or("");
         Step {
             scenario: self.scenario,
             position: self.call.step,
             source: &program.nodes[transition.map_or(first, |transition| transition.from)].name,
-            target: &program.nodes[transition.map_or(first, |transition| transition.to)].name,
-            rule: transition.and_then(|transition| transition.rule.as_deref()).unwrap_or(""),
+            target: if self.is_open { "" } else { target },
+            rule: if self.is_open { "" } else { rule },
             call: choice.map_or("", |choice| program.call_path(program.exits[choice.exit].from)),
         }
     }
@@ -157,9 +175,36 @@ impl<'a> Invocation<'a> {
         let expected = transition.and_then(|transition| transition.output.as_deref());
         let (Some(answer), Some(expected)) = (answer, expected) else { return };
         self.has_answered.set(true);
+        if self.is_open {
+            return self.choose("output", &answer, |transition| transition.output.as_deref());
+        }
         assert!(
             answer == expected,
             "wrong output\n  the model says: {expected:?}\n the system gave: {answer:?}"
         );
+    }
+
+    /// Tells the outcome that the method of an observed decision returned, by its position in the enum. Fails if its
+    /// guard is shut.
+    #[track_caller]
+    pub fn observe(&self, outcome: usize) {
+        let program = self.replay.program();
+        let taken = program.nodes[self.replay.node_at(self.call)].transitions[outcome];
+        let answer = program.transitions[taken].label.as_deref().unwrap_or_default();
+        self.choose("outcome", answer, |transition| transition.label.as_deref());
+    }
+
+    /// Takes the open transition for which `name` gives `answer`.
+    #[track_caller]
+    fn choose(&self, noun: &str, answer: &str, name: impl Fn(&Transition) -> Option<&str>) {
+        let program = self.replay.program();
+        let open = self.replay.open_rivals(self.call.choice.expect("the call makes a choice"));
+        self.chosen
+            .set(open.iter().copied().find(|&choice| name(program.transition(choice)) == Some(answer)));
+        if self.chosen.get().is_none() {
+            let allowed = open.iter().filter_map(|&choice| name(program.transition(choice)));
+            let allowed = Vec::from_iter(allowed.map(|name| format!("{name:?}"))).join(" or ");
+            panic!("wrong {noun}\n the model allows: {allowed}\n  the system gave: {answer:?}");
+        }
     }
 }

@@ -2,15 +2,13 @@
 
 use std::panic::resume_unwind;
 
-use ritedap_machine::{Call, MethodKind};
-
-use crate::driver::{Monitor, Outcome, Scenario, drive};
+use crate::driver::{Outcome, Scenario};
 use crate::model_error;
+use crate::planned::{NotReached, Verdict, run_planned};
 use crate::routes::ModelError;
 use crate::settings::{Limit, Settings};
 use crate::shrink::{Shrunk, shorten, shrink};
-use crate::snapshots;
-use crate::story::plural;
+use crate::story::{note, plural};
 use crate::suite::{Planned, Suite};
 use crate::system::{System, Task};
 use crate::walk::{Ending, walk};
@@ -30,7 +28,7 @@ pub fn run<'a>(suite: &'a Suite, test: Test, system: &'a mut dyn System) -> Task
     Box::pin(async move {
         let settings = Settings::of(suite);
         let failed = match test {
-            Test::Planned(position) => run_planned(suite, &suite.planned[position], system).await,
+            Test::Planned(position) => run_scenario(suite, &suite.planned[position], settings, system).await,
             Test::Walk => run_walk(suite, settings, system).await,
         };
         if let Some(mut failed) = failed {
@@ -49,16 +47,40 @@ pub(crate) struct Failed {
     pub command: String,
 }
 
-async fn run_planned(suite: &Suite, planned: &Planned, system: &mut dyn System) -> Option<Failed> {
-    let scenario = Scenario::new(planned.id, (suite.program)().replay_unchecked(planned.trace()));
-    println!("{}", scenario.title());
-    let mut narrator = Narrator { suite, filter: planned.filter, pending: None };
-    let outcome = drive(suite, system, &scenario, &mut narrator).await;
-    (!outcome.failures.is_empty()).then(|| Failed {
-        scenario,
-        outcome,
-        command: suite.command(planned.filter),
-    })
+async fn run_scenario(
+    suite: &Suite,
+    planned: &Planned,
+    settings: Settings,
+    system: &mut dyn System,
+) -> Option<Failed> {
+    match run_planned(suite, planned, settings.tries, system).await {
+        Verdict::Passed => None,
+        Verdict::Failed(failed) => {
+            let (scenario, outcome) = *failed;
+            Some(Failed { scenario, outcome, command: suite.command(planned.filter) })
+        }
+        Verdict::NotReached(not_reached) => {
+            tell_not_reached(suite, planned, &not_reached);
+            None
+        }
+    }
+}
+
+/// Fails the test if the attribute requires what the system has not done.
+fn tell_not_reached(suite: &Suite, planned: &Planned, not_reached: &NotReached) {
+    let what =
+        format!("scenario {} of {} was not reached: {}", planned.filter, suite.module, not_reached.text());
+    let help = if suite.has_fixtures {
+        "A `#[fixture]` allows only one run"
+    } else {
+        "Raise `tries`, or `avoid` a choice that the system cannot make"
+    };
+    if suite.requires_transitions && not_reached.lacks_a_transition {
+        let text = format!("{what}, and the attribute has `require = [transitions]`. {help}.");
+        println!("\n{text}");
+        resume_unwind(Box::new(text));
+    }
+    note(&format!("{what}. {help}."));
 }
 
 async fn run_walk(suite: &Suite, settings: Settings, system: &mut dyn System) -> Option<Failed> {
@@ -127,41 +149,5 @@ impl Failed {
     async fn shrink(&self, suite: &Suite, system: &mut dyn System, limit: Limit) -> Shrunk {
         println!("shrinking the failure");
         shrink(suite, system, &self.scenario, &self.outcome, limit).await
-    }
-}
-
-/// Prints each call as it starts, so that a hang shows its place.
-struct Narrator<'n> {
-    suite: &'n Suite,
-    filter: &'static str,
-    /// The outcome of the last decision, which follows the output of that decision's method.
-    pending: Option<String>,
-}
-
-impl Monitor for Narrator<'_> {
-    fn is_silent(&self) -> bool {
-        false
-    }
-
-    fn allows_step(&mut self, _call: Call) -> bool {
-        true
-    }
-
-    fn reach(&mut self, scenario: &Scenario, call: Call, is_made: bool) {
-        if let Some(outcome) = std::mem::replace(&mut self.pending, scenario.outcome_line(call)) {
-            println!("{outcome}");
-        }
-        if is_made {
-            println!("{}", scenario.line(call));
-        }
-    }
-
-    fn around(&mut self, scenario: &Scenario, call: Call, poll: &mut dyn FnMut()) {
-        // What tells this call from every other of the test binary.
-        let mut label = format!("{}-{}-{}", self.suite.module, self.filter, call.step);
-        if !matches!(call.method, MethodKind::Action(_)) {
-            label = format!("{label}-{}", scenario.method_name(Some(call.method)));
-        }
-        snapshots::with_suffix(&label, poll);
     }
 }

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use ritedap_machine::Call;
 
-use crate::driver::{Monitor, Outcome, Scenario, drive, yield_now};
+use crate::driver::{Guide, Monitor, Outcome, Scenario, drive, yield_now};
 use crate::settings::{Allowance, Limit};
 use crate::snapshots::{Detector, is_snapshot_panic};
 use crate::suite::Suite;
@@ -62,15 +62,13 @@ impl Runner {
         &mut self,
         suite: &Suite,
         system: &mut dyn System,
-        scenario: &Scenario,
+        scenario: &mut Scenario,
+        guide: Option<&mut dyn Guide>,
         most_steps: usize,
     ) -> Result<Outcome, TookSnapshot> {
         self.scenarios += 1;
         self.most_steps = most_steps;
-        if self.is_watched {
-            self.announce(suite, scenario);
-        }
-        let outcome = drive(suite, system, scenario, self).await;
+        let outcome = drive(suite, system, scenario, guide, self).await;
         // As between two tests, the runtime gets to finish what the scenario has aborted.
         yield_now().await;
         let was_written = self.detector.clean_up();
@@ -81,9 +79,12 @@ impl Runner {
     }
 
     /// Says which scenario runs next, for the case that it hangs or aborts.
-    fn announce(&mut self, suite: &Suite, scenario: &Scenario) {
+    pub fn announce(&mut self, suite: &Suite, scenario: &Scenario) {
+        if !self.is_watched {
+            return;
+        }
         let line = format!("running {}", scenario.summary());
-        if self.purpose == Purpose::Walk && self.scenarios <= MOST_PRINTED {
+        if self.purpose == Purpose::Walk && self.scenarios < MOST_PRINTED {
             println!("{line}");
             return;
         }

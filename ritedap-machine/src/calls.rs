@@ -105,21 +105,36 @@ impl Call {
 impl<'p> Replay<'p> {
     /// Every call of a scenario that passes, from `start` to `teardown`.
     pub fn calls(&self) -> Vec<Call> {
+        let mut calls = Vec::new();
+        self.update_calls(&mut calls, 0);
+        calls
+    }
+
+    /// Makes `calls` the [`Replay::calls`] again, after the trace has changed from a position on. If the choice there
+    /// is observed, the calls up to those that tell it stay as they were.
+    pub fn update_calls(&self, calls: &mut Vec<Call>, changed: usize) {
         let program = self.program;
         let is_lts = program.kind == Kind::Lts;
-        let mut calls = Vec::new();
+        let is_last_step =
+            |call: &Call| matches!(call.method, MethodKind::Action(_)) && call.state <= changed;
+        let last_step = calls.iter().rposition(is_last_step);
+        let mut at = match last_step {
+            Some(index) => Call { step: calls[index].step - 1, ..calls[index] },
+            None => Call { method: MethodKind::Hook(Hook::Start), step: 0, state: 0, choice: None },
+        };
+        calls.truncate(last_step.unwrap_or(0));
         let mut push = |method, at: Call| calls.push(Call { method, ..at });
-
-        let mut at = Call { method: MethodKind::Hook(Hook::Start), step: 0, state: 0, choice: None };
-        push(MethodKind::Hook(Hook::Start), at);
-        push(MethodKind::Hook(Hook::Invariant), at);
-        if is_lts {
-            push(MethodKind::Node(program.sites[program.first_site].node), at);
+        if last_step.is_none() {
+            push(MethodKind::Hook(Hook::Start), at);
+            push(MethodKind::Hook(Hook::Invariant), at);
+            if is_lts {
+                push(MethodKind::Node(program.sites[program.first_site].node), at);
+            }
         }
 
         let mut invariant_after = None;
-        for (position, &choice) in self.trace.choices.iter().enumerate() {
-            let transition = program.transition(choice);
+        for position in at.state..self.trace.choices.len() {
+            let transition = program.transition(self.trace.choices[position]);
             at.choice = Some(position);
             if let Some(action) = transition.action {
                 at.step += 1;
@@ -144,17 +159,19 @@ impl<'p> Replay<'p> {
             push(MethodKind::Hook(Hook::End), at);
         }
         push(MethodKind::Hook(Hook::Teardown), at);
-        calls
     }
 
-    /// An action's effects are those up to the next action. This is the last choice among them that changes a value.
+    /// An action's effects are those up to the next action. This is the last choice among them that changes a value,
+    /// or that is observed and so might.
     fn last_effect_of(&self, action: usize) -> usize {
         let mut last = action;
         for position in action + 1..self.trace.choices.len() {
-            if self.program.transition(self.trace.choices[position]).action.is_some() {
+            let transition = self.program.transition(self.trace.choices[position]);
+            if transition.action.is_some() {
                 break;
             }
-            if self.states[position].values() != self.states[position + 1].values() {
+            if transition.is_observed || self.states[position].values() != self.states[position + 1].values()
+            {
                 last = position;
             }
         }

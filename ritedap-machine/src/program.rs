@@ -98,6 +98,8 @@ pub struct Transition {
     pub rule: Option<String>,
     /// What the system must answer.
     pub output: Option<String>,
+    /// Whether the system chooses among it and its rivals, and not the test.
+    pub is_observed: bool,
     /// Its risk, in percent of the greatest that the model has.
     pub risk_percent: u32,
     /// The hash of its source, label and target, for scenario ids.
@@ -257,6 +259,11 @@ impl Program {
     pub fn is_last_site(&self, site: SiteId) -> bool {
         let site = &self.sites[site];
         site.can_stop || (site.role == Role::End && site.caller.is_none())
+    }
+
+    /// Whether the system makes any choice.
+    pub fn has_observed(&self) -> bool {
+        self.transitions.iter().any(|transition| transition.is_observed)
     }
 
     /// The variables that have no first value.

@@ -83,7 +83,7 @@ structs! {
     Action { name, arguments }
     Argument { name, domain, cell }
     Node { name, transitions }
-    Transition { from, to, label, action, guard, effects, rule, output, risk_percent, hash }
+    Transition { from, to, label, action, guard, effects, rule, output, is_observed, risk_percent, hash }
     Effect { destination, value }
     Variable { name, domain, first }
     Domain { ty, low, high, listed }

@@ -188,6 +188,12 @@ impl Program {
         self.sites[site].exits.chunk_by(move |&a, &b| action(a) == action(b))
     }
 
+    /// Whether two choices are in one of those groups.
+    pub fn are_rivals(&self, one: Choice, other: Choice) -> bool {
+        self.exits[one.exit].from == self.exits[other.exit].from
+            && self.transition(one).action == self.transition(other).action
+    }
+
     /// Puts an action's arguments where guards and effects read them. They stay until no token is passing through.
     pub fn bind(&self, state: &mut State, action: ActionId, arguments: &[i64]) {
         for (position, &value) in arguments.iter().enumerate() {

@@ -111,16 +111,20 @@ impl Program {
     /// Perhaps, if the model does not allow it.
     pub fn replay_unchecked(&self, trace: Trace) -> Replay<'_> {
         let mut states = Vec::with_capacity(trace.choices.len() + 1);
-        let mut state = self.start(&trace.inputs);
+        states.push(self.start(&trace.inputs));
         for (choice, arguments) in trace.moves(self) {
-            states.push(state.clone());
-            if let Some(action) = self.transition(choice).action {
-                self.bind(&mut state, action, arguments);
-            }
-            self.apply_with(&mut state, choice, &mut |_| {});
+            states.push(self.apply_unchecked(&states[states.len() - 1], choice, arguments));
         }
-        states.push(state);
         Replay::new(self, trace, states)
+    }
+
+    fn apply_unchecked(&self, state: &State, choice: Choice, arguments: &[i64]) -> State {
+        let mut next = state.clone();
+        if let Some(action) = self.transition(choice).action {
+            self.bind(&mut next, action, arguments);
+        }
+        self.apply_with(&mut next, choice, &mut |_| {});
+        next
     }
 
     /// Whether a scenario may start with these values: one for each input, from its range, that meet each `assume`.
@@ -205,6 +209,39 @@ impl<'p> Replay<'p> {
             }
         }
         Self { program, trace, states, offsets }
+    }
+
+    /// Adds a choice that is known to be open at the end, as [`Program::replay_unchecked`] would.
+    pub fn push(&mut self, choice: Choice, arguments: &[i64]) {
+        let length = self.trace.choices.len();
+        self.states.push(self.program.apply_unchecked(&self.states[length], choice, arguments));
+        self.trace.push(choice, arguments);
+        if !self.trace.arguments.is_empty() {
+            self.offsets.resize(length + 1, 0);
+            self.offsets.push(self.trace.arguments.len());
+        }
+    }
+
+    /// Takes back the last choice, if there is one.
+    pub fn pop(&mut self) {
+        let Some(choice) = self.trace.choices.pop() else { return };
+        self.states.pop();
+        self.offsets.pop();
+        self.trace.arguments.truncate(self.trace.arguments.len() - self.program.arguments(choice.exit).len());
+        if self.trace.arguments.is_empty() {
+            self.offsets.clear();
+        }
+    }
+
+    /// The choices that the system could make in place of the one at a position, that one included.
+    ///
+    /// # Panics
+    /// If the trace has no such position.
+    pub fn open_rivals(&self, position: usize) -> Vec<Choice> {
+        let (mut open, index) = self.alternatives(position);
+        let own = open[index];
+        open.retain(|&other| self.program.are_rivals(own, other));
+        open
     }
 
     /// The arguments of the choice at a position.

@@ -13,7 +13,7 @@ mod way_out;
 use std::collections::HashMap;
 use std::rc::Rc;
 
-use ritedap_machine::{Choice, Program, Role, State, Trace, TransitionId};
+use ritedap_machine::{Choice, Program, Role, SiteId, State, Trace, TransitionId};
 
 use crate::driver::Scenario;
 use crate::suite::Suite;
@@ -110,6 +110,8 @@ pub(crate) struct Edge {
     pub arguments: Arguments,
     /// The class of its arguments.
     pub variant: u32,
+    /// How many choices the system has here, this one included. It is 1 unless the edge is observed.
+    pub open_rivals: u32,
     pub from: VertexId,
     /// Known once the edge has been followed.
     pub to: Option<VertexId>,
@@ -285,12 +287,12 @@ impl Routes {
         let first = self.edges.len();
         for &choice in &choices {
             if !self.is_avoided[program.exits[choice.exit].transition] {
-                self.edges.push(self.edge(from, choice, choices.len() > 1));
+                self.edges.push(self.edge(from, choice, &choices));
             }
         }
         for rivals in offers {
             if !rivals.iter().all(|&exit| self.is_avoided[program.exits[exit].transition]) {
-                self.edges.push(Edge { is_offer: true, ..self.edge(from, Choice::new(rivals[0]), false) });
+                self.edges.push(Edge { is_offer: true, ..self.edge(from, Choice::new(rivals[0]), &[]) });
             }
         }
         let exits = Exits { first, count: self.edges.len() - first };
@@ -299,19 +301,24 @@ impl Routes {
         exits
     }
 
-    /// An edge with no arguments.
-    fn edge(&self, from: VertexId, choice: Choice, has_alternatives: bool) -> Edge {
+    /// An edge with no arguments, for one of the `open` choices.
+    fn edge(&self, from: VertexId, choice: Choice, open: &[Choice]) -> Edge {
         let program = self.program;
         let exit = program.exits[choice.exit];
         let taken = &program.transitions[exit.transition];
-        let is_race =
-            has_alternatives && matches!(program.sites[exit.from].role, Role::Race | Role::Follow(_));
+        let is_race = open.len() > 1 && matches!(program.sites[exit.from].role, Role::Race | Role::Follow(_));
         let label = match taken.action {
             Some(action) => Some(action.index()),
             None if is_race || taken.label.is_some() => Some(program.actions.len() + exit.transition.index()),
             None => None,
         };
+        let mut open_rivals = 1;
+        if taken.is_observed {
+            open_rivals =
+                open.iter().filter(|&&other| program.are_rivals(choice, other)).count().max(1) as u32;
+        }
         Edge {
+            open_rivals,
             choice,
             transition: exit.transition,
             label,
@@ -322,6 +329,39 @@ impl Routes {
             from,
             to: None,
             changes: 0,
+        }
+    }
+
+    pub fn is_observed(&self, edge: EdgeId) -> bool {
+        self.program.transitions[self.edges[edge].transition].is_observed
+    }
+
+    /// The edge that the system has taken in place of `edge`, even if it is avoided.
+    pub fn rival(&mut self, edge: EdgeId, chosen: Choice) -> EdgeId {
+        let Edge { from, arguments, variant, open_rivals, .. } = self.edges[edge];
+        let new = Edge { arguments, variant, open_rivals, ..self.edge(from, chosen, &[]) };
+        let values = self.values(arguments).to_vec();
+        match self.like(from, chosen, new.label, &values) {
+            Some(known) if self.edges[known].choice == chosen => known,
+            _ => {
+                self.edges.push(new);
+                EdgeId::new(self.edges.len() - 1)
+            }
+        }
+    }
+
+    /// Lets routes take the avoided transitions that the system may choose by itself.
+    pub fn allow_what_is_observed(&mut self) {
+        let program = self.program;
+        for site in SiteId::all(program.sites.len()) {
+            for rivals in program.rivals_at(site) {
+                let transitions = rivals.iter().map(|&exit| program.exits[exit].transition);
+                if transitions.clone().any(|id| program.transitions[id].is_observed && !self.is_avoided[id]) {
+                    for id in transitions {
+                        self.is_avoided[id] = false;
+                    }
+                }
+            }
         }
     }
 
@@ -384,7 +424,7 @@ impl Routes {
     pub fn route(&mut self, trace: &Trace, length: usize) -> Route {
         let mut route = self.start(trace.inputs.clone());
         for (choice, arguments) in trace.moves(self.program).take(length) {
-            let label = self.edge(route.end, choice, false).label;
+            let label = self.edge(route.end, choice, &[]).label;
             let Some(edge) = self.like(route.end, choice, label, arguments) else { break };
             if self.edges[edge].choice != choice {
                 break;
@@ -416,6 +456,13 @@ impl Routes {
             }
         }
         with_label
+    }
+
+    /// [`Self::like`] for the choice and the arguments of another edge.
+    pub fn like_edge(&mut self, vertex: VertexId, edge: EdgeId) -> Option<EdgeId> {
+        let Edge { choice, label, .. } = self.edges[edge];
+        let arguments = self.arguments(edge).to_vec();
+        self.like(vertex, choice, label, &arguments)
     }
 
     /// Takes a route on for as long as it has only plain control flow ahead.

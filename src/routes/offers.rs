@@ -100,6 +100,7 @@ impl Routes {
         program.bind(&mut state, action, values);
         let mut choices = Vec::new();
         let checked = program.try_open_among(rules.rivals, &state, &mut choices);
+        let open = choices.clone();
         choices.retain(|choice| !self.is_avoided[program.exits[choice.exit].transition]);
         if checked.is_err() {
             choices = vec![offer.choice];
@@ -111,7 +112,7 @@ impl Routes {
         let exits = Exits { first: self.edges.len(), count: choices.len() };
         let (arguments, variant) = (self.store(values), variant(rules.arguments, values));
         for choice in choices {
-            self.edges.push(Edge { arguments, variant, ..self.edge(offer.from, choice, false) });
+            self.edges.push(Edge { arguments, variant, ..self.edge(offer.from, choice, &open) });
         }
         if let Err(error) = checked {
             self.fail_edge(EdgeId::new(exits.first), Problem::Arguments(error));

@@ -70,12 +70,17 @@ impl Routes {
         !self.is_known_trap(vertex)
     }
 
+    /// The next edge on the known way to the end.
+    pub fn way_out(&self, vertex: VertexId) -> Option<EdgeId> {
+        if let WayOut::Take(edge) = self.vertices[vertex].way_out { Some(edge) } else { None }
+    }
+
     /// Takes a route on to where it may stop, and says whether such a way was found.
     pub fn finish(&mut self, route: &mut Route) -> bool {
         if !self.can_finish(route.end) {
             return false;
         }
-        while let WayOut::Take(edge) = self.vertices[route.end].way_out {
+        while let Some(edge) = self.way_out(route.end) {
             self.extend(route, edge);
         }
         true

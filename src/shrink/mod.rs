@@ -4,6 +4,9 @@
 //! shorter ones, the cheapest first, until none helps. Steps of the model cost next to nothing, so each proposal is
 //! made legal, and checked against those that have run, before the system sees it.
 //!
+//! Where the system makes choices, a long failure may take too much luck to repeat. So the passes start at once, and
+//! each proposal is run until the system goes its way. What they end with is always run again.
+//!
 //! The same passes shorten the way to an error of the model, with no system.
 
 mod judge;
@@ -17,6 +20,7 @@ use ritedap_machine::Program;
 use ritedap_machine::hash::{Fnv, Rng};
 
 use crate::driver::{Outcome, Scenario};
+use crate::follow::Odds;
 use crate::routes::{ModelError, Route, Routes};
 use crate::settings::{Allowance, Limit};
 use crate::snapshots::is_snapshot_panic;
@@ -67,30 +71,45 @@ pub(crate) async fn shrink(
     if is_snapshot_panic(&outcome.failures[0].panic) {
         return Shrunk::Snapshot;
     }
-    let signature = Signature::of(&outcome.failures[0]);
-    let mut runner = Runner::new(Purpose::Shrink, limit);
-    let again = Scenario::new(scenario.id, scenario.replay.clone());
-    let outcome = match runner.run(suite, system, &again, usize::MAX).await {
-        Err(TookSnapshot) => return Shrunk::Snapshot,
-        Ok(outcome) if signature.matches(&outcome) => outcome,
-        Ok(outcome) if outcome.is_cut_off => return Shrunk::OutOfTime,
-        Ok(_) => return Shrunk::Flaky,
+    let program = scenario.replay.program();
+    let mut judge = SystemJudge {
+        suite,
+        system,
+        runner: Runner::new(Purpose::Shrink, limit),
+        signature: Signature::of(&outcome.failures[0]),
+        first: scenario,
+        is_at_the_end: outcome.failures[0].is_at_the_end(),
+        best: None,
+        odds: program.has_observed().then(|| Odds::new(program)),
     };
-    let mut judge = SystemJudge { suite, system, runner, signature, scenario: again, outcome };
-    let mut routes = Routes::new(suite, scenario.replay.program());
-    let first = judge.failing(&mut routes);
-    Shrinker::run(&mut judge, routes, first).await;
-
-    let SystemJudge { mut runner, system, signature, scenario: best, outcome, .. } = judge;
-    let is_cut_short = runner.allowance.is_spent();
-    if !is_cut_short && best.replay.trace() != scenario.replay.trace() {
-        // A pin must fail every time, and one run among many may have been luck.
-        match runner.run(suite, system, &best, usize::MAX).await {
-            Ok(outcome) if signature.matches(&outcome) || outcome.is_cut_off => {}
-            _ => return Shrunk::Flaky,
+    let mut routes = judge.routes();
+    let mut first = Failing::of(&mut routes, scenario, outcome);
+    let first_steps = first.steps;
+    if judge.odds.is_none() {
+        match (judge.confirm(scenario, first_steps).await, &judge.best) {
+            (Err(TookSnapshot), _) => return Shrunk::Snapshot,
+            (_, Some((scenario, outcome))) => first = Failing::of(&mut routes, scenario, outcome),
+            (_, None) if judge.runner.allowance.is_spent() => return Shrunk::OutOfTime,
+            (_, None) => return Shrunk::Flaky,
         }
     }
-    Shrunk::To { scenario: best, outcome, steps_spent: runner.allowance.steps, is_cut_short }
+    Shrinker::run(&mut judge, routes, first).await;
+
+    // A pin must fail every time that it runs as written, and one run among many may have been luck.
+    let is_cut_short = judge.runner.allowance.is_spent();
+    let unconfirmed = match &judge.best {
+        None => Some((scenario.clone(), first_steps)),
+        Some((best, _)) if best.replay.trace() == scenario.replay.trace() => None,
+        Some((best, outcome)) => Some((best.clone(), best.calls[outcome.reached].step)),
+    };
+    if !is_cut_short && let Some((best, steps)) = unconfirmed {
+        let is_confirmed = matches!(judge.confirm(&best, steps).await, Ok(true));
+        if !is_confirmed && !judge.runner.allowance.is_spent() {
+            return Shrunk::Flaky;
+        }
+    }
+    let Some((scenario, outcome)) = judge.best else { return Shrunk::OutOfTime };
+    Shrunk::To { scenario, outcome, steps_spent: judge.runner.allowance.steps, is_cut_short }
 }
 
 /// The same error of the model, by a shorter way.

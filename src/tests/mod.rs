@@ -80,6 +80,8 @@ impl Subject {
             through: Vec::from_iter(options.through.iter().map(passing)).leak(),
             walk: None,
             shrink: None,
+            tries: None,
+            requires_transitions: false,
         };
         Self { model, program, suite }
     }
@@ -89,7 +91,7 @@ impl Subject {
     }
 
     fn run(&self, scenario: &Scenario, system: &mut dyn System) -> Outcome {
-        pollster::block_on(drive(&self.suite, system, scenario, &mut Unwatched))
+        pollster::block_on(drive(&self.suite, system, &mut scenario.clone(), None, &mut Unwatched))
     }
 
     /// Uniform choices, up to a dead end or a random length.

@@ -6,14 +6,14 @@ mod novelty;
 mod patterns;
 mod visits;
 
-use std::io::Write;
-
 use ritedap_machine::Program;
+use ritedap_machine::hash::Rng;
 
 use crate::driver::{Outcome, Scenario};
-use crate::routes::ModelError;
+use crate::follow::{Course, Loose, Odds};
+use crate::routes::{ModelError, Route, Routes};
 use crate::settings::Limit;
-use crate::story::{WALKED, plural};
+use crate::story::{WALKED, note, plural};
 use crate::suite::Suite;
 use crate::system::System;
 use crate::unplanned::{Purpose, Runner, TookSnapshot};
@@ -56,21 +56,23 @@ pub(crate) async fn walk(
 ) -> Walked {
     let mut runner = Runner::new(Purpose::Walk, limit);
     let mut drawer = Drawer::new(suite, program, seed);
+    let odds = program.has_observed().then(|| Odds::new(program));
+    let mut walker = Walker { suite, system, odds, rng: Rng(!seed) };
     let mut idle = 0;
     let ending = loop {
         let Some(route) = drawer.draw() else {
             break drawer.routes.first_error().map_or(Ending::NoWayOut, Ending::ModelError);
         };
-        let scenario = drawer.routes.scenario(WALKED, &route);
-        let steps_to_rerun = runner.allowance.steps + route.steps.max(1) as u64;
-        match run_whole(&mut runner, suite, system, &scenario).await {
+        let steps_before = runner.allowance.steps;
+        match walker.run_whole(&mut runner, &mut drawer.routes, &route).await {
             Err(TookSnapshot) => break Ending::Snapshot,
-            Ok(outcome) if !outcome.failures.is_empty() => {
+            Ok((scenario, outcome)) if !outcome.failures.is_empty() => {
+                let steps_to_rerun = steps_before + scenario.steps().max(route.steps).max(1) as u64;
                 break Ending::Failure { scenario, outcome, steps_to_rerun };
             }
             Ok(_) => {}
         }
-        idle = if route.steps == 0 { idle + 1 } else { 0 };
+        idle = if runner.allowance.steps == steps_before { idle + 1 } else { 0 };
         if runner.allowance.is_out_of_steps() {
             break Ending::Steps;
         } else if suite.has_fixtures {
@@ -84,21 +86,52 @@ pub(crate) async fn walk(
     Walked { steps: runner.allowance.steps, scenarios: runner.scenarios(), ending }
 }
 
-/// Runs a scenario. If the limit cuts it off and then `teardown` fails, only the whole scenario can say whether that
-/// is a fault, since no pin stops there.
-async fn run_whole(
-    runner: &mut Runner,
-    suite: &Suite,
-    system: &mut dyn System,
-    scenario: &Scenario,
-) -> Result<Outcome, TookSnapshot> {
-    let outcome = runner.run(suite, system, scenario, usize::MAX).await?;
-    if !outcome.is_cut_off || outcome.failures.is_empty() || suite.has_fixtures {
-        return Ok(outcome);
+/// Runs the routes that are drawn.
+struct Walker<'w> {
+    suite: &'w Suite,
+    system: &'w mut dyn System,
+    /// Unless the test makes every choice: for following the system.
+    odds: Option<Odds>,
+    rng: Rng,
+}
+
+impl Walker<'_> {
+    /// If the limit cuts a scenario off and then `teardown` fails, only the whole scenario can say whether that is a
+    /// fault, since no pin stops there.
+    async fn run_whole(
+        &mut self,
+        runner: &mut Runner,
+        routes: &mut Routes,
+        route: &Route,
+    ) -> Result<(Scenario, Outcome), TookSnapshot> {
+        let (scenario, outcome) = self.run(runner, routes, route).await?;
+        if !outcome.is_cut_off || outcome.failures.is_empty() || self.suite.has_fixtures {
+            return Ok((scenario, outcome));
+        }
+        println!(
+            "tearing down failed in a scenario that the walk's limit had cut off, so it runs again, whole"
+        );
+        self.run(&mut Runner::new(Purpose::Walk, Limit { steps: None, time: None }), routes, route).await
     }
-    println!("tearing down failed in a scenario that the walk's limit had cut off, so it runs again, whole");
-    let mut unlimited = Runner::new(Purpose::Walk, Limit { steps: None, time: None });
-    unlimited.run(suite, system, scenario, usize::MAX).await
+
+    async fn run(
+        &mut self,
+        runner: &mut Runner,
+        routes: &mut Routes,
+        route: &Route,
+    ) -> Result<(Scenario, Outcome), TookSnapshot> {
+        let mut intended = routes.scenario(WALKED, route);
+        runner.announce(self.suite, &intended);
+        let Some(odds) = &mut self.odds else {
+            let outcome = runner.run(self.suite, self.system, &mut intended, None, usize::MAX).await?;
+            return Ok((intended, outcome));
+        };
+        let mut aim = Loose::new(route, &mut self.rng, self.suite.is_restricted());
+        let (mut course, mut scenario) = Course::start(WALKED, routes, odds, route, &mut aim);
+        let outcome =
+            runner.run(self.suite, self.system, &mut scenario, Some(&mut course), usize::MAX).await?;
+        Ok((scenario, outcome))
+    }
 }
 
 impl Walked {
@@ -123,9 +156,7 @@ impl Walked {
             suite.module
         );
         if is_early {
-            // Past the capture of `cargo test`, or a green walk would seem to have tested more than it did.
-            let note = format!("note: {line}. `walk = off` removes this test.\n");
-            let _ = std::io::stderr().write_all(note.as_bytes());
+            note(&format!("{line}. `walk = off` removes this test."));
         } else {
             println!("{line}");
         }

@@ -117,6 +117,7 @@ fn transition(model: &Model, transition: &Transition, highest_risk: Risk) -> mac
         effects: transition.effects.iter().map(|assignment| assignment.effect.clone()).collect(),
         rule: transition.rule.clone(),
         output: transition.output.clone(),
+        is_observed: false,
         risk_percent: (100 * transition.risk.0).checked_div(highest_risk.0).unwrap_or(0) as u32,
         hash: Fnv::EMPTY.text(&model[transition.from].name).text(label).text(&model[transition.to].name).0,
     }

@@ -6,6 +6,7 @@ use proc_macro2::{Ident, Literal, Span, TokenStream, TokenTree};
 use quote::{format_ident, quote};
 use ritedap_core::draft::Name;
 use ritedap_core::machine::{Hook, MethodKind, TransitionId};
+use ritedap_core::options::Require;
 use ritedap_core::spelling::identifier;
 use ritedap_core::syntax::{Parser, SuiteAttribute};
 use ritedap_core::text::some_of;
@@ -156,6 +157,7 @@ impl Expansion<'_> {
             numbers(plan.options().avoid.iter().filter_map(passing).flatten().map(TransitionId::index));
         let through = plan.options().through.iter().filter_map(passing);
         let through = through.map(|transitions| numbers(transitions.into_iter().map(TransitionId::index)));
+        let requires_transitions = plan.options().require.contains(&Require::Transitions);
         let [walk, shrink] = [&attribute.walk, &attribute.shrink].map(|effort| match effort {
             Some(Name { text, .. }) => quote!(::core::option::Option::Some(#text)),
             None => quote!(::core::option::Option::None),
@@ -172,6 +174,8 @@ impl Expansion<'_> {
                 through: &[#(#through),*],
                 walk: #walk,
                 shrink: #shrink,
+                tries: ::core::option::Option::None,
+                requires_transitions: #requires_transitions,
             }
         }
     }

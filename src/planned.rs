@@ -1,0 +1,227 @@
+//! Runs a planned scenario: once, or where the system makes choices, until it has made the planned ones.
+
+use std::collections::BTreeSet;
+
+use ritedap_machine::{Call, MethodKind, TransitionId};
+
+use crate::driver::{Guide, Monitor, Outcome, Scenario, drive, yield_now};
+use crate::follow::{Aim, Course, Exact, Odds, Pursuit, even_odds};
+use crate::routes::{EdgeId, Route, Routes};
+use crate::settings::Limit;
+use crate::snapshots::{self, Detector, is_snapshot_panic};
+use crate::story::{choice_name, plural};
+use crate::suite::{Planned, Suite};
+use crate::system::System;
+
+/// A scenario that takes one choice of the system several times is also run in one piece, if its even odds are at
+/// least these. It may be the repetition that it tests.
+const LEAST_ODDS_IN_ONE_PIECE: f64 = 1.0 / 16.0;
+
+/// What became of a planned scenario.
+pub(crate) enum Verdict {
+    Passed,
+    Failed(Box<(Scenario, Outcome)>),
+    NotReached(NotReached),
+}
+
+/// The system was right in every run, but did not go the planned way.
+pub(crate) struct NotReached {
+    pub runs: u64,
+    /// The first choice that it did not make, unless it made each in some run.
+    pub choice: Option<String>,
+    /// Whether some transition of the scenario was never taken, in any state.
+    pub lacks_a_transition: bool,
+}
+
+pub(crate) async fn run_planned(
+    suite: &Suite,
+    planned: &Planned,
+    tries: Limit,
+    system: &mut dyn System,
+) -> Verdict {
+    let program = (suite.program)();
+    let mut scenario = Scenario::new(planned.id, program.replay_unchecked(planned.trace()));
+    println!("{}", scenario.title());
+    if scenario.replay.trace().choices.iter().any(|&choice| program.transition(choice).is_observed) {
+        let tries = if suite.has_fixtures { Limit { steps: Some(1), ..tries } } else { tries };
+        let mut routes = Routes::new(suite, program);
+        let route = routes.route(scenario.replay.trace(), usize::MAX);
+        routes.learn_way_out(&route);
+        let odds = Odds::new(program);
+        let runs = Runs {
+            suite,
+            planned,
+            system,
+            routes,
+            odds,
+            route,
+            taken: BTreeSet::new(),
+            was_whole: false,
+            has_snapshots: false,
+        };
+        return runs.pursue(tries).await.unwrap_or_else(Verdict::Failed);
+    }
+    let outcome = drive(suite, system, &mut scenario, None, &mut Narrator::new(suite, planned)).await;
+    if outcome.failures.is_empty() { Verdict::Passed } else { Verdict::Failed(Box::new((scenario, outcome))) }
+}
+
+struct Runs<'r> {
+    suite: &'r Suite,
+    planned: &'r Planned,
+    system: &'r mut dyn System,
+    routes: Routes,
+    odds: Odds,
+    route: Route,
+    taken: BTreeSet<TransitionId>,
+    /// Whether one run has been the scenario, edge for edge.
+    was_whole: bool,
+    /// Whether a step has taken a snapshot off the plan. That ends a run, so only a whole one counts.
+    has_snapshots: bool,
+}
+
+impl Runs<'_> {
+    async fn pursue(mut self, tries: Limit) -> Result<Verdict, Box<(Scenario, Outcome)>> {
+        let mut pursuit = Pursuit::new(&mut self.routes, &self.odds, &self.route, tries);
+        while pursuit.pending().next().is_some() && !self.has_snapshots && pursuit.try_again() {
+            self.run(pursuit.runs, &mut pursuit).await?;
+        }
+        let pending = Vec::from_iter(pursuit.pending());
+        if !pending.is_empty() && !self.has_snapshots {
+            return Ok(self.not_reached(pursuit.runs, &pending));
+        }
+        let route = self.route.clone();
+        while !self.was_whole && self.matters_in_one_piece() && pursuit.try_again() {
+            self.run(pursuit.runs, &mut Exact::new(&route)).await?;
+        }
+        Ok(if self.was_whole || !self.must_be_whole() {
+            Verdict::Passed
+        } else {
+            self.not_reached(pursuit.runs, &[])
+        })
+    }
+
+    fn must_be_whole(&self) -> bool {
+        self.planned.is_pin() || self.has_snapshots
+    }
+
+    fn matters_in_one_piece(&self) -> bool {
+        let mut chosen = BTreeSet::new();
+        let mut choices = self.route.edges.iter().filter(|&&edge| self.routes.edges[edge].open_rivals > 1);
+        let repeats = choices.any(|&edge| !chosen.insert(self.routes.edges[edge].transition));
+        self.must_be_whole()
+            || (repeats && even_odds(&self.routes, &self.route.edges) >= LEAST_ODDS_IN_ONE_PIECE)
+    }
+
+    async fn run(&mut self, number: u64, aim: &mut dyn Aim) -> Result<(), Box<(Scenario, Outcome)>> {
+        if number > 1 {
+            // As between two tests, the runtime gets to finish what the last run has aborted.
+            yield_now().await;
+            println!("run {number}, for what the system has not chosen yet");
+        }
+        let (mut course, mut scenario) =
+            Course::start(self.planned.id, &mut self.routes, &mut self.odds, &self.route, aim);
+        let mut narrator = Narrator::new(self.suite, self.planned);
+        let guide: &mut dyn Guide = &mut course;
+        let outcome = drive(self.suite, self.system, &mut scenario, Some(guide), &mut narrator).await;
+        let edges = course.route.edges;
+        let took_a_snapshot = narrator.off_plan.is_some_and(|detector| {
+            detector.clean_up()
+                || outcome.failures.first().is_some_and(|failure| is_snapshot_panic(&failure.panic))
+        });
+        if !outcome.failures.is_empty() && !took_a_snapshot {
+            return Err(Box::new((scenario, outcome)));
+        }
+        self.was_whole |= edges == self.route.edges;
+        self.has_snapshots |= took_a_snapshot;
+        self.taken.extend(edges.iter().map(|&edge| self.routes.edges[edge].transition));
+        Ok(())
+    }
+
+    fn not_reached(&self, runs: u64, pending: &[EdgeId]) -> Verdict {
+        let is_untaken = |edge: &&EdgeId| !self.taken.contains(&self.routes.edges[**edge].transition);
+        let observed = || pending.iter().filter(|&&edge| self.routes.edges[edge].open_rivals > 1);
+        let culprit = observed().find(is_untaken).or(observed().next()).or(pending.first());
+        Verdict::NotReached(NotReached {
+            runs,
+            choice: culprit.map(|&edge| choice_name(self.routes.program, self.routes.edges[edge].choice)),
+            lacks_a_transition: pending.iter().any(|edge| is_untaken(&edge)),
+        })
+    }
+}
+
+impl NotReached {
+    pub fn text(&self) -> String {
+        let runs = plural(self.runs as usize, "run");
+        match &self.choice {
+            Some(choice) if self.lacks_a_transition => format!("in {runs}, the system never chose {choice}"),
+            Some(choice) => {
+                format!("in {runs}, the system never chose {choice} where this scenario needs it")
+            }
+            None => format!("in {runs}, the system never made all of this scenario's choices in a row"),
+        }
+    }
+}
+
+/// Prints each call as it starts, so that a hang shows its place.
+struct Narrator<'n> {
+    suite: &'n Suite,
+    planned: &'n Planned,
+    /// The last call that made a choice. Which one follows the output of its method.
+    pending: Option<Call>,
+    /// How many choices are known to be the planned ones.
+    as_planned: usize,
+    /// Once the scenario has left the planned steps, which alone can have accepted snapshots.
+    off_plan: Option<Detector>,
+}
+
+impl<'n> Narrator<'n> {
+    fn new(suite: &'n Suite, planned: &'n Planned) -> Self {
+        Self { suite, planned, pending: None, as_planned: 0, off_plan: None }
+    }
+}
+
+impl Monitor for Narrator<'_> {
+    fn is_silent(&self) -> bool {
+        false
+    }
+
+    fn allows_step(&mut self, _call: Call) -> bool {
+        true
+    }
+
+    fn reach(&mut self, scenario: &Scenario, call: Call, is_made: bool) {
+        if let Some(earlier) = self.pending.take_if(|earlier| !scenario.is_open_at(*earlier))
+            && let Some(line) = scenario.choice_line(earlier)
+        {
+            println!("{line}");
+        }
+        if scenario.makes_a_choice(call) {
+            self.pending = Some(call);
+        }
+        if is_made {
+            println!("{}", scenario.line(call));
+        }
+
+        let choices = &scenario.replay.trace().choices;
+        while self.off_plan.is_none() && call.choice.is_some_and(|last| self.as_planned <= last) {
+            if self.planned.exits.get(self.as_planned) != Some(&choices[self.as_planned].exit.index()) {
+                self.off_plan = Some(Detector::new());
+            } else if scenario.is_open_at(call) && Some(self.as_planned) == call.choice {
+                break;
+            }
+            self.as_planned += 1;
+        }
+    }
+
+    fn around(&mut self, scenario: &Scenario, call: Call, poll: &mut dyn FnMut()) {
+        if let Some(detector) = &self.off_plan {
+            return detector.watch(poll);
+        }
+        // What tells this call from every other of the test binary.
+        let mut label = format!("{}-{}-{}", self.suite.module, self.planned.filter, call.step);
+        if !matches!(call.method, MethodKind::Action(_)) {
+            label = format!("{label}-{}", scenario.method_name(Some(call.method)));
+        }
+        snapshots::with_suffix(&label, poll);
+    }
+}
