@@ -52,6 +52,29 @@ impl<T, E: Debug> Started<T> for Result<T, E> {
 }
 
 #[diagnostic::on_unimplemented(
+    message = "the method of an observed decision must return the `{T}` that the system chose, but returns `{Self}`",
+    label = "returns `{Self}`",
+    note = "return `{T}`, or `Result<{T}, E>` where `E: Debug`"
+)]
+pub trait Observed<T> {
+    fn into_result(self) -> Result<T, impl Debug>;
+}
+
+#[diagnostic::do_not_recommend]
+impl<T> Observed<T> for T {
+    fn into_result(self) -> Result<T, impl Debug> {
+        Ok::<T, ()>(self)
+    }
+}
+
+#[diagnostic::do_not_recommend]
+impl<T, E: Debug> Observed<T> for Result<T, E> {
+    fn into_result(self) -> Result<T, impl Debug> {
+        self
+    }
+}
+
+#[diagnostic::on_unimplemented(
     message = "the tests have no way to build a `{Self}`",
     label = "has neither `start` nor `Default`",
     note = "add `fn start() -> Self` to this impl, or `#[derive(Default)]` to the type"
@@ -97,6 +120,16 @@ impl<R> Returned<R> {
         R: Started<T>,
     {
         succeed(self.0.into_result())
+    }
+
+    /// The position among `variants` of the outcome that the method of an observed decision returned.
+    #[track_caller]
+    pub fn outcome<T: PartialEq>(self, variants: &[T]) -> usize
+    where
+        R: Observed<T>,
+    {
+        let outcome = succeed(self.0.into_result());
+        variants.iter().position(|variant| *variant == outcome).expect("every variant is listed")
     }
 }
 

@@ -1,7 +1,7 @@
 //! Attributes: where each may stand, and which numbers it may hold.
 
 use super::Checker;
-use crate::draft::{Attributes, Name};
+use crate::draft::{Attributes, Kind, Name};
 use crate::model::RequirementId;
 use crate::quantity::decimal;
 use crate::{Cost, Risk};
@@ -16,7 +16,9 @@ impl Allowed {
     pub const NOTHING: Self = Self(&[]);
     pub const COST: Self = Self(&["cost"]);
     pub const COVERS: Self = Self(&["covers"]);
+    pub const DECISION: Self = Self(&["observed"]);
     pub const ACTION: Self = Self(&["risk", "cost", "covers"]);
+    pub const LTS_ACTION: Self = Self(&["risk", "cost", "covers", "observed"]);
     pub const TRANSITION: Self = Self(&["risk", "cost", "covers", "output"]);
 }
 
@@ -56,6 +58,7 @@ impl Checker<'_> {
         allowed: Allowed,
     ) -> CheckedAttributes {
         self.report_misplaced(attributes, owner, allowed);
+        self.report_misplaced_observed(attributes, owner, allowed);
         CheckedAttributes {
             covers: self.covers(attributes),
             risk: self.risk(attributes),
@@ -84,6 +87,24 @@ impl Checker<'_> {
                 );
             }
         }
+    }
+
+    fn report_misplaced_observed(&mut self, attributes: &Attributes, owner: &str, allowed: Allowed) {
+        let Some(span) = attributes.observed else { return };
+        if allowed.0.contains(&"observed") {
+            return;
+        }
+        let (kind, help) = match self.model.kind {
+            Kind::Activity => (
+                "an activity, only a decision",
+                "put it on the decision whose outcome the system picks, or add one: `#[observed] decision answer;`",
+            ),
+            Kind::Lts => (
+                "an lts, only an action",
+                "put it on the action among whose transitions the system picks: `#[observed] action insert;`",
+            ),
+        };
+        self.minor_error(span, format!("{owner} cannot be `observed`: in {kind} can"), help);
     }
 
     fn covers(&mut self, attributes: &Attributes) -> Vec<RequirementId> {

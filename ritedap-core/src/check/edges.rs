@@ -129,9 +129,10 @@ impl<'d> Checker<'d> {
                 Declared::Call(target) => self.callee(target),
                 _ => continue,
             };
+            let is_observed = kind == NodeKind::Decision && attributes.observed.is_some();
             nodes.insert(
                 NodeKey::new(scope, &name.text),
-                Node { doc: attributes.doc.clone(), covers, ..node(name, kind, scope) },
+                Node { doc: attributes.doc.clone(), covers, is_observed, ..node(name, kind, scope) },
             );
         }
         nodes
@@ -364,6 +365,7 @@ fn node(name: &Name, kind: NodeKind, activity: ActivityId) -> Node {
         kind,
         activity,
         covers: Vec::new(),
+        is_observed: false,
         exits: Vec::new(),
         branch: None,
         span: name.span,

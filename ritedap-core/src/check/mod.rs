@@ -198,6 +198,9 @@ impl<'d> Checker<'d> {
                 Declared::Action => self.action(name, attributes),
                 // A state's attributes are read when it becomes a node.
                 Declared::State => {}
+                Declared::Decision => {
+                    self.check_attributes(attributes, "a `decision`", Allowed::DECISION);
+                }
                 Declared::Activity(inner) => {
                     self.check_attributes(&inner.attributes, "a nested activity", Allowed::NOTHING);
                 }
@@ -209,7 +212,9 @@ impl<'d> Checker<'d> {
     }
 
     fn action(&mut self, name: &Name, attributes: &Attributes) {
-        let checked = self.check_attributes(attributes, "an action", Allowed::ACTION);
+        let is_lts = self.model.kind == Kind::Lts;
+        let allowed = if is_lts { Allowed::LTS_ACTION } else { Allowed::ACTION };
+        let checked = self.check_attributes(attributes, "an action", allowed);
         let RiskAndDamage { risk, damage } = checked.risk.unwrap_or_default();
         self.model.actions.push(Action {
             name: name.text.clone(),
@@ -218,6 +223,7 @@ impl<'d> Checker<'d> {
             damage,
             cost: checked.cost.unwrap_or(Cost::SECOND),
             covers: checked.covers,
+            is_observed: is_lts && attributes.observed.is_some(),
             arguments: Vec::new(),
         });
         self.model.risks.push(risk);

@@ -144,6 +144,8 @@ pub struct Attributes {
     pub covers: Vec<Name>,
     /// What the system must answer.
     pub output: Option<Name>,
+    /// Where `#[observed]` stands, if the system makes this choice and not the test.
+    pub observed: Option<Span>,
 }
 
 /// A scenario that is written out: `scenario name(tier = gold): add, ship;`
@@ -362,6 +364,12 @@ impl Attributes {
     /// Sets what the system must answer.
     pub fn output(&mut self, output: impl Into<Name>) -> &mut Self {
         self.output = Some(output.into());
+        self
+    }
+
+    /// Leaves the choice to the system: that of a decision, or among the transitions of an action of an LTS.
+    pub fn observed(&mut self) -> &mut Self {
+        self.observed = Some(Span::default());
         self
     }
 }

@@ -162,6 +162,9 @@ fn try_continue(lines: &mut [String], more: &str) -> bool {
 impl Attributes {
     fn lines(&self) -> Vec<String> {
         let mut lines = self.doc.as_deref().map_or_else(Vec::new, doc_comment);
+        if self.observed.is_some() {
+            lines.push("#[observed]".to_owned());
+        }
         match (&self.p, &self.damage) {
             (Some(p), Some(damage)) => lines.push(format!("#[risk(p = {p}, damage = {damage})]")),
             (None, Some(risk)) => lines.push(format!("#[risk({risk})]")),

@@ -64,6 +64,7 @@ impl<'e> Choices<'e> {
             if let Some(action) = first.action
                 && second.action == Some(action)
                 && first.to != second.to
+                && !model[action].is_observed
             {
                 open[action.index()].get_or_insert(first.from);
             }

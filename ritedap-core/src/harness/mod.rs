@@ -50,8 +50,9 @@ pub fn method_kinds(model: &Model) -> BTreeMap<&str, MethodKind> {
 }
 
 /// The methods that every impl must have. It needs `output` too if an action with an output does not return it.
-pub fn required_methods(model: &Model) -> impl Iterator<Item = MethodKind> + use<> {
-    ActionId::all(model.actions.len()).map(MethodKind::Action)
+pub fn required_methods(model: &Model) -> impl Iterator<Item = MethodKind> {
+    let decisions = model.node_ids().filter(|&id| model[id].is_observed).map(MethodKind::Node);
+    ActionId::all(model.actions.len()).map(MethodKind::Action).chain(decisions)
 }
 
 /// For each action, whether a transition of it has an `#[output]`.

@@ -50,7 +50,7 @@ enum Fact<'m> {
     Value(i64),
     State(NodeId),
     Outcome(TransitionId),
-    Step { source: NodeId, target: NodeId, rule: Option<&'m str>, call: Option<SiteId> },
+    Step { source: NodeId, target: Option<NodeId>, rule: Option<&'m str>, call: Option<SiteId> },
     Output(&'m str),
     Stop,
 }
@@ -93,8 +93,11 @@ impl<'o> Observer<'o> {
         }
     }
 
-    /// Whether a parameter names this outcome or transition of an LTS outright.
+    /// Whether a parameter names this outcome or transition of an LTS outright, or the system does.
     pub fn is_told(&self, transition: TransitionId) -> bool {
+        if self.model.is_observed(transition) {
+            return true;
+        }
         match self.model[transition].action {
             Some(action) => self.takes_step(MethodKind::Action(action)),
             None => self.told.contains(&self.model[transition].from),
@@ -229,15 +232,16 @@ impl<'o> Observer<'o> {
         let transition = &self.model[id];
         let states = self.explored.states();
         let site = states.program.exits[states.details[edge.origin].choice.exit].from;
-        let step = Fact::Step {
-            source: transition.from,
-            target: transition.to,
-            rule: transition.rule.as_deref(),
-            call: states.program.sites[site].caller,
+        let (source, call) = (transition.from, states.program.sites[site].caller);
+        let step = Fact::Step { source, target: Some(transition.to), rule: transition.rule.as_deref(), call };
+        let open_step = if self.model.is_observed(id) {
+            Fact::Step { source, target: None, rule: None, call }
+        } else {
+            step
         };
         let invariant = MethodKind::Hook(Hook::Invariant);
         let mut facts = Vec::new();
-        let before = Arguments { node: edge.from, state: Some(transition.from), step: Some(step) };
+        let before = Arguments { node: edge.from, state: Some(transition.from), step: Some(open_step) };
         if let Some(action) = transition.action {
             let method = MethodKind::Action(action);
             facts.push(Fact::Called(method));
@@ -256,7 +260,11 @@ impl<'o> Observer<'o> {
             let after = Arguments { node: edge.to, state: Some(transition.to), step: Some(step) };
             if let Some(output) = &transition.output {
                 facts.push(Fact::Output(output));
-                self.call(MethodKind::Hook(Hook::Output), after, &mut facts);
+                self.call(
+                    MethodKind::Hook(Hook::Output),
+                    Arguments { step: Some(open_step), ..after },
+                    &mut facts,
+                );
             }
             self.call(invariant, after, &mut facts);
             self.call(MethodKind::Node(transition.to), after, &mut facts);

@@ -28,9 +28,14 @@ pub fn stubs(
         if kind != MethodKind::Hook(Hook::Start) {
             parameters.insert(0, "&mut self".to_owned());
         }
+        let outcome;
         let (doc, result) = match kind {
             MethodKind::Action(id) => {
                 (model[id].doc.as_deref(), if has_output[id] { " -> String" } else { "" })
+            }
+            MethodKind::Node(id) if model[id].is_observed => {
+                outcome = format!(" -> {}", decision_type(model, path, id));
+                (model[id].doc.as_deref(), outcome.as_str())
             }
             MethodKind::Node(id) => (model[id].doc.as_deref(), ""),
             MethodKind::Hook(Hook::Start) => (Some("A fresh system for each scenario."), " -> Self"),
@@ -62,7 +67,8 @@ fn usual_signatures(choices: &Choices<'_>, kinds: &[MethodKind]) -> Signatures {
         let Some(action) = transition.action else { continue };
         let Some(takes) = signatures.get_mut(&MethodKind::Action(action)) else { continue };
         takes.next_state = two_targets[action].is_some();
-        if model[transition.to].kind == NodeKind::Decision && !takes.decisions.contains(&transition.to) {
+        let next = &model[transition.to];
+        if next.kind == NodeKind::Decision && !next.is_observed && !takes.decisions.contains(&transition.to) {
             takes.decisions.push(transition.to);
         }
     }

@@ -5,7 +5,7 @@ mod first_effects;
 use ritedap_machine::hash::Fnv;
 use ritedap_machine::{self as machine, Exit, ExitId, Program, Role, Site, SiteId};
 
-use crate::model::{Action, ActivityId, Guard, NodeId, NodeKind, Property, Transition, TransitionId};
+use crate::model::{Action, ActivityId, Guard, NodeId, NodeKind, Property, TransitionId};
 use crate::{Error, Map, Model, Risk};
 
 /// A program, and what only the planner needs to know of its sites.
@@ -74,7 +74,7 @@ pub(crate) fn lower(model: &Model) -> Result<Lowered, Error> {
         kind: model.kind,
         actions: model.actions.iter().map(action).collect(),
         nodes: nodes.collect(),
-        transitions: model.transitions.iter().map(|each| transition(model, each, highest_risk)).collect(),
+        transitions: model.transition_ids().map(|id| transition(model, id, highest_risk)).collect(),
         variables: variables.collect(),
         argument_cells: model.argument_cells,
         always: model.always.iter().map(property).collect(),
@@ -102,7 +102,8 @@ fn property(property: &Property) -> machine::Property {
     machine::Property { term: property.term.clone(), text: property.text.clone() }
 }
 
-fn transition(model: &Model, transition: &Transition, highest_risk: Risk) -> machine::Transition {
+fn transition(model: &Model, id: TransitionId, highest_risk: Risk) -> machine::Transition {
+    let transition = &model[id];
     let label = transition.label.as_deref().unwrap_or("");
     machine::Transition {
         from: transition.from,
@@ -117,7 +118,7 @@ fn transition(model: &Model, transition: &Transition, highest_risk: Risk) -> mac
         effects: transition.effects.iter().map(|assignment| assignment.effect.clone()).collect(),
         rule: transition.rule.clone(),
         output: transition.output.clone(),
-        is_observed: false,
+        is_observed: model.is_observed(id),
         risk_percent: (100 * transition.risk.0).checked_div(highest_risk.0).unwrap_or(0) as u32,
         hash: Fnv::EMPTY.text(&model[transition.from].name).text(label).text(&model[transition.to].name).0,
     }

@@ -88,6 +88,8 @@ pub struct Action {
     pub cost: Cost,
     /// The requirements that running it covers.
     pub covers: Vec<RequirementId>,
+    /// Whether the system picks among its open transitions. That is only so in an LTS.
+    pub is_observed: bool,
     /// What is chosen anew at each of its steps, in the order written.
     pub arguments: Vec<Argument>,
 }
@@ -120,6 +122,8 @@ pub struct Node {
     pub activity: ActivityId,
     /// The requirements that arriving here covers.
     pub covers: Vec<RequirementId>,
+    /// Whether it is a decision that the system makes.
+    pub is_observed: bool,
     /// The transitions out of it.
     pub exits: Vec<TransitionId>,
     /// The innermost fork around it, and the position of its branch among the fork's exits.
@@ -357,6 +361,17 @@ impl Model {
     /// Whether any state is marked as final.
     pub fn has_final_states(&self) -> bool {
         self.nodes.iter().any(|node| node.kind == NodeKind::State { is_final: true })
+    }
+
+    /// Whether the system chooses among a transition and its rivals, and not the test.
+    pub fn is_observed(&self, id: TransitionId) -> bool {
+        let transition = &self[id];
+        self[transition.from].is_observed || transition.action.is_some_and(|action| self[action].is_observed)
+    }
+
+    /// Whether the system makes any choice.
+    pub fn has_observed(&self) -> bool {
+        self.transition_ids().any(|id| self.is_observed(id))
     }
 
     /// Whether a transition has a risk of its own, and so scores in place of its action.

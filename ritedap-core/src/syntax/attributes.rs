@@ -26,9 +26,10 @@ pub(super) fn attributes(cursor: &mut Cursor<'_>, errors: &mut Vec<Diagnostic>) 
 /// The inside of one `#[..]`.
 fn attribute(cursor: &mut Cursor<'_>, attributes: &mut Attributes) -> Parse<()> {
     let key = cursor.name("write `#[risk(..)]`, `#[cost(..)]`, `#[covers(..)]` or `#[output(..)]`")?;
+    let given_twice = || Diagnostic::new(key.span, format!("`{key}` is given twice"), "remove one of them");
     let set_once = |slot: &mut Option<Name>, value| match slot.replace(value) {
         None => Ok(()),
-        Some(_) => Err(Diagnostic::new(key.span, format!("`{key}` is given twice"), "remove one of them")),
+        Some(_) => Err(given_twice()),
     };
     match key.text.as_str() {
         "doc" => {
@@ -61,8 +62,18 @@ fn attribute(cursor: &mut Cursor<'_>, attributes: &mut Attributes) -> Parse<()> 
             let help = r#"write `#[output("ConnAck")]`"#;
             set_once(&mut attributes.output, cursor.arguments(help, |inside| inside.string(help))?)
         }
+        "observed" => {
+            if attributes.observed.replace(key.span).is_some() {
+                return Err(given_twice());
+            }
+            if !cursor.is_empty() && !cursor.sees(",") {
+                let help = "write `#[observed]` alone";
+                return Err(Diagnostic::new(cursor.span(), "`observed` takes no value", help));
+            }
+            Ok(())
+        }
         other => {
-            let help = suggest(other, ["risk", "cost", "covers", "output"]);
+            let help = suggest(other, ["risk", "cost", "covers", "output", "observed"]);
             Err(Diagnostic::new(key.span, format!("unknown attribute `{other}`"), help))
         }
     }

@@ -36,6 +36,8 @@ pub struct SuiteAttribute {
     pub walk: Option<Name>,
     /// The value of `shrink`, which does too.
     pub shrink: Option<Name>,
+    /// The value of `tries`, which does too, and is not `off`.
+    pub tries: Option<Name>,
 }
 
 impl SuiteAttribute {
@@ -54,7 +56,7 @@ impl SuiteAttribute {
 }
 
 /// The options that shape the generated tests, and not the plan.
-const SUITE_OPTIONS: [&str; 7] = ["name", "for", "test", "attrs", "snapshot", "walk", "shrink"];
+const SUITE_OPTIONS: [&str; 8] = ["name", "for", "test", "attrs", "snapshot", "walk", "shrink", "tries"];
 
 pub(super) fn attribute(cursor: &mut Cursor<'_>) -> Result<SuiteAttribute, Error> {
     let mut attribute = SuiteAttribute::default();
@@ -146,6 +148,7 @@ fn option(cursor: &mut Cursor<'_>, attribute: &mut SuiteAttribute, seen: &mut Se
         "attrs" => attribute.attrs = bracketed(cursor, tokens)?,
         "walk" => attribute.walk = Some(effort(cursor)?),
         "shrink" => attribute.shrink = Some(effort(cursor)?),
+        "tries" => attribute.tries = Some(tries(cursor)?),
         "snapshot" => attribute.snapshot = Some(key),
         _ => planning(&mut attribute.options, planning_option(&key)?, cursor)?,
     }
@@ -285,13 +288,26 @@ fn budget(cursor: &mut Cursor<'_>) -> Parse<Budget> {
 }
 
 fn effort(cursor: &mut Cursor<'_>) -> Parse<Name> {
-    let help = BadEffort.to_string();
-    let written = if cursor.word(0).is_some() { cursor.name(&help)? } else { cursor.number(&help)? };
+    count_or_time(cursor, "steps", &BadEffort.to_string())
+}
+
+fn tries(cursor: &mut Cursor<'_>) -> Parse<Name> {
+    let help = "write runs as `500`, or a time as `30s` (in `ms`, `s`, `min` or `h`); `1` never starts again";
+    let written = count_or_time(cursor, "runs", help)?;
+    if written.text.parse() == Ok(Effort::Off) {
+        return Err(Diagnostic::new(written.span, "`tries` cannot be `off`", help));
+    }
+    Ok(written)
+}
+
+/// What parses as an [`Effort`]. `counted` is what a plain number counts.
+fn count_or_time(cursor: &mut Cursor<'_>, counted: &str, help: &str) -> Parse<Name> {
+    let written = if cursor.word(0).is_some() { cursor.name(help)? } else { cursor.number(help)? };
     match written.text.parse::<Effort>() {
-        Ok(_) if cursor.word(0).is_some() => Err(cursor.expected("no blank before a unit", &help)),
+        Ok(_) if cursor.word(0).is_some() => Err(cursor.expected("no blank before a unit", help)),
         Ok(_) => Ok(written),
         Err(BadEffort) => {
-            Err(Diagnostic::new(written.span, format!("`{written}` is no number of steps or time"), help))
+            Err(Diagnostic::new(written.span, format!("`{written}` is no number of {counted} or time"), help))
         }
     }
 }

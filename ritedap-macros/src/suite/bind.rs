@@ -139,6 +139,13 @@ pub(super) fn bind<'i>(
             "`_` cannot name a module\nhelp: write `name = smoke`",
         ));
     }
+    if let Some(tries) = attribute.tries.as_ref().filter(|_| !model.has_observed()) {
+        let message = format!(
+            "`tries` would do nothing: `{}` leaves no choice to the system\nhelp: mark such a choice `#[observed]`, or remove the option",
+            model.name
+        );
+        binder.errors.push(syn::Error::new(token_span(parser, tries.span), message));
+    }
     let methods = binder.methods(item);
     match combine(binder.errors) {
         Some(errors) => Err(errors),

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use proc_macro2::{Ident, Literal, Span, TokenStream};
 use quote::{format_ident, quote, quote_spanned};
 use ritedap_core::machine::{Hook, MethodKind};
-use ritedap_core::model::{Domain, Type};
+use ritedap_core::model::{Domain, NodeId, Type};
 use ritedap_core::spelling::type_name;
 use ritedap_core::syntax::SuiteAttribute;
 use ritedap_core::{Model, harness};
@@ -93,6 +93,10 @@ impl<'a> Dispatch<'a> {
                     compare_answer
                 }
             }
+            MethodKind::Node(decision) if self.model[decision].is_observed => {
+                let variants = self.outcomes(decision);
+                quote_spanned!(name.span()=> #call.observe(#returned.outcome(#variants)))
+            }
             _ => quote_spanned!(name.span()=> #returned.checked()),
         };
         quote!(#number => #body,)
@@ -111,8 +115,7 @@ impl<'a> Dispatch<'a> {
                 }
             }
             Filling::Decision(id, is_optional) => {
-                let outcomes = model[id].exits.iter().filter_map(|&exit| model[exit].label.as_ref());
-                let variants = self.variants(&model[id].name, outcomes);
+                let variants = self.outcomes(id);
                 let decision = id.index();
                 let outcome = quote!(__call.outcome(#decision, #variants));
                 if is_optional { outcome } else { quote!(#outcome.unwrap()) }
@@ -163,6 +166,12 @@ impl<'a> Dispatch<'a> {
                 quote!(#constant(#raw))
             }
         }
+    }
+
+    fn outcomes(&mut self, decision: NodeId) -> Ident {
+        let model = self.model;
+        let outcomes = model[decision].exits.iter().filter_map(|&exit| model[exit].label.as_ref());
+        self.variants(&model[decision].name, outcomes)
     }
 
     fn variants<'n>(&mut self, owner: &str, names: impl Iterator<Item = &'n String>) -> Ident {

@@ -158,10 +158,11 @@ impl Expansion<'_> {
         let through = plan.options().through.iter().filter_map(passing);
         let through = through.map(|transitions| numbers(transitions.into_iter().map(TransitionId::index)));
         let requires_transitions = plan.options().require.contains(&Require::Transitions);
-        let [walk, shrink] = [&attribute.walk, &attribute.shrink].map(|effort| match effort {
-            Some(Name { text, .. }) => quote!(::core::option::Option::Some(#text)),
-            None => quote!(::core::option::Option::None),
-        });
+        let [walk, shrink, tries] =
+            [&attribute.walk, &attribute.shrink, &attribute.tries].map(|effort| match effort {
+                Some(Name { text, .. }) => quote!(::core::option::Option::Some(#text)),
+                None => quote!(::core::option::Option::None),
+            });
         quote! {
             #private::Suite {
                 program: #path::__ritedap_program,
@@ -174,7 +175,7 @@ impl Expansion<'_> {
                 through: &[#(#through),*],
                 walk: #walk,
                 shrink: #shrink,
-                tries: ::core::option::Option::None,
+                tries: #tries,
                 requires_transitions: #requires_transitions,
             }
         }
