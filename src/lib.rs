@@ -242,4 +242,6 @@ mod manual {
     struct Language;
     #[doc = include_str!("../docs/library.md")]
     struct Library;
+    #[doc = include_str!("../docs/observing.md")]
+    struct Observing;
 }

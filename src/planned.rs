@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use ritedap_machine::{Call, MethodKind, TransitionId};
+use ritedap_machine::{Call, MethodKind, Program, TransitionId};
 
 use crate::driver::{Guide, Monitor, Outcome, Scenario, drive, yield_now};
 use crate::follow::{Aim, Course, Exact, Odds, Pursuit, even_odds};
@@ -35,11 +35,11 @@ pub(crate) struct NotReached {
 
 pub(crate) async fn run_planned(
     suite: &Suite,
+    program: &'static Program,
     planned: &Planned,
     tries: Limit,
     system: &mut dyn System,
 ) -> Verdict {
-    let program = (suite.program)();
     let mut scenario = Scenario::new(planned.id, program.replay_unchecked(planned.trace()));
     println!("{}", scenario.title());
     if scenario.replay.trace().choices.iter().any(|&choice| program.transition(choice).is_observed) {

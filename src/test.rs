@@ -53,7 +53,7 @@ async fn run_scenario(
     settings: Settings,
     system: &mut dyn System,
 ) -> Option<Failed> {
-    match run_planned(suite, planned, settings.tries, system).await {
+    match run_planned(suite, (suite.program)(), planned, settings.tries, system).await {
         Verdict::Passed => None,
         Verdict::Failed(failed) => {
             let (scenario, outcome) = *failed;

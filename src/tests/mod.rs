@@ -2,6 +2,7 @@
 
 mod arguments;
 mod failures;
+mod follows;
 mod hooks;
 mod large;
 mod lowering;
