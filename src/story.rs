@@ -69,17 +69,15 @@ impl Scenario {
             return None;
         }
         let (program, transition) = (self.replay.program(), self.replay.transition_at(call)?);
+        let had_a_choice = transition.is_observed && self.replay.open_rivals(call.choice?).len() > 1;
         let what = match program.kind {
             Kind::Activity => {
                 format!("{}.{}", program.nodes[transition.from].name, transition.label.as_ref()?)
             }
-            Kind::Lts => format!("{:?}", transition.output.as_ref()?),
+            Kind::Lts if had_a_choice => format!("{:?}", transition.output.as_ref()?),
+            Kind::Lts => return None,
         };
-        Some(if transition.is_observed {
-            format!("      the system chose {what}")
-        } else {
-            format!("      {what}")
-        })
+        Some(if had_a_choice { format!("      the system chose {what}") } else { format!("      {what}") })
     }
 
     /// Its inputs, actions and outcomes on one line.
@@ -140,6 +138,10 @@ impl Scenario {
         let choices = &self.replay.trace().choices;
         if outcome.failures[0].is_at_the_end() {
             return choices.len();
+        }
+        // The outcome that was hoped for has not come, and the decision is next whichever a pin takes.
+        if self.is_open_at(self.calls[outcome.reached]) && self.replay.program().kind == Kind::Activity {
+            return (choices.len() - 1).max(1);
         }
         // Which values `invariant` sees depends on all the effects up to the next action.
         let program = self.replay.program();

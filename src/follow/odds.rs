@@ -1,8 +1,11 @@
 //! How likely the system is to take an edge.
 
-use ritedap_machine::Program;
+use ritedap_machine::{Program, Replay};
 
 use crate::routes::{EdgeId, Routes};
+
+/// A transition that the system has never taken, though it was hoped for so often, is not worth waiting for.
+const MOST_REFUSALS: u32 = 16;
 
 /// What the system has answered so far.
 pub(crate) struct Odds {
@@ -19,6 +22,21 @@ struct Tally {
 impl Odds {
     pub fn new(program: &Program) -> Self {
         Self { tallies: vec![Tally::default(); program.transitions.len()] }
+    }
+
+    /// Those after one scenario that has run.
+    pub fn after(replay: &Replay<'_>) -> Self {
+        let mut odds = Self::new(replay.program());
+        for choice in &replay.trace().choices {
+            odds.tallies[replay.program().exits[choice.exit].transition] = Tally { hoped: 1, hits: 1 };
+        }
+        odds
+    }
+
+    /// Whether the system seems never to take one of these edges.
+    pub fn are_refused(&self, routes: &Routes, edges: &[EdgeId]) -> bool {
+        let mut choices = edges.iter().map(|&edge| &routes.edges[edge]).filter(|edge| edge.open_rivals > 1);
+        choices.any(|edge| matches!(self.tallies[edge.transition], Tally { hoped: MOST_REFUSALS.., hits: 0 }))
     }
 
     pub(super) fn count(&mut self, routes: &Routes, hoped: EdgeId, is_hit: bool) {

@@ -128,7 +128,8 @@ impl SystemJudge<'_> {
             let goes_on = if insists {
                 runs < PERSISTENCE * MOST_RUNS
             } else {
-                aim.has_missed && expected <= MOST_RUNS && runs < PERSISTENCE * expected
+                let is_likely = expected <= MOST_RUNS && !odds.are_refused(routes, &route.edges[..length]);
+                aim.has_missed && is_likely && runs < PERSISTENCE * expected
             };
             if !goes_on || self.runner.allowance.is_spent() {
                 return Ok(false);

@@ -80,7 +80,7 @@ pub(crate) async fn shrink(
         first: scenario,
         is_at_the_end: outcome.failures[0].is_at_the_end(),
         best: None,
-        odds: program.has_observed().then(|| Odds::new(program)),
+        odds: program.has_observed().then(|| Odds::after(&scenario.replay)),
     };
     let mut routes = judge.routes();
     let mut first = Failing::of(&mut routes, scenario, outcome);
