@@ -6,6 +6,7 @@ mod crates;
 mod data;
 mod failures;
 mod kept_plans;
+mod observed;
 #[path = "../scratch/mod.rs"]
 mod scratch;
 mod silent_passes;
