@@ -101,3 +101,28 @@ impl Kiosk {
         self.said
     }
 }
+
+ritedap::model! {
+    lts cache {
+        state warm;
+        #[observed]
+        action get;
+        start -> warm;
+        #[output("hit")] warm -[get]-> warm;
+        #[output("miss")] warm -[get]-> warm;
+        scenario two_misses: get["miss"] -> warm, get["miss"];
+    }
+}
+
+#[derive(Default)]
+struct Cache {
+    reads: u32,
+}
+
+#[ritedap::tests(cache, require = [transitions], walk = 200)]
+impl Cache {
+    fn get(&mut self) -> &'static str {
+        self.reads += 1;
+        if self.reads.is_multiple_of(3) { "hit" } else { "miss" }
+    }
+}

@@ -63,7 +63,8 @@ impl<'d> Checker<'d> {
         }
 
         links.sort_by_cached_key(|link| {
-            (link.scope, link.from.clone(), link.label.clone(), link.to.clone(), link.edge.rule())
+            let output = link.edge.attributes.output.as_ref().map(Name::to_string);
+            (link.scope, link.from.clone(), link.label.clone(), link.to.clone(), link.edge.rule(), output)
         });
         let edges = Vec::from_iter(links.iter().map(|link| link.edge));
         for link in links {

@@ -155,9 +155,16 @@ fn exit_error(
     // Of two edges that clash, the one that is written later is blamed.
     let later = previous.map_or(transition.span, |previous| previous.span.max(transition.span));
 
-    if previous.is_some_and(|previous| previous.is_twin_of(transition) && previous.rule == transition.rule) {
+    if let Some(twin) = previous.filter(|twin| twin.is_twin_of(transition) && twin.rule == transition.rule) {
         let message = format!("`{}` is there twice", model.arrow(exit));
-        return Some(Diagnostic::new(later, message, "remove one of them"));
+        if !twin.differs_in_output(transition) {
+            return Some(Diagnostic::new(later, message, "remove one of them"));
+        }
+        if !model.is_observed(exit) {
+            let help =
+                "remove one of them, or mark the action `#[observed]` if the system may give either output";
+            return Some(Diagnostic::new(later, message, help));
+        }
     }
     if is_lts && transition.label.is_none() {
         let message = format!("`{}` has no action", model.arrow(exit));

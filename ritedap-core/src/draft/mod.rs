@@ -169,7 +169,8 @@ pub struct Waypoint {
     pub label: Option<Name>,
     /// The arguments of that step, or none for any. `None` stands for `_`.
     pub arguments: Vec<Option<Expr>>,
-    /// The guard and effects of the transition that is meant: `deposit[if n < 2 => n += 1]`.
+    /// The guard and effects of the transition that is meant: `deposit[if n < 2 => n += 1]`. Its output may stand
+    /// before them: `get["hit"]`.
     pub rule: Option<String>,
     /// The target of the transition that is meant.
     pub target: Option<Name>,

@@ -222,6 +222,24 @@ impl Display for Pin {
     }
 }
 
+impl Waypoint {
+    /// What stands in the brackets of `get["hit" if n < 3]`.
+    pub(crate) fn rule_text(output: Option<&str>, rule: Option<&str>) -> Option<String> {
+        let Some(output) = output else { return rule.map(str::to_owned) };
+        let mut text = String::from('"');
+        for character in output.chars() {
+            match character {
+                '"' | '\\' => text.extend(['\\', character]),
+                // Pins and snapshots are split at brackets and line ends, with no regard for quotes.
+                '[' | ']' | '(' | ')' | '\n' | '\r' => text += &format!("\\x{:02x}", u32::from(character)),
+                _ => text.push(character),
+            }
+        }
+        text.push('"');
+        Some(join([text.as_str()].into_iter().chain(rule), " "))
+    }
+}
+
 /// As the machine names a choice.
 impl Display for Waypoint {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use ritedap_machine::{Choice, Program, ScenarioId, State, Trace};
+use ritedap_machine::{Choice, Program, ScenarioId, SiteId, State, Trace, TransitionId};
 
 use super::{Loops, Turn, TurnId};
 use crate::graph::{EdgeId, Graph, Path, ROOT, VertexId};
@@ -88,6 +88,26 @@ impl StateGraph {
     /// The node of a state, if the model reaches it.
     pub fn find(&self, state: &State) -> Option<VertexId> {
         self.states.get_index_of(state).map(|index| VertexId::new(index + 1))
+    }
+
+    /// The branches that a site is in, from the innermost.
+    pub fn branches_of(&self, site: SiteId) -> impl Iterator<Item = Branch> {
+        std::iter::successors(self.branches[site], |branch| self.branches[branch.fork])
+    }
+
+    /// The transitions that are open in place of an edge's, that one included. A part may have no edge for them.
+    pub fn open_rivals(&self, edge: EdgeId) -> Vec<TransitionId> {
+        let program = &self.program;
+        let own = self.details[edge].choice;
+        let mut state = self.state(self.graph.edges[edge].from).clone();
+        if let Some(action) = program.transition(own).action {
+            program.bind(&mut state, action, self.arguments(edge));
+        }
+        let mut open = Vec::new();
+        if let Some(rivals) = program.rivals(&state).find(|rivals| rivals.contains(&own.exit)) {
+            program.open_among(rivals, &state, &mut open, &mut |_| {});
+        }
+        open.into_iter().map(|choice| program.exits[choice.exit].transition).collect()
     }
 
     /// The values of the inputs in the state of a node.

@@ -4,8 +4,9 @@ use ritedap_machine::{Hook, MethodKind};
 
 use super::observer::{Observer, Signatures};
 use super::stubs::{decision_type, variable_type};
+use super::transitions_passing;
 use crate::derive::restrict;
-use crate::draft::Kind;
+use crate::draft::{Kind, Waypoint};
 use crate::graph::{Edge, EdgeId, Graph, ROOT};
 use crate::model::{NodeId, TransitionId, VariableId};
 use crate::spelling::identifier;
@@ -206,7 +207,21 @@ fn is_ever_seen(
 
 /// The graph within `avoid` and `through`. `None` if they rule out nothing, or if planning refuses them anyway.
 fn restricted(explored: &Explored<'_>, options: &Options) -> Option<Graph> {
-    restrict(explored, options, false).ok()?.graph
+    let model = explored.model;
+    let mut options = options.clone();
+    // A system that chooses can lead a scenario away from `through`, and into an outcome that is avoided.
+    if model.has_observed() {
+        options.through.clear();
+        options.avoid.retain(|waypoint| !is_up_to_the_system(model, waypoint));
+    }
+    restrict(explored, &options, false).ok()?.graph
+}
+
+/// Whether some choice of the system settles if a scenario passes a waypoint.
+fn is_up_to_the_system(model: &Model, waypoint: &Waypoint) -> bool {
+    let passing = transitions_passing(model, waypoint).unwrap_or_default();
+    let has_way_round = |id| model.rivals(id).any(|rival| passing.binary_search(&rival).is_err());
+    passing.iter().any(|&id| model.is_observed(id) && has_way_round(id))
 }
 
 /// The method of a transition's action, or of the decision that it is an outcome of.

@@ -3,12 +3,14 @@
 
 mod arguments;
 mod choices;
+mod look_ahead;
 mod observer;
 mod stubs;
 mod unseen;
 
 pub use arguments::{ArgumentId, MethodArguments};
 pub use choices::{Blind, Choices};
+pub use look_ahead::observed_before;
 pub use observer::{Parameters, Signatures};
 pub use stubs::{stubs, variable_type};
 pub use unseen::{Unseen, unseen};
@@ -18,6 +20,7 @@ use std::collections::BTreeMap;
 use ritedap_machine::{Hook, MethodKind, Program};
 
 use crate::draft::Waypoint;
+use crate::graph::Edge;
 use crate::model::{ActionId, NodeId, NodeKind, Targets, TransitionId};
 use crate::{Explored, Model, Set};
 
@@ -75,12 +78,8 @@ pub fn availability(explored: &Explored<'_>, kind: MethodKind, decision: NodeId)
     if kind == MethodKind::Node(decision) {
         return Availability::Always;
     }
-    let starts = graph.edges.iter().filter(|edge| match edge.transition {
-        Some(id) => kind.comes_with(&program.transitions[id]),
-        None => kind == MethodKind::Hook(Hook::Start),
-    });
     // Breadth first from each call, until both a path that takes the decision and one that skips it are seen.
-    let mut found = Set::from_iter(starts.map(|edge| edge.to));
+    let mut found = Set::from_iter(edges_with_call(explored, kind).map(|edge| edge.to));
     let mut next = 0;
     let mut takes = false;
     let mut skips = false;
@@ -111,6 +110,15 @@ pub fn availability(explored: &Explored<'_>, kind: MethodKind, decision: NodeId)
         (true, true) => Availability::Sometimes,
         (true, false) => Availability::Always,
     }
+}
+
+/// The edges of an activity on which a method is called.
+fn edges_with_call<'e>(explored: &'e Explored<'_>, kind: MethodKind) -> impl Iterator<Item = &'e Edge> {
+    let program = explored.program();
+    explored.graph().edges.iter().filter(move |edge| match edge.transition {
+        Some(id) => kind.comes_with(&program.transitions[id]),
+        None => kind == MethodKind::Hook(Hook::Start),
+    })
 }
 
 /// Whether control flow leads from a call to the decision, and whether it leads past it, whatever the guards say.

@@ -2,7 +2,9 @@
 
 use ritedap_machine::{Hook, MethodKind};
 
-use super::{Availability, Blind, Choices, Parameters, Signatures, actions_with_output, availability};
+use super::{
+    Availability, Blind, Choices, Parameters, Signatures, actions_with_output, availability, observed_before,
+};
 use crate::model::{Argument, NodeId, NodeKind, Type, VariableId};
 use crate::spelling::{INTEGER_TYPES, doc_comment, identifier, type_name};
 use crate::{Explored, Model};
@@ -67,8 +69,10 @@ fn usual_signatures(choices: &Choices<'_>, kinds: &[MethodKind]) -> Signatures {
         let Some(action) = transition.action else { continue };
         let Some(takes) = signatures.get_mut(&MethodKind::Action(action)) else { continue };
         takes.next_state = two_targets[action].is_some();
-        let next = &model[transition.to];
-        if next.kind == NodeKind::Decision && !next.is_observed && !takes.decisions.contains(&transition.to) {
+        if model[transition.to].kind == NodeKind::Decision
+            && !takes.decisions.contains(&transition.to)
+            && observed_before(choices.explored, MethodKind::Action(action), transition.to).is_none()
+        {
             takes.decisions.push(transition.to);
         }
     }
@@ -82,15 +86,17 @@ fn show_blind_choices(
     signatures: &mut Signatures,
 ) -> bool {
     let mut has_changed = false;
+    let is_before_choice =
+        |kind| kind == MethodKind::Hook(Hook::Output) && choices.explored.model.has_observed();
     for blind in choices.blind(signatures) {
         let mut kind = blind.method(choices.explored.model);
         match (blind, kind) {
-            // Any method can take an input.
+            // Any method can take an input, except an `output` that tells a choice of the system.
             (Blind::Input(_), _) if !kinds.contains(&kind) => kind = kinds.first().copied().unwrap_or(kind),
             (_, MethodKind::Node(_)) if !signatures.contains_key(&kind) => kinds.push(kind),
             _ => {}
         }
-        if !kinds.contains(&kind) {
+        if !kinds.contains(&kind) || is_before_choice(kind) {
             continue;
         }
         let takes = signatures.entry(kind).or_default();

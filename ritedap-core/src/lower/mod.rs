@@ -116,7 +116,7 @@ fn transition(model: &Model, id: TransitionId, highest_risk: Risk) -> machine::T
             Guard::Else => machine::Guard::Else,
         },
         effects: transition.effects.iter().map(|assignment| assignment.effect.clone()).collect(),
-        rule: transition.rule.clone(),
+        rule: model.distinct_rule(id),
         output: transition.output.clone(),
         is_observed: model.is_observed(id),
         risk_percent: (100 * transition.risk.0).checked_div(highest_risk.0).unwrap_or(0) as u32,

@@ -15,7 +15,7 @@ use std::ops::Index;
 
 use ritedap_machine::{Effect, Term};
 
-use crate::draft::Kind;
+use crate::draft::{Kind, Waypoint};
 use crate::{Cost, Limits, Risk, Span};
 
 /// A model whose names, types and shape are sound. Index it with the ids of its parts.
@@ -369,6 +369,11 @@ impl Model {
         self[transition.from].is_observed || transition.action.is_some_and(|action| self[action].is_observed)
     }
 
+    /// Whether a transition is observed, and has a rival that the system might take in its place.
+    pub fn is_choice_of_system(&self, id: TransitionId) -> bool {
+        self.is_observed(id) && self.rivals(id).any(|rival| rival != id)
+    }
+
     /// Whether the system makes any choice.
     pub fn has_observed(&self) -> bool {
         self.transition_ids().any(|id| self.is_observed(id))
@@ -385,6 +390,19 @@ impl Model {
         let is_fork = self[own.from].kind == NodeKind::Fork;
         let exits = self[own.from].exits.iter().copied();
         exits.filter(move |&exit| if is_fork { exit == id } else { self[exit].action == own.action })
+    }
+
+    /// The rivals of an observed action's transition that its output does not tell it from. An `else` is never open
+    /// together with another, so it has none and is none.
+    pub(crate) fn lookalikes(&self, id: TransitionId) -> Vec<TransitionId> {
+        let is_else = |id: TransitionId| matches!(self[id].guard, Guard::Else);
+        if self.kind != Kind::Lts || !self.is_observed(id) || is_else(id) {
+            return Vec::new();
+        }
+        let looks_alike = |&rival: &TransitionId| {
+            rival != id && !is_else(rival) && !self[id].differs_in_output(&self[rival])
+        };
+        self.rivals(id).filter(looks_alike).collect()
     }
 
     /// What taking a transition is to a reader: its action, or `decision.outcome`. Plain control flow is nothing.
@@ -407,23 +425,44 @@ impl Model {
         let transition = &self[id];
         let from = &self[transition.from].name;
         let to = &self[transition.to].name;
-        let rule = if self.has_twin(id) { transition.rule.as_ref() } else { None };
+        let rule = if self.has_twin(id) { self.distinct_rule(id) } else { None };
         let label = transition.label.as_ref().map(|label| format!("{label}{arguments}"));
-        let inside = crate::text::join(label.iter().chain(rule), " ");
+        let inside = crate::text::join(label.iter().chain(&rule), " ");
         if inside.is_empty() { format!("{from} -> {to}") } else { format!("{from} -[{inside}]-> {to}") }
     }
 
-    /// Transitions are sorted, so a twin lies right before or right after.
+    /// What tells a transition from its twins: its rule, and its output too where one of them has the same rule.
+    pub(crate) fn distinct_rule(&self, id: TransitionId) -> Option<String> {
+        let own = &self[id];
+        let needs_output = self.is_observed(id)
+            && self.nearest_twins(id).any(|twin| twin.rule == own.rule && twin.differs_in_output(own));
+        if needs_output { own.rule_with_output() } else { own.rule.clone() }
+    }
+
     fn has_twin(&self, id: TransitionId) -> bool {
-        let is_twin = |other: &Transition| other.is_twin_of(&self[id]);
+        self.nearest_twins(id).next().is_some()
+    }
+
+    /// Transitions are sorted, so a twin lies right before or right after.
+    fn nearest_twins(&self, id: TransitionId) -> impl Iterator<Item = &Transition> {
         let before = self.transitions[..id.index()].last();
         let after = self.transitions.get(id.index() + 1);
-        before.is_some_and(is_twin) || after.is_some_and(is_twin)
+        before.into_iter().chain(after).filter(move |other| other.is_twin_of(&self[id]))
     }
 }
 
 impl Transition {
-    /// Whether only their rules tell the two apart.
+    /// Whether both have an output, and not the same.
+    pub(crate) fn differs_in_output(&self, other: &Self) -> bool {
+        self.output.is_some() && other.output.is_some() && self.output != other.output
+    }
+
+    /// Its output and rule, as a waypoint names them.
+    pub(crate) fn rule_with_output(&self) -> Option<String> {
+        Waypoint::rule_text(self.output.as_deref(), self.rule.as_deref())
+    }
+
+    /// Whether only their rules or outputs tell the two apart.
     pub(crate) fn is_twin_of(&self, other: &Self) -> bool {
         self.to == other.to && self.from == other.from && self.label == other.label
     }

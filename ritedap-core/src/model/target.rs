@@ -211,7 +211,9 @@ impl<'m> Targets<'m> {
             TargetKind::Arrive(node) => model[node].exits.clone(),
         };
         let fits = |id: &TransitionId| {
-            let has_rule = waypoint.rule.is_none() || waypoint.rule == model[*id].rule;
+            let has_rule = waypoint.rule.is_none()
+                || waypoint.rule == model[*id].rule
+                || waypoint.rule == model[*id].rule_with_output();
             has_rule && waypoint.target.as_ref().is_none_or(|target| target.text == model[model[*id].to].name)
         };
         let fitting = Vec::from_iter(candidates.iter().copied().filter(fits));

@@ -285,7 +285,7 @@ fn differs(old: Term, new: &Term) -> Term {
 }
 
 /// What would be an error of the model: a broken `always`, a value out of range, an index out of bounds, a division
-/// by zero, or a decision with no outcome.
+/// by zero, a choice of the system that no output tells, or a decision with no outcome.
 pub(super) fn errors(model: &Model) -> Vec<Aim> {
     let mut aims = Vec::new();
     for property in &model.always {
@@ -307,6 +307,9 @@ pub(super) fn errors(model: &Model) -> Vec<Aim> {
             }
         }
         aims.extend(conditions.into_iter().map(|condition| Aim::new(None, places([id]), condition)));
+        for other in model.lookalikes(id).into_iter().filter(|&other| other > id) {
+            aims.push(Aim::new(None, places([id]), open(model, other)));
+        }
         if let Guard::If(condition) = &model[id].guard {
             let mut conditions = Vec::new();
             add_hazards(&condition.term, &mut conditions);

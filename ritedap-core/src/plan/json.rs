@@ -64,6 +64,8 @@ struct Edge<'p> {
     rule: Option<&'p str>,
     #[serde(skip_serializing_if = "Option::is_none")]
     output: Option<&'p str>,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    observed: bool,
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     arguments: BTreeMap<&'p str, Value>,
 }
@@ -93,6 +95,7 @@ fn edge(model: &Model, id: TransitionId) -> Edge<'_> {
         to: &model[transition.to].name,
         rule: transition.rule.as_deref(),
         output: transition.output.as_deref(),
+        observed: model.is_observed(id),
         arguments: BTreeMap::new(),
     }
 }

@@ -266,9 +266,10 @@ pub(super) fn waypoint(cursor: &mut Cursor<'_>) -> Parse<Waypoint> {
         waypoint.arguments = inside.whole(help, |inside| inside.commas(pinned_argument))?;
     }
     if let Some(mut inside) = cursor.group(Delimiter::Bracket) {
+        let output = inside.string("").ok().map(|output| output.text);
         let mut edge = Edge::default();
         rule(&mut inside, &mut edge)?;
-        waypoint.rule = edge.rule();
+        waypoint.rule = Waypoint::rule_text(output.as_deref(), edge.rule().as_deref());
     }
     if cursor.eat("->") {
         waypoint.target = Some(cursor.name("name the transition's target: `insert -> printed`")?);

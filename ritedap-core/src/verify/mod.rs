@@ -104,6 +104,7 @@ enum Problem {
     OutOfBounds,
     Broken,
     Stuck,
+    Ambiguous,
     NeverTaken,
     NoWayToEnd,
 }
@@ -146,6 +147,8 @@ impl<'v> Verifier<'v> {
         }
         if self.model.kind == Kind::Activity {
             self.stuck_states();
+        } else {
+            self.ambiguous_outputs();
         }
         if !self.exploration.is_cut_short && !self.states.is_part() {
             self.whole_graph();
@@ -295,6 +298,44 @@ impl<'v> Verifier<'v> {
             Diagnostic::new(*span, message, "guard the last step of the path, or weaken the condition");
         let last = choice.map(|choice| (program.exits[choice.exit].transition, arguments));
         self.report(Problem::Broken, property, Witness { node, last }, error);
+    }
+
+    /// Transitions of an observed action that are open together, and that their outputs do not tell apart.
+    fn ambiguous_outputs(&mut self) {
+        let (model, states) = (self.model, self.states);
+        let mut lookalikes = Vec::from_iter(model.transition_ids().map(|id| model.lookalikes(id)));
+        for edge in states.graph.edge_ids() {
+            let Some(id) = states.graph.edges[edge].transition else { continue };
+            if lookalikes[id].is_empty() {
+                continue;
+            }
+            let open = states.open_rivals(edge);
+            let Some(&other) = lookalikes[id].iter().find(|other| open.contains(other)) else { continue };
+            // One error for the pair is enough.
+            lookalikes[id].clear();
+            lookalikes[other].clear();
+            let node = states.graph.edges[edge].from;
+            let error = self.ambiguity([id.min(other), id.max(other)], node);
+            let last = Some((id, states.details[edge].arguments));
+            self.report(Problem::Ambiguous, id.index(), Witness { node, last }, error);
+        }
+    }
+
+    fn ambiguity(&self, pair: [TransitionId; 2], node: VertexId) -> Diagnostic {
+        let [one, other] = pair.map(|id| &self.model[id]);
+        let (reason, span) = match (&one.output, &other.output) {
+            (Some(output), Some(_)) => (format!("both answer {output:?}"), one.span.max(other.span)),
+            (None, None) => ("neither has an output".to_owned(), one.span.max(other.span)),
+            (None, Some(_)) => ("the first has no output".to_owned(), one.span),
+            (Some(_), None) => ("the second has no output".to_owned(), other.span),
+        };
+        let [one, other] = pair.map(|id| self.model.arrow(id));
+        let message = format!(
+            "the system chooses between `{one}` and `{other}`{}, but {reason}, so no test could tell which it took",
+            self.when(node)
+        );
+        let help = "give each an `#[output]` of its own, or guards that exclude each other, or remove `#[observed]` and let the test choose";
+        Diagnostic::new(span, message, help)
     }
 
     /// States in which no token can move, though the activity has not ended.

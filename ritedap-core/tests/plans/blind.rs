@@ -139,3 +139,15 @@ fn a_large_graph_is_checked_too() {
         s -[put if n < 40000 => n += 1]-> s; s -[put if n == 39990 => n += 1, mark = true]-> s; }";
     check(text, &[""], &["end(mark)"]);
 }
+
+#[test]
+fn a_choice_of_the_system_needs_no_telling_but_one_that_it_can_lead_to_does() {
+    let pay = "activity pay { action charge; #[observed] decision gateway; decision mood;
+        start -> charge -> gateway; gateway -[approved | late]-> end; gateway -[declined]-> mood;
+        mood -[calm | angry]-> end; }";
+    check(pay, &[""], &["mood(mood)"]);
+    for options in ["avoid = [gateway.declined]", "avoid = [mood]", "through = [gateway.approved]"] {
+        assert_eq!(blind(pay, options, "").len(), 1, "{options}");
+    }
+    assert_eq!(blind(pay, "avoid = [mood.angry]", ""), []);
+}

@@ -10,6 +10,7 @@ mod goals;
 mod golden;
 mod language;
 mod limits;
+mod observed;
 mod options;
 
 use ritedap_core::{Error, Model};

@@ -59,7 +59,11 @@ enum Named<'m> {
 
 impl Bound<'_> {
     pub fn has(&self, kind: MethodKind) -> bool {
-        self.methods.iter().any(|method| method.kind == kind)
+        self.method(kind).is_some()
+    }
+
+    pub fn method(&self, kind: MethodKind) -> Option<&Method<'_>> {
+        self.methods.iter().find(|method| method.kind == kind)
     }
 }
 
@@ -80,6 +84,12 @@ impl Method<'_> {
             }
         }
         takes
+    }
+
+    /// Its first parameter that shows where the model stands: a variable, or `state`.
+    pub fn model_state(&self) -> Option<&PatType> {
+        let shows_state = |filling| matches!(filling, Filling::Variable(_) | Filling::State);
+        self.parameters.iter().find(|&&(filling, _)| shows_state(filling)).map(|&(_, parameter)| parameter)
     }
 
     /// Whether it is written to return `()` or a `Result` of that. An alias is left to rustc.
@@ -257,6 +267,11 @@ impl Binder<'_> {
         if !methods.iter().any(needs_output) {
             missing.remove(&output);
         }
+        for method in methods.iter().filter(|method| needs_output(method)) {
+            if self.output_looks_ahead(method, &methods) {
+                break;
+            }
+        }
 
         let signatures =
             Signatures::from_iter(methods.iter().map(|method| (method.kind, method.takes(self.model))));
@@ -270,6 +285,23 @@ impl Binder<'_> {
             }
         }
         methods
+    }
+
+    /// Reports an `output` that takes the model's state, if `asking` leaves it to tell a choice of the system.
+    fn output_looks_ahead(&mut self, asking: &Method<'_>, methods: &[Method<'_>]) -> bool {
+        let MethodKind::Action(action) = asking.kind else { return false };
+        let output = methods.iter().find(|method| method.kind == MethodKind::Hook(Hook::Output));
+        let Some(parameter) = output.and_then(Method::model_state) else { return false };
+        let action = &self.model[action];
+        if action.is_observed {
+            let name = identifier(&action.name);
+            let message = format!(
+                "`output` tells which transition the system took for `{name}`, so it cannot take what follows from that"
+            );
+            let help = format!("take it in `invariant`, or let `{name}` return its answer");
+            self.error(&parameter.pat, &message, &help);
+        }
+        action.is_observed
     }
 
     /// Blames the method that should be told the choice, or else the type.
@@ -336,6 +368,17 @@ impl Binder<'_> {
                 }
                 FnArg::Receiver(_) => {}
             }
+        }
+        if let MethodKind::Node(decision) = kind
+            && self.is_observed(kind)
+            && matches!(signature.output, ReturnType::Default)
+        {
+            let name = &self.model[decision].name;
+            self.error(
+                &signature.ident,
+                &format!("`{name}` is observed, so its method must return the outcome that the system chose"),
+                &format!("add `-> {}::{}`, or a `Result` of that", self.model_path(), type_name(name)),
+            );
         }
         if let MethodKind::Action(action) = kind
             && let Some(state) = two_targets[action.index()]
@@ -408,6 +451,17 @@ impl Binder<'_> {
             Some(Filling::NextState) if !matches!(kind, MethodKind::Action(_)) => {
                 ("only an action has a `next_state`".to_owned(), "take `state`".to_owned())
             }
+            Some(Filling::NextState) if self.is_observed(kind) => (
+                "this action is observed, so its `next_state` is not known before it answers".to_owned(),
+                "remove it: the output tells the target, which `invariant` can take as `state`".to_owned(),
+            ),
+            Some(Filling::Decision(decision, _)) if self.model[decision].is_observed => {
+                let name = identifier(&self.model[decision].name);
+                (
+                    format!("`{name}` is observed: the system picks its outcome, so no method is told it"),
+                    format!("remove it: `fn {name}` returns the outcome, and can keep it in `self`"),
+                )
+            }
             Some(Filling::Decision(..)) if matches!(kind, MethodKind::Hook(_)) && !is_start => (
                 "only `start`, actions and decisions are told an outcome".to_owned(),
                 "take it in one of those, and keep it in `self`".to_owned(),
@@ -420,6 +474,15 @@ impl Binder<'_> {
         };
         self.error(ident, &message, &help);
         None
+    }
+
+    /// Whether a method is that of an observed action or decision.
+    fn is_observed(&self, kind: MethodKind) -> bool {
+        match kind {
+            MethodKind::Action(action) => self.model[action].is_observed,
+            MethodKind::Node(node) => self.model[node].is_observed,
+            MethodKind::Hook(_) => false,
+        }
     }
 
     /// The argument `name` as a parameter of a method, unless that cannot take it.
@@ -436,6 +499,15 @@ impl Binder<'_> {
     /// A decision as a parameter of this type, or the message and the help.
     fn outcome(&self, kind: MethodKind, decision: NodeId, ty: &Type) -> Result<Filling, (String, String)> {
         let name = &self.model[decision].name;
+        if let Some(observed) = harness::observed_before(self.explored, kind, decision) {
+            let observed = &self.model[observed].name;
+            return Err((
+                format!(
+                    "the outcome of `{name}` is not settled when this method runs: the system may first choose at `{observed}`"
+                ),
+                format!("take it in a method after `{observed}`, or in `fn {}` itself", identifier(name)),
+            ));
+        }
         let is_bare =
             last_segment(ty).is_some_and(|last| last.ident == type_name(name) && last.arguments.is_none());
         match harness::availability(self.explored, kind, decision) {

@@ -20,6 +20,8 @@ pub(super) struct Dispatch<'a> {
     attribute: &'a SuiteAttribute,
     ty: &'a TokenStream,
     has_output_method: bool,
+    /// Whether that method takes variables or `state`, so that it cannot answer for an observed action.
+    output_takes_state: bool,
     /// For each action, whether a transition of it has an `#[output]`.
     has_output: Vec<bool>,
     /// For each enum in use, a constant that lists its variants.
@@ -37,11 +39,13 @@ struct Data<'d> {
 
 impl<'a> Dispatch<'a> {
     pub fn new(model: &'a Model, attribute: &'a SuiteAttribute, bound: &'a Bound<'_>) -> Self {
+        let output = bound.method(MethodKind::Hook(Hook::Output));
         Self {
             model,
             attribute,
             ty: &bound.ty,
-            has_output_method: bound.has(MethodKind::Hook(Hook::Output)),
+            has_output_method: output.is_some(),
+            output_takes_state: output.and_then(Method::model_state).is_some(),
             has_output: harness::actions_with_output(model),
             enums: BTreeMap::new(),
             narrowings: Vec::new(),
@@ -87,15 +91,24 @@ impl<'a> Dispatch<'a> {
             }
             MethodKind::Hook(Hook::Output) => compare_answer,
             MethodKind::Action(action) if self.has_output[action] => {
-                if self.has_output_method {
+                // Only rustc can tell an alias of `()` from an answer.
+                let must_answer = self.output_takes_state && self.model[action].is_observed;
+                if self.has_output_method && !must_answer {
                     quote_spanned!(name.span()=> #call.compare(#returned.answer()))
                 } else {
                     compare_answer
                 }
             }
             MethodKind::Node(decision) if self.model[decision].is_observed => {
-                let variants = self.outcomes(decision);
-                quote_spanned!(name.span()=> #call.observe(#returned.outcome(#variants)))
+                // Both have the method's span, so that the error of a wrong type points there.
+                let mut variants = self.outcomes(decision);
+                variants.set_span(name.span());
+                let path = &self.attribute.path;
+                let outcome = ident(&type_name(&self.model[decision].name), Span::call_site());
+                quote_spanned!(name.span()=> {
+                    type __Outcome = #path::#outcome;
+                    #call.observe(#returned.outcome::<__Outcome>(#variants))
+                })
             }
             _ => quote_spanned!(name.span()=> #returned.checked()),
         };

@@ -23,11 +23,6 @@ pub(super) struct Gap {
     rival: usize,
 }
 
-/// The branches that a site is in, from the innermost.
-fn branches(states: &StateGraph, site: SiteId) -> impl Iterator<Item = Branch> {
-    std::iter::successors(states.branches[site], |branch| states.branches[branch.fork])
-}
-
 impl Gap {
     /// What an edge does to the gap. `is_filled` is `None` while the gap is not open.
     pub fn follow(&self, states: &StateGraph, goal: GoalId, is_filled: Option<bool>, edge: EdgeId) -> Fate {
@@ -37,7 +32,8 @@ impl Gap {
         if program.sites[exit.from].role != Role::Rest {
             return is_filled.map_or(Fate::Untracked, open);
         }
-        let branch = branches(states, exit.from).find(|branch| program.sites[branch.fork].node == self.fork);
+        let branch =
+            states.branches_of(exit.from).find(|branch| program.sites[branch.fork].node == self.fork);
         match (branch.map(|branch| branch.index), is_filled) {
             (Some(index), Some(true))
                 if index == self.own && program.sites[exit.from].node == self.second =>
@@ -58,7 +54,7 @@ impl Watches {
         let mut seen = Set::default();
         let mut goals = Vec::new();
         for site in SiteId::all(sites.len()).filter(|&site| sites[site].role == Role::Rest) {
-            for branch in branches(&states, site) {
+            for branch in states.branches_of(site) {
                 let (first, fork) = (sites[site].node, sites[branch.fork].node);
                 let entries = &model[fork].exits;
                 for second in next_actions(&states, site, branch) {
@@ -93,7 +89,7 @@ fn next_actions(states: &StateGraph, action: SiteId, branch: Branch) -> Set<Node
     let mut next = 0;
     while let Some(&site) = reached.get_index(next) {
         next += 1;
-        let is_inside = branches(states, site).any(|own| own == branch);
+        let is_inside = states.branches_of(site).any(|own| own == branch);
         match program.sites[site].role {
             Role::Rest if is_inside => actions.extend([program.sites[site].node]),
             _ if is_inside => reached.extend(successors(site)),

@@ -239,6 +239,7 @@ impl Watches {
         };
         let right = self.states.graph.edges[edge].to;
         match response.next {
+            _ if response.is_allowed_detour => Fate::Tracked(Track { goal, at: Progress::Lost }),
             _ if is_revealed => Fate::Met,
             Some(next) if next.index() == right.index() => Fate::Untracked,
             _ if *evidence == Evidence::Checks && !self.has_step_ahead(right) => Fate::Met,

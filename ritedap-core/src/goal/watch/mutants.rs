@@ -42,6 +42,8 @@ pub(super) enum Change {
 pub(super) struct Response {
     pub takes_the_same: bool,
     pub has_wrong_output: bool,
+    /// Whether it makes another choice that the model leaves to the system. That fails no test.
+    pub is_allowed_detour: bool,
     /// `None` where it has strayed too far to be followed.
     pub next: Option<ShadowId>,
 }
@@ -158,10 +160,16 @@ impl Mutants {
             Some(chosen) => Response {
                 takes_the_same: chosen.transition.index() == taken.index(),
                 has_wrong_output: expected != 0 && self.outputs[chosen.transition] != expected,
+                is_allowed_detour: self.is_allowed_detour(chosen, edge),
                 next: chosen.to,
             },
             // It refuses, and stays where it is.
-            None => Response { takes_the_same: false, has_wrong_output: expected != 0, next: Some(at) },
+            None => Response {
+                takes_the_same: false,
+                has_wrong_output: expected != 0,
+                is_allowed_detour: false,
+                next: Some(at),
+            },
         }
     }
 
@@ -181,7 +189,28 @@ impl Mutants {
                 chosen = Some(candidate);
             }
         }
-        chosen
+        if chosen.is_some_and(|chosen| self.looks_like(chosen.transition, taken)) {
+            return chosen;
+        }
+        moves.iter().copied().find(|&candidate| self.is_allowed_detour(candidate, edge)).or(chosen)
+    }
+
+    /// Whether a move looks like a rival of an observed edge that the model allows there too.
+    fn is_allowed_detour(&self, candidate: Move, edge: EdgeId) -> bool {
+        let taken = self.program.exits[self.states.details[edge].choice.exit].transition;
+        let is_like = |rival| self.looks_like(candidate.transition, rival);
+        self.program.transitions[taken].is_observed
+            && !is_like(taken)
+            && self.states.open_rivals(edge).into_iter().any(is_like)
+    }
+
+    /// Whether a test gets the same answer from two transitions: one outcome, or one action's output.
+    fn looks_like(&self, one: TransitionId, other: TransitionId) -> bool {
+        let action = |id: TransitionId| self.program.transitions[id].action;
+        match self.program.kind {
+            Kind::Activity => one == other,
+            Kind::Lts => action(one) == action(other) && self.outputs[one] == self.outputs[other],
+        }
     }
 
     fn choose_with_slip(&mut self, number: usize, slip: &Slip, at: ShadowId, edge: EdgeId) -> Option<Move> {
@@ -194,6 +223,10 @@ impl Mutants {
             self.patched.insert((number, at, arguments), moves);
         }
         let moves = &self.patched[&(number, at, arguments)];
+        // A system that chooses need never take what a guard has opened too wide.
+        if self.program.transitions[slip.transition].is_observed {
+            return self.choose(moves, edge);
+        }
         // A guard that opens too wide is a slip only if it wins over its rivals.
         let is_own = |each: &&Move| each.transition == slip.transition;
         let was_open = if arguments == ArgumentsId::NONE {
