@@ -70,11 +70,15 @@ fn step_comments(model: &Model, planned: &Planned<'_>) -> String {
     for (input, value) in planned.inputs() {
         lines.push(format!("With {}", input.setting(value)));
     }
-    let transitions = planned.transitions().map(|id| &model[id]);
-    let in_story = transitions.filter(|transition| transition.action.is_some() || transition.label.is_some());
-    for (mut line, transition) in planned.story().zip(in_story) {
+    let in_story =
+        planned.transitions().filter(|&id| model[id].action.is_some() || model[id].label.is_some());
+    for (mut line, id) in planned.story().zip(in_story) {
+        let transition = &model[id];
         if let Some(output) = &transition.output {
             line += &format!(", which answers {output:?}");
+        }
+        if model.is_choice_of_system(id) {
+            line += " (the system chooses)";
         }
         let action_doc = transition.action.and_then(|action| model[action].doc.as_ref());
         if let Some(doc) = transition.doc.as_ref().or(action_doc) {

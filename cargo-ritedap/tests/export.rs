@@ -162,6 +162,22 @@ fn pictures_import_again_to_the_same_graph() {
 }
 
 #[test]
+fn pictures_and_sheets_show_which_choices_are_observed() {
+    let refund = REFUND.replace("decision graph", "#[observed] decision graph");
+    let door = DOOR.replace("action open", "#[observed] action open");
+    let door = door.replace("start -> node;", r#"start -> node; #[output("stuck")] node -[open]-> default;"#);
+    for text in [refund, door] {
+        let model: Model = text.parse().unwrap();
+        let observed = |model: &Model| Vec::from_iter(model.transition_ids().map(|id| model.is_observed(id)));
+        for (name, export) in FORMATS {
+            let again = reimport(name, &export(&model)).unwrap().check().unwrap();
+            assert_eq!((facts(&again), observed(&again)), (facts(&model), observed(&model)));
+        }
+        assert!(sheet(&text).contains("the system chooses"));
+    }
+}
+
+#[test]
 fn a_picture_with_guards_is_refused_rather_than_read_without_them() {
     for (name, export) in FORMATS {
         let error = reimport(name, &export(&RICH.parse().unwrap())).unwrap_err();

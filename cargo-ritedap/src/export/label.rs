@@ -1,5 +1,5 @@
-//! What a picture says at each node and edge. The first line, `name(arguments) (risk 5) [rule] / output`, is what
-//! `import` reads back, and the doc comment follows it.
+//! What a picture says at each node and edge. The first line, `name(arguments) (observed) (risk 5) [rule] / output`,
+//! is what `import` reads back, and the doc comment follows it.
 
 use heck::ToSnakeCase;
 use ritedap_core::draft::Kind;
@@ -8,6 +8,7 @@ use ritedap_core::text::one_line;
 use ritedap_core::{Model, Risk};
 
 use crate::figures::declared_arguments;
+use crate::mark::OBSERVED_MARK;
 
 pub(super) struct Colours {
     pub fill: &'static str,
@@ -50,23 +51,27 @@ impl<'m> Labels<'m> {
             _ => (&node.name, Risk::default(), &None),
         };
         let name = if *runs == node.name { runs.clone() } else { format!("{}: {runs}", node.name) };
-        let arguments = match node.kind {
+        let after_name = match node.kind {
             NodeKind::Action(id) => declared_arguments(&model[id]),
+            NodeKind::Decision if node.is_observed => OBSERVED_MARK.to_owned(),
             _ => String::new(),
         };
-        self.label(&name, &arguments, risk, "", node.doc.as_ref().or(doc.as_ref()))
+        self.label(&name, &after_name, risk, "", node.doc.as_ref().or(doc.as_ref()))
     }
 
     pub fn transition(&self, transition: &Transition) -> Label {
         let mut risk = Risk::ZERO;
-        let mut arguments = String::new();
+        let mut after_name = String::new();
         let mut doc = transition.doc.as_ref();
         // In an activity, an action's risk and doc comment are shown on its node.
         if self.model.kind == Kind::Lts
             && let Some(action) = transition.action
         {
             risk = transition.risk;
-            arguments = declared_arguments(&self.model[action]);
+            after_name = declared_arguments(&self.model[action]);
+            if self.model[action].is_observed {
+                after_name += OBSERVED_MARK;
+            }
             doc = doc.or(self.model[action].doc.as_ref());
         }
         let mut rest = String::new();
@@ -76,15 +81,15 @@ impl<'m> Labels<'m> {
         if let Some(output) = &transition.output {
             rest += &format!(" / {}", one_line(output));
         }
-        self.label(transition.label.as_deref().unwrap_or_default(), &arguments, risk, &rest, doc)
+        self.label(transition.label.as_deref().unwrap_or_default(), &after_name, risk, &rest, doc)
     }
 
-    fn label(&self, name: &str, arguments: &str, risk: Risk, rest: &str, doc: Option<&String>) -> Label {
+    fn label(&self, name: &str, after_name: &str, risk: Risk, rest: &str, doc: Option<&String>) -> Label {
         let heat = self.heat(risk);
         let head = if heat.is_some() {
-            format!("{name}{arguments} (risk {risk}){rest}")
+            format!("{name}{after_name} (risk {risk}){rest}")
         } else {
-            format!("{name}{arguments}{rest}")
+            format!("{name}{after_name}{rest}")
         };
         let head = head.trim_start();
         let mut lines = Vec::new();

@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use ritedap_core::draft::Kind;
-use ritedap_core::model::{NodeKind, Transition};
+use ritedap_core::model::{NodeKind, Transition, TransitionId};
 use ritedap_core::text::one_line;
 use ritedap_core::{Model, Plan, Planned};
 
@@ -71,7 +71,7 @@ fn rows(model: &Model, planned: &Planned<'_>) -> Vec<Row> {
             });
         }
         let row = rows.last_mut().expect("the first row is always there");
-        row.expected.extend(expected(model, transition));
+        row.expected.extend(expected(model, id));
         let covers = action.into_iter().flat_map(|action| &action.covers);
         let covers = covers.chain(&transition.covers).chain(&model[transition.to].covers);
         row.requirements.extend(covers.map(|&id| model[id].clone()));
@@ -80,7 +80,17 @@ fn rows(model: &Model, planned: &Planned<'_>) -> Vec<Row> {
 }
 
 /// What the tester must see, or bring about, as a transition is taken.
-fn expected(model: &Model, transition: &Transition) -> Option<String> {
+fn expected(model: &Model, id: TransitionId) -> Option<String> {
+    let result = result(model, &model[id])?;
+    if model.is_choice_of_system(id) {
+        return Some(format!(
+            "{result} (the system chooses: if it goes another way that the model allows, start again)"
+        ));
+    }
+    Some(result)
+}
+
+fn result(model: &Model, transition: &Transition) -> Option<String> {
     let from = &model[transition.from];
     let to = &model[transition.to];
     match from.kind {

@@ -10,6 +10,8 @@ pub(super) struct Label {
     /// The original wording.
     pub doc: Option<String>,
     pub risk: Option<Name>,
+    /// Whether an exported picture marks it as a choice of the system.
+    pub is_observed: bool,
     pub span: Span,
 }
 
@@ -18,12 +20,12 @@ impl Label {
     pub fn new(text: &str, span: Span) -> Self {
         let words = Vec::from_iter(text.lines().map(str::trim).filter(|line| !line.is_empty())).join("\n");
         let doc = if words.is_empty() { None } else { Some(words.clone()) };
-        Self { words, doc, risk: None, span }
+        Self { words, doc, span, ..Self::default() }
     }
 
     /// For something that has no wording in the file.
     pub fn made_up(words: impl Into<String>, span: Span) -> Self {
-        Self { words: words.into(), doc: None, risk: None, span }
+        Self { words: words.into(), span, ..Self::default() }
     }
 
     pub fn none(span: Span) -> Self {

@@ -193,3 +193,14 @@ fn a_step_that_would_be_lost_is_refused() {
         assert!(ran.status == 1 && ran.err.contains(&format!("a.puml:{line}:")), "{}", ran.err);
     }
 }
+
+#[test]
+fn targets_that_no_output_tells_apart_are_named() {
+    let import = |more: &str| {
+        let text =
+            format!(r#"digraph m {{ __start0 -> s; s -> s [label="a/x"]; s -> t [label="a/x"]; {more} }}"#);
+        run_on_text("import", "m.dot", &text, &[])
+    };
+    import("").expect(0, &["cannot be `#[observed]`"]);
+    import(r#"s -> t [label="a/y"];"#).expect(1, &["both answer \"x\", so no test could tell", "m.dot:1:"]);
+}

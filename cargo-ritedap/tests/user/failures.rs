@@ -128,3 +128,17 @@ fn later_failures_never_hide_the_first_and_steps_name_their_snapshots() {
         .expect(101, &later)
         .expect(101, &["0 passed; 2 failed"]);
 }
+
+#[test]
+fn an_outcome_that_the_model_does_not_allow_fails_at_the_method_that_reports_it() {
+    let source =
+        "ritedap::model! { activity pay { action charge; #[observed] decision gateway; var vip: bool;
+    start -> charge -> gateway; gateway -[approved]-> end; gateway -[free if vip]-> end; } }
+#[derive(Default)] struct Shop;
+#[ritedap::tests(pay, walk = off)] impl Shop {
+    fn charge(&mut self, _vip: bool) {}
+    fn gateway(&mut self) -> pay::Gateway { pay::Gateway::Free }
+}";
+    let user = Scratch::new(&[("tests/pay.rs", source)]);
+    user.cargo("test --test pay").expect(101, &["tests/pay.rs:6:8", r#"the model allows: "approved""#]);
+}

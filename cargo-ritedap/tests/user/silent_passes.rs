@@ -42,6 +42,11 @@ fn a_skeleton_takes_every_choice() {
             start -> d; d -[x]-> a; d -[y]-> a -> end; }",
         r#"lts m { action put; state s; var n: 0..=2 = 0; start -> s;
             #[output("ok")] s -[put if n < 2 => n += 1]-> s; #[output("ok")] s -[put if n < 1 => n += 2]-> s; }"#,
+        // `a` runs at two places, and from one of them `d` lies past the choice of the system.
+        "activity m { action a; call again: a; #[observed] decision o; decision d; start -> a -> d;
+            d -[x | y]-> again -> o; o -[back]-> d; o -[done]-> end; }",
+        r#"lts m { #[observed] action get; state s, t; start -> s;
+            #[output("hit")] s -[get]-> s; #[output("miss")] s -[get]-> s; #[output("gone")] s -[get]-> t; }"#,
     ];
     let user = Scratch::new(&[]);
     for (index, model) in models.iter().enumerate() {

@@ -1,4 +1,4 @@
-//! The labels of a picture that `export` wrote: `name (risk 5) [rule] / output`, and then the doc comment.
+//! The labels of a picture that `export` wrote: `name (observed) (risk 5) [rule] / output`, and then the doc comment.
 
 use ritedap_core::draft::Name;
 use winnow::combinator::{delimited, opt, preceded};
@@ -9,6 +9,7 @@ use winnow::token::{rest, take_till};
 use crate::Failure;
 use crate::import::graph::Graph;
 use crate::import::label::Label;
+use crate::mark::OBSERVED_MARK;
 
 pub(super) fn read_labels(graph: &mut Graph) -> Result<(), Failure> {
     for node in graph.flow.node_weights_mut() {
@@ -32,9 +33,15 @@ fn read(label: &mut Label) -> Result<Option<String>, Failure> {
     }
     let (first, doc) = text.split_once('\n').map_or((&*text, None), |(first, doc)| (first, Some(doc)));
     match head.parse(first) {
-        Ok(Head { name, risk, output }) => {
+        Ok(Head { name, is_observed, risk, output }) => {
             let risk = risk.map(|risk| Name::at(risk, label.span));
-            *label = Label { words: name.to_owned(), doc: doc.map(str::to_owned), risk, span: label.span };
+            *label = Label {
+                words: name.to_owned(),
+                doc: doc.map(str::to_owned),
+                risk,
+                is_observed,
+                span: label.span,
+            };
             Ok(output.map(|output| output.trim().to_owned()))
         }
         Err(_) if first.contains(['[', ':']) => Err(Failure::model(
@@ -53,13 +60,15 @@ fn read(label: &mut Label) -> Result<Option<String>, Failure> {
 /// The first line of a label.
 struct Head<'i> {
     name: &'i str,
+    is_observed: bool,
     risk: Option<&'i str>,
     output: Option<&'i str>,
 }
 
 fn head<'i>(input: &mut &'i str) -> Result<Head<'i>, EmptyError> {
     let name = take_till(1.., [' ', '[', ':']).parse_next(input)?;
+    let is_observed = opt(OBSERVED_MARK).parse_next(input)?.is_some();
     let risk = opt(delimited(" (risk ", take_till(1.., ')'), ')')).parse_next(input)?;
     let output = opt(preceded(" /", rest)).parse_next(input)?;
-    Ok(Head { name, risk, output })
+    Ok(Head { name, is_observed, risk, output })
 }

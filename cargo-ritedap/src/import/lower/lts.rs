@@ -6,6 +6,7 @@ use indexmap::{IndexMap, IndexSet};
 use petgraph::graph::{EdgeIndex, NodeIndex};
 use petgraph::visit::EdgeRef;
 use ritedap_core::draft::{Attributes, Draft, Edge, Name};
+use ritedap_core::text::some_of;
 
 use super::attributes;
 use crate::import::graph::{Graph, Role};
@@ -15,7 +16,11 @@ use crate::import::names::shorten;
 pub(super) fn lower(graph: &mut Graph, start: NodeIndex, draft: &mut Draft) {
     let start = take_marks(graph, start);
     let mut labels = HashMap::new();
-    for edges in actions(graph) {
+    let actions = actions(graph);
+    if !graph.is_exported {
+        mark_observed(graph, &actions);
+    }
+    for edges in actions {
         declare_action(graph, &edges, &mut labels, draft);
     }
 
@@ -52,6 +57,44 @@ pub(super) fn lower(graph: &mut Graph, start: NodeIndex, draft: &mut Draft) {
     }
 }
 
+/// Where a Mealy machine has several outputs for one state and input, the system chooses among them.
+fn mark_observed(graph: &mut Graph, actions: &[Vec<EdgeIndex>]) {
+    let mut observed = Vec::new();
+    let mut scripted = Vec::new();
+    for edges in actions {
+        let mut last_outputs = HashMap::new();
+        let mut has_choice = false;
+        let mut has_two_outputs = false;
+        for edge in edges.iter().map(|edge| &graph.flow.raw_edges()[edge.index()]) {
+            let Some(output) = &edge.weight.output else { continue };
+            if let Some(other) = last_outputs.insert(edge.source(), output) {
+                has_choice = true;
+                has_two_outputs |= other != output;
+            }
+        }
+        let label = &mut graph.flow[edges[0]].label;
+        label.is_observed = has_two_outputs;
+        let name = format!("`{}`", shorten(&label.words));
+        if has_two_outputs {
+            observed.push(name);
+        } else if has_choice {
+            scripted.push(name);
+        }
+    }
+    if !observed.is_empty() {
+        graph.remark(format!(
+            "An input with several outputs in one state is `#[observed]`, so the system may give any of them: {}.",
+            some_of(observed, 5)
+        ));
+    }
+    if !scripted.is_empty() {
+        graph.remark(format!(
+            "An input with one output and several targets cannot be `#[observed]`, since no answer tells them apart, so the test must choose: {}.",
+            some_of(scripted, 5)
+        ));
+    }
+}
+
 /// A transition's action, and the attributes that it does not share with the action's other transitions.
 #[derive(Default)]
 struct TransitionLabel {
@@ -82,6 +125,7 @@ fn declare_action(
     for &edge in edges {
         let label = &graph.flow[edge].label;
         let mut own = attributes(label, &name);
+        shared.observed = shared.observed.or(own.observed.take());
         if has_one_doc {
             own.doc = None;
         }
@@ -166,7 +210,8 @@ fn actions(graph: &mut Graph) -> Vec<Vec<EdgeIndex>> {
         // A model cannot hold one transition twice, so a copy gets an action of its own.
         let rule =
             Edge { guard: edge.guard.clone(), effects: edge.effects.clone(), ..Edge::default() }.rule();
-        let copy = copies.entry((from, to, action.clone(), rule)).and_modify(|copy| *copy += 1).or_default();
+        let transition = (from, to, action.clone(), rule, edge.output.clone());
+        let copy = copies.entry(transition).and_modify(|copy| *copy += 1).or_default();
         if edge.label.is_empty() {
             graph.flow[index].label.words = format!("to {}", shorten(&graph.flow[to].label.words));
         }
@@ -176,7 +221,7 @@ fn actions(graph: &mut Graph) -> Vec<Vec<EdgeIndex>> {
         actions.entry((action, *copy)).or_default().push(index);
     }
     if !repeated.is_empty() {
-        let names = ritedap_core::text::some_of(repeated, 5);
+        let names = some_of(repeated, 5);
         graph.remark(format!(
             "Where two states are joined twice by one label, the second has a numbered action: {names}."
         ));

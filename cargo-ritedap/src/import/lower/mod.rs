@@ -49,8 +49,9 @@ pub(super) fn lower(title: &Name, mut graph: Graph, choice: &Choice) -> Result<I
     Ok(Imported { draft, remarks: graph.remarks.into_iter().collect(), errors: graph.errors })
 }
 
-/// A label's risk, and its wording unless that is the name itself.
+/// A label's risk and `observed`, and its wording unless that is the name itself.
 fn attributes(label: &Label, name: &Name) -> Attributes {
     let doc = label.doc.clone().filter(|doc| *doc != name.text);
-    Attributes { doc, damage: label.risk.clone(), ..Attributes::default() }
+    let observed = label.is_observed.then_some(label.span);
+    Attributes { doc, observed, damage: label.risk.clone(), ..Attributes::default() }
 }

@@ -120,7 +120,8 @@ impl<'r> Painter<'r> {
         let arguments =
             transition.action.map(|action| declared_arguments(&self.model[action])).unwrap_or_default();
         let label = Label::new(&format!("{}{name}", self.sign(id))).note(&arguments);
-        Some(label.note(&output).note(rule).note(&note(risk)))
+        let is_observed = transition.action.is_some_and(|action| self.model[action].is_observed);
+        Some(label.note(observed_note(is_observed)).note(&output).note(rule).note(&note(risk)))
     }
 
     /// In an activity, an action's risk is shown on its node.
@@ -148,7 +149,9 @@ impl<'r> Painter<'r> {
         let (size, label) = match node.kind {
             NodeKind::Start | NodeKind::End => (Size::new(22.0, 22.0), Label::default()),
             NodeKind::Fork | NodeKind::Join(_) => (Size::new(120.0, 7.0), Label::default()),
-            NodeKind::Decision => boxed(titled("", &node.doc), 44.0, 16.0),
+            NodeKind::Decision => {
+                boxed(titled("", &node.doc).note(observed_note(node.is_observed)), 44.0, 16.0)
+            }
             NodeKind::State { .. } => boxed(titled("", &node.doc), 36.0, 20.0),
             NodeKind::Call(activity) => {
                 boxed(titled("", &node.doc).note(&format!("calls {}", model[activity].name)), 36.0, 16.0)
@@ -279,4 +282,8 @@ fn at(centre: Point) -> String {
 
 fn rectangle(Size { width, height }: Size, radius: f64) -> Markup {
     html! { rect x=(-width / 2.0) y=(-height / 2.0) width=(width) height=(height) rx=(radius) {} }
+}
+
+fn observed_note(is_observed: bool) -> &'static str {
+    if is_observed { "observed" } else { "" }
 }

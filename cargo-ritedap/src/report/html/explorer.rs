@@ -183,6 +183,7 @@ fn step(model: &Model, id: TransitionId) -> Markup {
             } @else if let Some(outcome) = &transition.label {
                 (model[from].name) ": " (outcome)
             }
+            @if model.is_choice_of_system(id) { " " small { "(the system chooses)" } }
         }
     }
 }
