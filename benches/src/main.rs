@@ -10,6 +10,7 @@ mod ledger;
 mod limits;
 mod models;
 mod mutants;
+mod observed;
 mod peers;
 mod planning;
 mod scratch;
@@ -32,7 +33,7 @@ struct Args {
     /// A folder of real models, in `graphwalker`, `mealy/mqtt`, `mealy/tls` and `aut`
     #[arg(long, value_name = "FOLDER")]
     models: Option<PathBuf>,
-    /// The first seed of the workflows. Tune with one below 1000, so that the default stays unseen
+    /// The first seed of models and systems. Tune with one below 1000, so that the default stays unseen
     #[arg(long, default_value_t = 1000)]
     seed: u64,
     /// How long `walk` walks on each model to measure memory
@@ -56,6 +57,7 @@ enum Section {
     Slips,
     Bugs,
     Walk,
+    Observed,
     Data,
     Parts,
     Edits,
@@ -93,6 +95,7 @@ fn main() -> Result<()> {
             Section::Slips => slips::run(&shell, models.as_deref(), args.seed)?,
             Section::Bugs => bugs::run(&shell, &args.bugs)?,
             Section::Walk => walk::run(&shell, args.seed, &args.walk_for)?,
+            Section::Observed => observed::run(&shell, args.seed)?,
             Section::Data => data::run(&shell)?,
             Section::Parts => data::parts(args.seed),
             Section::Edits => edits::run(args.seed)?,
