@@ -84,6 +84,7 @@ impl<'c> Course<'c> {
 
     fn take(&mut self, replay: &mut Replay<'static>, edge: EdgeId) {
         self.routes.extend(&mut self.route, edge);
+        self.odds.is_taken[self.routes.edges[edge].transition] = true;
         replay.push(self.routes.edges[edge].choice, self.routes.arguments(edge));
     }
 
@@ -97,7 +98,8 @@ impl<'c> Course<'c> {
             return None;
         }
         if self.routes.can_finish(here) {
-            return self.routes.way_out(here);
+            let way_out = self.routes.way_out(here)?;
+            return Some(self.untaken(here).unwrap_or(way_out));
         }
         // The system has gone where `avoid` or `through` leave no way to the end. What it may do there is still checked.
         self.edges_to_nowhere += 1;
@@ -109,6 +111,18 @@ impl<'c> Course<'c> {
         let edge = *self.routes.samples(here).first()?;
         let target = self.routes.target(edge);
         if self.routes.problem(target).is_some() { None } else { Some(edge) }
+    }
+
+    /// A choice of the test that no run has made yet. A run must end anyway, and may as well show something new.
+    fn untaken(&mut self, here: VertexId) -> Option<EdgeId> {
+        self.routes.samples(here).iter().copied().find(|&edge| {
+            let is_new =
+                !self.odds.is_taken[self.routes.edges[edge].transition] && !self.routes.is_observed(edge);
+            is_new && {
+                let target = self.routes.target(edge);
+                self.routes.can_finish(target)
+            }
+        })
     }
 }
 

@@ -11,6 +11,8 @@ const MOST_REFUSALS: u32 = 16;
 pub(crate) struct Odds {
     /// For each transition.
     tallies: Vec<Tally>,
+    /// For each transition, whether a run has come to it.
+    pub(super) is_taken: Vec<bool>,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -21,7 +23,8 @@ struct Tally {
 
 impl Odds {
     pub fn new(program: &Program) -> Self {
-        Self { tallies: vec![Tally::default(); program.transitions.len()] }
+        let count = program.transitions.len();
+        Self { tallies: vec![Tally::default(); count], is_taken: vec![false; count] }
     }
 
     /// Those after one scenario that has run.
