@@ -73,7 +73,7 @@ struct Runs<'r> {
     odds: Odds,
     route: Route,
     taken: BTreeSet<TransitionId>,
-    /// Whether one run has been the scenario, edge for edge.
+    /// Whether one run has taken all edges of the scenario in a row.
     was_whole: bool,
     /// Whether a step has taken a snapshot off the plan. That ends a run, so only a whole one counts.
     has_snapshots: bool,
@@ -131,7 +131,10 @@ impl Runs<'_> {
         if !outcome.failures.is_empty() && !took_a_snapshot {
             return Err(Box::new((scenario, outcome)));
         }
-        self.was_whole |= edges == self.route.edges;
+        let whole = self.route.edges.as_slice();
+        let is_off_plan = self.has_snapshots || took_a_snapshot;
+        self.was_whole |=
+            edges == whole || (!is_off_plan && edges.windows(whole.len()).any(|part| part == whole));
         self.has_snapshots |= took_a_snapshot;
         self.taken.extend(edges.iter().map(|&edge| self.routes.edges[edge].transition));
         Ok(())

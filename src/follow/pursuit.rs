@@ -122,7 +122,8 @@ impl Pursuit {
 
     fn may_take_elsewhere(&self, step: &Step) -> bool {
         let is_patient = self.runs <= PATIENT_RUNS && !self.is_last_run() && !self.is_out_of_time();
-        !step.is_strict && !(is_patient && self.run.has_skipped_a_strict_step)
+        let starts_again = is_patient && self.run.has_skipped_a_strict_step;
+        !step.is_strict && !starts_again
     }
 
     /// The way back from where the next step can be taken.
