@@ -65,6 +65,10 @@ mod driver;
 
 mod story;
 
+mod recorder;
+
+mod narrator;
+
 mod unplanned;
 
 mod values;
@@ -192,7 +196,7 @@ pub mod __private {
     #[cfg(not(feature = "planner"))]
     pub use crate::source::PlannerFeature;
     pub use crate::source::Source;
-    pub use crate::suite::{Planned, Suite};
+    pub use crate::suite::{Origin, Planned, Suite};
     pub use crate::system::{Invocation, system};
     pub use crate::test::{Test, run};
     pub use crate::{__ritedap_model_fn as model_fn, __ritedap_snapshot as snapshot};

@@ -2,13 +2,15 @@
 
 use std::collections::BTreeSet;
 
-use ritedap_machine::{Call, MethodKind, Program, TransitionId};
+use ritedap_machine::{Program, TransitionId};
 
-use crate::driver::{Guide, Monitor, Outcome, Scenario, drive, yield_now};
+use crate::driver::{Guide, Outcome, Scenario, drive, yield_now};
 use crate::follow::{Aim, Course, Exact, Odds, Pursuit, even_odds};
+use crate::narrator::Narrator;
+use crate::recorder::Recorder;
 use crate::routes::{EdgeId, Route, Routes};
 use crate::settings::Limit;
-use crate::snapshots::{self, Detector, is_snapshot_panic};
+use crate::snapshots::is_snapshot_panic;
 use crate::story::{choice_name, plural};
 use crate::suite::{Planned, Suite};
 use crate::system::System;
@@ -39,6 +41,7 @@ pub(crate) async fn run_planned(
     planned: &Planned,
     tries: Limit,
     system: &mut dyn System,
+    recorder: &mut Recorder,
 ) -> Verdict {
     let mut scenario = Scenario::new(planned.id, program.replay_unchecked(planned.trace()));
     println!("{}", scenario.title());
@@ -52,6 +55,7 @@ pub(crate) async fn run_planned(
             suite,
             planned,
             system,
+            recorder,
             routes,
             odds,
             route,
@@ -61,7 +65,8 @@ pub(crate) async fn run_planned(
         };
         return runs.pursue(tries).await.unwrap_or_else(Verdict::Failed);
     }
-    let outcome = drive(suite, system, &mut scenario, None, &mut Narrator::new(suite, planned)).await;
+    let outcome =
+        drive(suite, system, &mut scenario, None, &mut Narrator::new(suite, planned, recorder)).await;
     if outcome.failures.is_empty() { Verdict::Passed } else { Verdict::Failed(Box::new((scenario, outcome))) }
 }
 
@@ -69,6 +74,7 @@ struct Runs<'r> {
     suite: &'r Suite,
     planned: &'r Planned,
     system: &'r mut dyn System,
+    recorder: &'r mut Recorder,
     routes: Routes,
     odds: Odds,
     route: Route,
@@ -120,7 +126,7 @@ impl Runs<'_> {
         }
         let (mut course, mut scenario) =
             Course::start(self.planned.id, &mut self.routes, &mut self.odds, &self.route, aim);
-        let mut narrator = Narrator::new(self.suite, self.planned);
+        let mut narrator = Narrator::new(self.suite, self.planned, self.recorder);
         let guide: &mut dyn Guide = &mut course;
         let outcome = drive(self.suite, self.system, &mut scenario, Some(guide), &mut narrator).await;
         let edges = course.route.edges;
@@ -162,69 +168,5 @@ impl NotReached {
             }
             None => format!("in {runs}, the system never made all of this scenario's choices in a row"),
         }
-    }
-}
-
-/// Prints each call as it starts, so that a hang shows its place.
-struct Narrator<'n> {
-    suite: &'n Suite,
-    planned: &'n Planned,
-    /// The last call that made a choice. Which one follows the output of its method.
-    pending: Option<Call>,
-    /// How many choices are known to be the planned ones.
-    as_planned: usize,
-    /// Once the scenario has left the planned steps, which alone can have accepted snapshots.
-    off_plan: Option<Detector>,
-}
-
-impl<'n> Narrator<'n> {
-    fn new(suite: &'n Suite, planned: &'n Planned) -> Self {
-        Self { suite, planned, pending: None, as_planned: 0, off_plan: None }
-    }
-}
-
-impl Monitor for Narrator<'_> {
-    fn is_silent(&self) -> bool {
-        false
-    }
-
-    fn allows_step(&mut self, _call: Call) -> bool {
-        true
-    }
-
-    fn reach(&mut self, scenario: &Scenario, call: Call, is_made: bool) {
-        if let Some(earlier) = self.pending.take_if(|earlier| !scenario.is_open_at(*earlier))
-            && let Some(line) = scenario.choice_line(earlier)
-        {
-            println!("{line}");
-        }
-        if scenario.makes_a_choice(call) {
-            self.pending = Some(call);
-        }
-        if is_made {
-            println!("{}", scenario.line(call));
-        }
-
-        let choices = &scenario.replay.trace().choices;
-        while self.off_plan.is_none() && call.choice.is_some_and(|last| self.as_planned <= last) {
-            if self.planned.exits.get(self.as_planned) != Some(&choices[self.as_planned].exit.index()) {
-                self.off_plan = Some(Detector::new());
-            } else if scenario.is_open_at(call) && Some(self.as_planned) == call.choice {
-                break;
-            }
-            self.as_planned += 1;
-        }
-    }
-
-    fn around(&mut self, scenario: &Scenario, call: Call, poll: &mut dyn FnMut()) {
-        if let Some(detector) = &self.off_plan {
-            return detector.watch(poll);
-        }
-        // What tells this call from every other of the test binary.
-        let mut label = format!("{}-{}-{}", self.suite.module, self.planned.filter, call.step);
-        if !matches!(call.method, MethodKind::Action(_)) {
-            label = format!("{label}-{}", scenario.method_name(Some(call.method)));
-        }
-        snapshots::with_suffix(&label, poll);
     }
 }

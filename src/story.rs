@@ -1,4 +1,4 @@
-//! A scenario and its failure in words. `cargo ritedap report` reads the first line of a failure.
+//! A scenario and its failure in words.
 
 use std::cmp::Ordering;
 use std::io::Write;
@@ -99,8 +99,15 @@ impl Scenario {
 
     /// Where it failed, the steps that passed and those that never ran, and the message.
     pub fn failure_text(&self, outcome: &Outcome) -> String {
+        let (title, place, steps) = (self.title(), self.place(outcome), self.steps_around_failure(outcome));
+        let head = [format!("{title} failed {place}"), String::new()];
+        Vec::from_iter(head.into_iter().chain(steps).chain([String::new(), self.messages(outcome)]))
+            .join("\n")
+    }
+
+    pub fn steps_around_failure(&self, outcome: &Outcome) -> Vec<String> {
         let reached = self.calls[outcome.reached].step;
-        let mut lines = vec![format!("{} failed {}", self.title(), self.place(outcome)), String::new()];
+        let mut lines = Vec::new();
         if reached > SHOWN_BEFORE {
             lines.push(format!("  {} passed", plural(reached - SHOWN_BEFORE, "earlier step")));
         }
@@ -109,7 +116,12 @@ impl Scenario {
         if self.steps() > reached + SHOWN_AFTER {
             lines.push(format!("  and {} more", self.steps() - reached - SHOWN_AFTER));
         }
-        lines.extend([String::new(), outcome.failures[0].panic.message().to_owned()]);
+        lines
+    }
+
+    /// The message of the failure, and of any that followed it.
+    pub fn messages(&self, outcome: &Outcome) -> String {
+        let mut lines = vec![outcome.failures[0].panic.message().to_owned()];
         for later in &outcome.failures[1..] {
             lines.push(format!(
                 "`{}` then failed too: {}",
@@ -162,7 +174,7 @@ impl Scenario {
     }
 
     /// `at step 2 of 3: pay`
-    fn place(&self, outcome: &Outcome) -> String {
+    pub fn place(&self, outcome: &Outcome) -> String {
         let culprit = outcome.failures[0].method;
         let name = self.method_name(culprit);
         let Some(&last) = self.calls[..=outcome.reached].iter().rfind(|call| is_step(call)) else {

@@ -6,10 +6,8 @@ use ritedap_machine::{Choice, ExitId, Hook, MethodKind, Program, Trace};
 pub struct Suite {
     /// The model.
     pub program: fn() -> &'static Program,
-    /// The name of the tests' module.
-    pub module: &'static str,
-    /// The user's package, for the command that reruns a test.
-    pub package: Option<&'static str>,
+    /// Where it was built.
+    pub origin: Origin,
     /// The [`Program::method_number`] of each method that the impl has, in ascending order.
     pub methods: &'static [usize],
     /// Whether `start` takes fixtures, and so can run only once in a test.
@@ -28,6 +26,27 @@ pub struct Suite {
     pub tries: Option<&'static str>,
     /// Whether `require` has `transitions`.
     pub requires_transitions: bool,
+}
+
+/// Where an attribute's tests were built.
+#[derive(Default)]
+pub struct Origin {
+    /// `CARGO_PKG_NAME`
+    pub package: Option<&'static str>,
+    /// `CARGO_MANIFEST_DIR`
+    pub package_folder: Option<&'static str>,
+    /// Whether `CARGO_BIN_NAME` was set.
+    pub is_program: bool,
+    /// Whether `CARGO_TARGET_TMPDIR` was set.
+    pub is_integration: bool,
+    /// The `module_path!()` of the impl.
+    pub parent_path: &'static str,
+    /// The name of the tests' module.
+    pub module: &'static str,
+    /// `file!()`
+    pub file: &'static str,
+    /// The fingerprint of the plan.
+    pub plan: &'static str,
 }
 
 /// One scenario of the plan.
@@ -57,7 +76,9 @@ impl Suite {
     pub(crate) fn is_restricted(&self) -> bool {
         !self.avoid.is_empty() || !self.through.is_empty()
     }
+}
 
+impl Origin {
     /// The command that runs the tests which `filter` selects.
     pub(crate) fn command(&self, filter: &str) -> String {
         match self.package {

@@ -2,10 +2,12 @@
 
 use std::panic::resume_unwind;
 
+use ritedap_record as record;
+
 use crate::driver::{Outcome, Scenario};
 use crate::model_error;
-use crate::planned::{NotReached, Verdict, run_planned};
-use crate::routes::ModelError;
+use crate::planned::{Verdict, run_planned};
+use crate::recorder::Recorder;
 use crate::settings::{Limit, Settings};
 use crate::shrink::{Shrunk, shorten, shrink};
 use crate::story::{note, plural};
@@ -26,17 +28,34 @@ pub enum Test {
 pub fn run<'a>(suite: &'a Suite, test: Test, system: &'a mut dyn System) -> Task<'a> {
     // Boxed, so that it is compiled here and not in every user's crate.
     Box::pin(async move {
-        let settings = Settings::of(suite);
-        let failed = match test {
-            Test::Planned(position) => run_scenario(suite, &suite.planned[position], settings, system).await,
-            Test::Walk => run_walk(suite, settings, system).await,
+        let (name, filter, planned_exits) = match test {
+            Test::Planned(position) => {
+                let planned = &suite.planned[position];
+                (record::Test::Scenario(position), planned.filter.to_owned(), planned.exits)
+            }
+            Test::Walk => (record::Test::Walk, format!("{}::walk", suite.origin.module), &[][..]),
         };
-        if let Some(mut failed) = failed {
-            println!("\n{}\n", failed.scenario.failure_text(&failed.outcome));
-            println!("{}", failed.conclusion(suite, settings, system).await);
-            // Unlike `panic!`, this prints nothing: the user's own panic, with its place, stays the only one.
-            resume_unwind(failed.outcome.failures.swap_remove(0).panic.payload);
-        }
+        let mut recorder =
+            Recorder::begin(&suite.origin, name, &filter, "the test failed outside its scenario");
+        let settings = Settings::of(suite);
+        let result = match test {
+            Test::Planned(position) => {
+                run_scenario(suite, &suite.planned[position], settings, system, &mut recorder).await
+            }
+            Test::Walk => run_walk(suite, settings, system, &mut recorder).await,
+        };
+        let mut failed = match result {
+            Ok(verdict) => return recorder.end(verdict),
+            Err(failed) => failed,
+        };
+        println!("\n{}\n", failed.scenario.failure_text(&failed.outcome));
+        recorder.fail(failed.record(planned_exits));
+        let shrunk = failed.conclusion(suite, settings, system).await;
+        println!("{}", failed.conclusion_text(&shrunk));
+        recorder.write(&record::Event::Shrunk(shrunk));
+        recorder.end(record::Verdict::Failed);
+        // Unlike `panic!`, this prints nothing: the user's own panic, with its place, stays the only one.
+        resume_unwind(failed.outcome.failures.swap_remove(0).panic.payload);
     })
 }
 
@@ -52,96 +71,138 @@ async fn run_scenario(
     planned: &Planned,
     settings: Settings,
     system: &mut dyn System,
-) -> Option<Failed> {
-    match run_planned(suite, (suite.program)(), planned, settings.tries, system).await {
-        Verdict::Passed => None,
-        Verdict::Failed(failed) => {
-            let (scenario, outcome) = *failed;
-            Some(Failed { scenario, outcome, command: suite.command(planned.filter) })
-        }
-        Verdict::NotReached(not_reached) => {
-            tell_not_reached(suite, planned, &not_reached);
-            None
-        }
-    }
-}
-
-/// Fails the test if the attribute requires what the system has not done.
-fn tell_not_reached(suite: &Suite, planned: &Planned, not_reached: &NotReached) {
-    let what =
-        format!("scenario {} of {} was not reached: {}", planned.filter, suite.module, not_reached.text());
+    recorder: &mut Recorder,
+) -> Result<record::Verdict, Box<Failed>> {
+    let command = suite.origin.command(planned.filter);
+    let not_reached =
+        match run_planned(suite, (suite.program)(), planned, settings.tries, system, recorder).await {
+            Verdict::Passed => return Ok(record::Verdict::Passed),
+            Verdict::Failed(failed) => {
+                let (scenario, outcome) = *failed;
+                return Err(Box::new(Failed { scenario, outcome, command }));
+            }
+            Verdict::NotReached(not_reached) => not_reached,
+        };
+    let what = format!(
+        "scenario {} of {} was not reached: {}",
+        planned.filter,
+        suite.origin.module,
+        not_reached.text()
+    );
     let help = if suite.has_fixtures {
         "A `#[fixture]` allows only one run"
     } else {
         "Raise `tries`, or `avoid` a choice that the system cannot make"
     };
     if suite.requires_transitions && not_reached.lacks_a_transition {
-        let text = format!("{what}, and the attribute has `require = [transitions]`. {help}.");
-        println!("\n{text}");
-        resume_unwind(Box::new(text));
+        fail_with(
+            format!("{what}, and the attribute has `require = [transitions]`. {help}."),
+            command,
+            recorder,
+        );
     }
     note(&format!("{what}. {help}."));
+    Ok(record::Verdict::NotReached(not_reached.text()))
 }
 
-async fn run_walk(suite: &Suite, settings: Settings, system: &mut dyn System) -> Option<Failed> {
+async fn run_walk(
+    suite: &Suite,
+    settings: Settings,
+    system: &mut dyn System,
+    recorder: &mut Recorder,
+) -> Result<record::Verdict, Box<Failed>> {
+    let (program, module) = ((suite.program)(), suite.origin.module);
     let Some(limit) = settings.walk else {
-        println!("{}::walk took no steps: RITEDAP_WALK is `off`", suite.module);
-        return None;
+        println!("{module}::walk took no steps: RITEDAP_WALK is `off`");
+        return Ok(record::Verdict::NotReached("RITEDAP_WALK is `off`".to_owned()));
     };
-    let walked = walk(suite, (suite.program)(), system, limit, settings.seed).await;
-    walked.tell(suite, settings.seed);
+    let walked = walk(suite, program, system, limit, settings.seed).await;
+    recorder.walk = Some(walked.tell(suite, settings.seed));
     let command = |steps: u64| {
-        let command = suite.command(&format!("{}::walk", suite.module));
+        let command = suite.origin.command(&format!("{module}::walk"));
         format!("RITEDAP_SEED={} RITEDAP_WALK={steps} {command}", settings.seed)
     };
     match walked.ending {
         Ending::Failure { scenario, outcome, steps_to_rerun } => {
-            Some(Failed { scenario, outcome, command: command(steps_to_rerun) })
+            Err(Box::new(Failed { scenario, outcome, command: command(steps_to_rerun) }))
         }
-        // With one step left, the walk draws the scenario in which it met the error.
-        Ending::ModelError(error) => blame_the_model(suite, error, &command(walked.steps + 1)).await,
-        _ => None,
+        Ending::ModelError(error) => {
+            // With one step left, the walk draws the scenario in which it met the error.
+            let command = command(walked.steps + 1);
+            let text = model_error::text(program, &shorten(suite, program, error).await, &command);
+            fail_with(text, command, recorder)
+        }
+        _ => Ok(record::Verdict::Passed),
     }
 }
 
-async fn blame_the_model(suite: &Suite, error: ModelError, command: &str) -> ! {
-    let program = (suite.program)();
-    let text = model_error::text(program, &shorten(suite, program, error).await, command);
+/// Fails the test for something that no method did.
+fn fail_with(text: String, command: String, recorder: &mut Recorder) -> ! {
     println!("\n{text}");
-    // `panic!` would print a place in this file, which has no part in the error.
+    recorder.fail(record::Failure { message: text.clone(), command, ..record::Failure::default() });
+    // `panic!` would print a place in this file, which has no part in the failure.
     resume_unwind(Box::new(text));
 }
 
 impl Failed {
-    /// Shrinks the failure, and returns the end of its report: the shortest failure, the command and the pin.
-    pub async fn conclusion(&self, suite: &Suite, settings: Settings, system: &mut dyn System) -> String {
-        let not_shrunk = |why: &str| (format!("not shrunk: {why}"), self.scenario.pin(&self.outcome));
-        let (result, pin) = match settings.shrink {
-            None => not_shrunk("shrinking is off"),
-            Some(_) if suite.has_fixtures => not_shrunk("a `#[fixture]` can be used only once"),
-            Some(limit) => match self.shrink(suite, system, limit).await {
-                Shrunk::Flaky => {
-                    not_shrunk("the failure is flaky, since it did not come again when it was rerun")
-                }
-                Shrunk::OutOfTime => {
-                    not_shrunk("the limit came first. RITEDAP_SHRINK=2min gives it more time")
-                }
-                Shrunk::Snapshot => {
-                    not_shrunk("a step takes a snapshot, which only this scenario can have accepted")
-                }
-                Shrunk::To { scenario, outcome, steps_spent, is_cut_short } => {
-                    let length = plural(scenario.calls[outcome.reached].step, "step");
-                    let spent = plural(steps_spent as usize, "step");
-                    let more =
-                        if is_cut_short { ", and RITEDAP_SHRINK=2min may find a shorter one" } else { "" };
-                    let head =
-                        format!("shrunk: the shortest failure found has {length}. That took {spent}{more}.");
-                    (format!("{head}\n\n{}", scenario.shortest_text(&outcome)), scenario.pin(&outcome))
-                }
-            },
+    fn record(&self, planned_exits: &[usize]) -> record::Failure {
+        let Self { scenario, outcome, command } = self;
+        record::Failure {
+            step: Some(scenario.step_at(outcome.reached, planned_exits)),
+            place: scenario.place(outcome),
+            steps: scenario.steps_around_failure(outcome),
+            message: scenario.messages(outcome),
+            location: outcome.failures[0].panic.location.clone(),
+            command: command.clone(),
+        }
+    }
+
+    /// Shrinks the failure.
+    pub async fn conclusion(
+        &self,
+        suite: &Suite,
+        settings: Settings,
+        system: &mut dyn System,
+    ) -> record::Shrunk {
+        let not_shrunk = |why: &str| record::Shrunk {
+            summary: format!("not shrunk: {why}"),
+            pin: self.scenario.pin(&self.outcome),
+            ..record::Shrunk::default()
         };
+        let limit = match settings.shrink {
+            None => return not_shrunk("shrinking is off"),
+            Some(_) if suite.has_fixtures => return not_shrunk("a `#[fixture]` can be used only once"),
+            Some(limit) => limit,
+        };
+        match self.shrink(suite, system, limit).await {
+            Shrunk::Flaky => {
+                not_shrunk("the failure is flaky, since it did not come again when it was rerun")
+            }
+            Shrunk::OutOfTime => not_shrunk("the limit came first. RITEDAP_SHRINK=2min gives it more time"),
+            Shrunk::Snapshot => {
+                not_shrunk("a step takes a snapshot, which only this scenario can have accepted")
+            }
+            Shrunk::To { scenario, outcome, steps_spent, is_cut_short } => {
+                let length = plural(scenario.calls[outcome.reached].step, "step");
+                let spent = plural(steps_spent as usize, "step");
+                let more = if is_cut_short { ", and RITEDAP_SHRINK=2min may find a shorter one" } else { "" };
+                record::Shrunk {
+                    summary: format!(
+                        "shrunk: the shortest failure found has {length}. That took {spent}{more}."
+                    ),
+                    step: Some(scenario.step_at(outcome.reached, &[])),
+                    text: Some(scenario.shortest_text(&outcome)),
+                    pin: scenario.pin(&outcome),
+                }
+            }
+        }
+    }
+
+    /// The end of a failure's report: the shortest failure, the command and the pin.
+    pub fn conclusion_text(&self, record::Shrunk { summary, text, pin, .. }: &record::Shrunk) -> String {
+        let text = text.as_ref().map(|text| format!("\n\n{text}")).unwrap_or_default();
         format!(
-            "{result}\n\nrerun it with: {}\nto keep it as a test, paste this pin into the model:\n\n{pin}",
+            "{summary}{text}\n\nrerun it with: {}\nto keep it as a test, paste this pin into the model:\n\n{pin}",
             self.command
         )
     }

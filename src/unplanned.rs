@@ -89,7 +89,7 @@ impl Runner {
             return;
         }
         let file = self.file.get_or_insert_with(|| {
-            let name = format!("ritedap-{}-{}-{}.txt", std::process::id(), suite.module, scenario.id);
+            let name = format!("ritedap-{}-{}-{}.txt", std::process::id(), suite.origin.module, scenario.id);
             let file = std::env::temp_dir().join(name);
             println!("if a scenario hangs or aborts from here on, {} names it", file.display());
             file

@@ -8,6 +8,7 @@ use ritedap_machine::{Choice, Hook, Kind, MethodKind, Trace};
 use super::walks::steps;
 use super::{Fake, Subject, generate};
 use crate::planned::{Verdict, run_planned};
+use crate::recorder::Recorder;
 use crate::shrink::{Shrunk, shrink};
 use crate::system::{Invocation, System};
 use crate::walk::{Ending, walk};
@@ -90,6 +91,7 @@ fn a_right_system_never_fails_and_a_scenario_that_passes_has_taken_its_transitio
                 planned,
                 steps(100),
                 &mut system,
+                &mut Recorder::new(Default::default(), None),
             ));
             drop(system);
             let taken = BTreeSet::from_iter(traces.iter().flat_map(|trace| &trace.choices));

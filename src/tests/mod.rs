@@ -20,7 +20,7 @@ use ritedap_machine::hash::Rng;
 use ritedap_machine::{Call, Hook, MethodKind, Program, Trace};
 
 use crate::driver::{Monitor, Outcome, Scenario, drive};
-use crate::suite::{Planned, Suite};
+use crate::suite::{Origin, Planned, Suite};
 use crate::system::{Invocation, System, Task};
 use crate::{Model, Options};
 
@@ -72,8 +72,7 @@ impl Subject {
         };
         let suite = Suite {
             program: || unreachable!(),
-            module: "tests",
-            package: None,
+            origin: Origin { module: "tests", ..Origin::default() },
             methods: Vec::from_iter(0..Hook::ALL.len() + program.actions.len() + program.nodes.len()).leak(),
             has_fixtures: false,
             planned: Vec::from_iter(planned).leak(),

@@ -8,6 +8,7 @@ mod visits;
 
 use ritedap_machine::Program;
 use ritedap_machine::hash::Rng;
+use ritedap_record::Walk;
 
 use crate::driver::{Outcome, Scenario};
 use crate::follow::{Course, Loose, Odds};
@@ -135,8 +136,8 @@ impl Walker<'_> {
 }
 
 impl Walked {
-    /// Says how many steps the walk took, what ended it, and its seed.
-    pub fn tell(&self, suite: &Suite, seed: u64) {
+    /// Says how many steps the walk took, what ended it, and its seed, and returns the same for the record.
+    pub fn tell(&self, suite: &Suite, seed: u64) -> Walk {
         let (why, is_early) = match self.ending {
             Ending::Steps => ("its limit of steps", false),
             Ending::Time => ("its limit of time", false),
@@ -153,12 +154,13 @@ impl Walked {
         let (step_noun, scenario_noun) = (plural(*steps as usize, "step"), plural(*scenarios, "scenario"));
         let line = format!(
             "{}::walk took {step_noun} in {scenario_noun} with seed {seed}, and was ended by {why}",
-            suite.module
+            suite.origin.module
         );
         if is_early {
             note(&format!("{line}. `walk = off` removes this test."));
         } else {
             println!("{line}");
         }
+        Walk { steps: *steps, scenarios: *scenarios, seed: seed.to_string(), ended_by: why.to_owned() }
     }
 }

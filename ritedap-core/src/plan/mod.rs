@@ -15,6 +15,8 @@ pub use names::TestName;
 
 use std::collections::BTreeMap;
 
+use ritedap_machine::hash::Fnv;
+
 use crate::model::{TransitionId, Variable};
 use crate::{Cost, Count, Dropped, Explored, Goal, Model, Options, Risk, Scenario, ScenarioId};
 
@@ -135,6 +137,15 @@ impl<'m> Plan<'m> {
     /// If it was [planned from a snapshot](Explored::plan_from): the cost of the plan without that.
     pub fn fresh_cost(&self) -> Option<Cost> {
         self.fresh_cost
+    }
+
+    /// A hash of the model and the scenarios. Results count only for a plan with the same.
+    pub fn fingerprint(&self) -> String {
+        let mut hash = Fnv::EMPTY.text(&self.explored.program().serialize());
+        for planned in &self.scenarios {
+            hash = hash.text(&planned.name).bytes(&planned.id().0.to_le_bytes());
+        }
+        format!("{:016x}", hash.0)
     }
 
     /// What `select` dropped, in the order of dropping.

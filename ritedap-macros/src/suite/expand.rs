@@ -30,6 +30,8 @@ struct Expansion<'e> {
     attribute: &'e SuiteAttribute,
     /// The function that every test calls.
     run: Ident,
+    /// The constant that says where the tests were built.
+    origin: Ident,
     fixtures: Vec<&'e PatType>,
     is_async: bool,
 }
@@ -47,6 +49,7 @@ pub(super) fn expand(
     let expansion = Expansion {
         private: quote!(#ritedap::__private),
         run: format_ident!("__ritedap_{}", attribute.module()),
+        origin: format_ident!("__RITEDAP_{}", attribute.module()),
         fixtures: fixtures.map(|(_, parameter)| *parameter).collect(),
         is_async: is_async(bound, attribute),
         plan,
@@ -55,6 +58,7 @@ pub(super) fn expand(
     };
     let name = attribute.name.as_ref().unwrap_or(&attribute.model);
     let module = ident(&identifier(&attribute.module()), token_span(parser, name.span));
+    let origin = expansion.origin_item();
     let run = expansion.run_function();
     let private = &expansion.private;
     let tests = plan.scenarios().iter().enumerate();
@@ -72,6 +76,7 @@ pub(super) fn expand(
     let uncovered = expansion.uncovered_test();
     let second_impl_check = never_run::second_impl_check(private, bound);
     quote! {
+        #origin
         #run
         #second_impl_check
 
@@ -148,7 +153,7 @@ impl Expansion<'_> {
     /// The `Suite` of the attribute, for an impl with the methods of these numbers.
     fn suite(&self, methods: &[usize]) -> TokenStream {
         let Self { private, plan, attribute, .. } = self;
-        let (path, module) = (&attribute.path, attribute.module());
+        let (path, origin) = (&attribute.path, &self.origin);
         let methods = numbers(methods.iter().copied());
         let has_fixtures = !self.fixtures.is_empty();
         let planned = plan.scenarios().iter().map(|planned| self.planned(planned));
@@ -166,8 +171,7 @@ impl Expansion<'_> {
         quote! {
             #private::Suite {
                 program: #path::__ritedap_program,
-                module: #module,
-                package: ::core::option_env!("CARGO_PKG_NAME"),
+                origin: #origin,
                 methods: #methods,
                 has_fixtures: #has_fixtures,
                 planned: &[#(#planned),*],
@@ -178,6 +182,25 @@ impl Expansion<'_> {
                 tries: #tries,
                 requires_transitions: #requires_transitions,
             }
+        }
+    }
+
+    /// The `Origin` of the tests. It must stand beside the impl.
+    fn origin_item(&self) -> TokenStream {
+        let (private, module, plan) = (&self.private, self.attribute.module(), self.plan.fingerprint());
+        let origin = &self.origin;
+        quote! {
+            #[allow(dead_code, non_upper_case_globals)]
+            const #origin: #private::Origin = #private::Origin {
+                package: ::core::option_env!("CARGO_PKG_NAME"),
+                package_folder: ::core::option_env!("CARGO_MANIFEST_DIR"),
+                is_program: ::core::option_env!("CARGO_BIN_NAME").is_some(),
+                is_integration: ::core::option_env!("CARGO_TARGET_TMPDIR").is_some(),
+                parent_path: ::core::module_path!(),
+                module: #module,
+                file: ::core::file!(),
+                plan: #plan,
+            };
         }
     }
 
@@ -216,7 +239,10 @@ impl Expansion<'_> {
         self.attribute.snapshot.as_ref()?;
         let (private, text) = (&self.private, self.plan.to_string());
         let lookup = lookup.map(|lookup| lookup.expand(private));
-        Some(quote!(#[::core::prelude::v1::test] fn snapshot() { #private::snapshot!(#text, #lookup); }))
+        let origin = &self.origin;
+        Some(
+            quote!(#[::core::prelude::v1::test] fn snapshot() { super::#origin.snapshot_test(|| { #private::snapshot!(#text, #lookup); }); }),
+        )
     }
 
     /// An ignored test whose reason names what the plan leaves out, so that every run shows it.

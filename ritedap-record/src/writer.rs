@@ -1,0 +1,76 @@
+//! Writes a record. Whatever goes wrong with that, the test goes on.
+
+use std::env;
+use std::fs::File;
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::time::SystemTime;
+
+use nanoserde::SerJson;
+
+use crate::event::{FORMAT, MARK};
+use crate::folder::{EXTENSION, results_folder, run_folder, run_id};
+use crate::sources::cached_fingerprint;
+use crate::{Began, Event};
+
+/// The record of a running test. The default one writes nothing.
+#[derive(Default)]
+pub struct Writer {
+    file: Option<File>,
+    prints: bool,
+}
+
+/// What the tests of one process share. They are all of one package.
+struct Process {
+    run: Option<String>,
+    folder: Option<PathBuf>,
+    sources: Option<String>,
+}
+
+impl Writer {
+    /// Starts the record of a test of the package in `package`. It fills in the format, run, time, attempt and sources.
+    pub fn begin(began: Began, package: &Path) -> Self {
+        static PROCESS: OnceLock<Process> = OnceLock::new();
+        static COUNT: AtomicUsize = AtomicUsize::new(0);
+        if cfg!(any(miri, target_family = "wasm")) {
+            return Self::default();
+        }
+        let process = PROCESS.get_or_init(|| {
+            let (run, results) = (run_id(), results_folder());
+            let folder = results.as_ref().and_then(|results| run_folder(results, run.as_deref()));
+            Process { run, folder, sources: cached_fingerprint(package, results.as_deref()).ok() }
+        });
+        let time = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_millis() as u64;
+        let name =
+            format!("{time}-{}-{}.{EXTENSION}", std::process::id(), COUNT.fetch_add(1, Ordering::Relaxed));
+        let mut writer = Self {
+            file: process.folder.as_ref().and_then(|folder| File::create(folder.join(name)).ok()),
+            prints: env::var_os("NEXTEST").is_some(),
+        };
+        writer.write(&Event::Began(Began {
+            format: FORMAT,
+            run: process.run.clone(),
+            time,
+            attempt: env::var("NEXTEST_ATTEMPT").ok().and_then(|text| text.parse().ok()).unwrap_or(1),
+            sources: process.sources.clone(),
+            ..began
+        }));
+        writer
+    }
+
+    /// Adds a line.
+    pub fn write(&mut self, event: &Event) {
+        if self.file.is_none() && !self.prints {
+            return;
+        }
+        let line = event.serialize_json() + "\n";
+        if self.file.as_mut().is_some_and(|file| file.write_all(line.as_bytes()).is_err()) {
+            self.file = None;
+        }
+        if self.prints {
+            let _ = io::stderr().write_all(format!("{MARK}{line}").as_bytes());
+        }
+    }
+}
