@@ -27,7 +27,8 @@ impl Origin {
     pub fn snapshot_test(&self, test: fn()) {
         let message =
             "the plan is not that of the accepted snapshot. `cargo insta review` shows the difference.";
-        let recorder = Recorder::begin(self, Test::Snapshot, &format!("{}::snapshot", self.module), message);
+        let recorder =
+            Recorder::begin(self, Test::Snapshot, "snapshot", &format!("{}::snapshot", self.module), message);
         test();
         recorder.end(Verdict::Passed);
     }
@@ -35,7 +36,7 @@ impl Origin {
 
 impl Recorder {
     /// `filter` selects the test, and `message` stands for any panic that is not recorded.
-    pub fn begin(origin: &Origin, test: Test, filter: &str, message: &str) -> Self {
+    pub fn begin(origin: &Origin, test: Test, name: &str, filter: &str, message: &str) -> Self {
         let binary = match (origin.is_program, origin.is_integration) {
             (true, _) => Binary::Program,
             (false, true) => Binary::Integration,
@@ -47,6 +48,8 @@ impl Recorder {
             module_path: format!("{}::{}", origin.parent_path, origin.module),
             file: origin.file.to_owned(),
             test,
+            name: name.to_owned(),
+            command: origin.command(filter),
             plan: origin.plan.to_owned(),
             ..Began::default()
         };

@@ -53,6 +53,8 @@ pub struct Origin {
 pub struct Planned {
     /// Its short id.
     pub id: &'static str,
+    /// The name of its test.
+    pub name: &'static str,
     /// What selects its test for `cargo test`.
     pub filter: &'static str,
     /// The inputs of its trace.

@@ -28,15 +28,15 @@ pub enum Test {
 pub fn run<'a>(suite: &'a Suite, test: Test, system: &'a mut dyn System) -> Task<'a> {
     // Boxed, so that it is compiled here and not in every user's crate.
     Box::pin(async move {
-        let (name, filter, planned_exits) = match test {
+        let (kind, name, filter, planned_exits) = match test {
             Test::Planned(position) => {
                 let planned = &suite.planned[position];
-                (record::Test::Scenario(position), planned.filter.to_owned(), planned.exits)
+                (record::Test::Scenario(position), planned.name, planned.filter.to_owned(), planned.exits)
             }
-            Test::Walk => (record::Test::Walk, format!("{}::walk", suite.origin.module), &[][..]),
+            Test::Walk => (record::Test::Walk, "walk", format!("{}::walk", suite.origin.module), &[][..]),
         };
         let mut recorder =
-            Recorder::begin(&suite.origin, name, &filter, "the test failed outside its scenario");
+            Recorder::begin(&suite.origin, kind, name, &filter, "the test failed outside its scenario");
         let settings = Settings::of(suite);
         let result = match test {
             Test::Planned(position) => {

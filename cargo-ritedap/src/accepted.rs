@@ -7,7 +7,7 @@ use ritedap_core::text::some_of;
 use ritedap_core::{Accepted, Span};
 use ritedap_locate::{Position, Site, SnapshotFile, Unreadable, unambiguous};
 
-use crate::{Failure, Sources};
+use crate::{Failure, Sources, workspace};
 
 const CURE: &str = "restore the file; after a merge, either side will do. Or delete it to plan afresh, as `plan --fresh` does";
 
@@ -70,6 +70,5 @@ fn site(attribute: &SuiteAttribute, sources: &Sources) -> Option<Site> {
 }
 
 fn shown(path: &Path) -> String {
-    let current = Path::new(".").canonicalize().unwrap_or_default();
-    path.strip_prefix(current).unwrap_or(path).display().to_string()
+    workspace::shown(path).display().to_string()
 }

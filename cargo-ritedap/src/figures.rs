@@ -51,6 +51,24 @@ impl Share {
         if self.is_risk() { self.part.risk == self.whole.risk } else { self.part == self.whole }
     }
 
+    /// The share of two models together.
+    pub fn plus(self, other: Self) -> Self {
+        let sum = |a: Weight, b: Weight| Weight {
+            risk: a.risk + b.risk,
+            transitions: a.transitions + b.transitions,
+        };
+        sum(self.part, other.part).share_of(sum(self.whole, other.whole))
+    }
+
+    /// `12% of the risk is failing or untested`
+    pub fn left(self) -> String {
+        format!(
+            "{self} of the {} {} failing or untested",
+            self.measure(),
+            if self.is_risk() { "is" } else { "are" }
+        )
+    }
+
     /// From 0 to 1.
     pub fn fraction(self) -> f64 {
         if self.is_risk() {

@@ -1,6 +1,7 @@
 //! From the files and flags of a call to one model and its options.
 
-use std::path::PathBuf;
+use std::fmt;
+use std::path::{Path, PathBuf};
 
 use ritedap_core::draft::Draft;
 use ritedap_core::options::OptionName;
@@ -12,6 +13,7 @@ use crate::accepted::Snapshot;
 use crate::files::{Choice, Files, has_extension};
 use crate::flags::{Flags, flag};
 use crate::rust::{Found, Tests};
+use crate::workspace::shown;
 use crate::{Failure, FileId, Sources, import, output};
 
 /// A model and how to plan it.
@@ -45,9 +47,69 @@ pub(crate) struct Loaded {
     pub imported: Option<Draft>,
     /// The accepted snapshot that plans keep their scenarios from.
     pub snapshot: Option<Snapshot>,
+    /// Where the attribute stands.
+    pub site: Option<Site>,
+}
+
+/// Where an attribute's tests are.
+pub(crate) struct Site {
+    /// With no links or `..` in it.
+    pub file: PathBuf,
+    /// The path of their module from the top of the file.
+    pub module: String,
+    /// The other such paths in the file that end in this one.
+    pub further_in: Vec<String>,
+}
+
+impl Site {
+    fn of(tests: &Tests, found: &Found, sources: &Sources) -> Option<Self> {
+        let file_of = |tests: &Tests| sources.locate(tests.span).map(|(file, _)| file);
+        let module = tests.path()?;
+        let beside = found.attributes.iter().filter(|other| file_of(other) == file_of(tests));
+        Some(Self {
+            file: Path::new(sources.name(file_of(tests)?)).canonicalize().ok()?,
+            further_in: beside
+                .filter_map(Tests::path)
+                .filter(|other| other.ends_with(&format!("::{module}")))
+                .collect(),
+            module,
+        })
+    }
+}
+
+impl fmt::Display for Site {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} in {}", self.module, shown(&self.file).display())
+    }
 }
 
 impl Loaded {
+    /// A model that was found in the workspace, as the attribute that was found with it has it planned.
+    pub fn of_workspace(
+        draft: &Draft,
+        tests: Option<(&Tests, &Found)>,
+        sources: &mut Sources,
+    ) -> Result<Self, Failure> {
+        let attribute = tests.map(|(tests, _)| tests.attribute.clone()).transpose()?;
+        let kept = attribute.as_ref().filter(|attribute| attribute.options.keeps_scenarios());
+        Ok(Self {
+            model: draft.check_with_all_errors(Limits::MACRO)?,
+            options: attribute.as_ref().map(|attribute| attribute.options.clone()).unwrap_or_default(),
+            origin: describe_origin(tests.map(|(tests, _)| tests), &[], sources),
+            flags: Vec::new(),
+            modules: Vec::new(),
+            imported: None,
+            snapshot: kept.map(|attribute| Snapshot::of(attribute, sources)).transpose()?.flatten(),
+            site: tests.and_then(|(tests, found)| Site::of(tests, found, sources)),
+            attribute,
+        })
+    }
+
+    /// The name of the module of its tests.
+    pub fn module(&self) -> String {
+        self.attribute.as_ref().map_or_else(|| format!("{}_tests", self.model.name), SuiteAttribute::module)
+    }
+
     /// Refuses the planning flags that would change nothing. `why` says what the command does instead.
     pub fn refuse_flags(&self, has_no_effect: impl Fn(OptionName) -> bool, why: &str) -> Result<(), Failure> {
         match self.flags.iter().find(|&&name| has_no_effect(name)) {
@@ -90,6 +152,18 @@ impl Input {
         Ok(loaded)
     }
 
+    /// Refuses the flags that are about one model, where the whole workspace is meant.
+    pub fn refuse_without_files(&self) -> Result<(), Failure> {
+        let chooses = self.name.is_some() || self.snapshot.is_some() || self.files.model.is_some();
+        if chooses || !self.flags.is_empty() || self.files.choice != Choice::default() {
+            return Err(Failure::call(
+                "these flags are about one model, but no file is named",
+                "name the model's file",
+            ));
+        }
+        Ok(())
+    }
+
     /// For a command that needs no accepted snapshot, and must work whatever is in it.
     pub fn load(&self, sources: &mut Sources) -> Result<Loaded, Failure> {
         if self.snapshot.is_some() {
@@ -129,8 +203,9 @@ impl Input {
         let mut options = attribute.as_ref().map(|attribute| attribute.options.clone()).unwrap_or_default();
         let flags = self.flags.apply(&mut options)?;
         let origin = describe_origin(tests, &flags, sources);
+        let site = tests.and_then(|tests| Site::of(tests, &found, sources));
         let modules = candidates.iter().filter_map(|tests| module(tests)).collect();
-        Ok(Loaded { model, options, origin, flags, attribute, modules, imported, snapshot: None })
+        Ok(Loaded { model, options, origin, flags, attribute, modules, imported, snapshot: None, site })
     }
 
     /// A model with an attribute is explored and planned within the macro's limits, so that both have one plan.

@@ -20,6 +20,8 @@ mod mark;
 
 pub mod rust;
 
+mod workspace;
+
 pub mod import;
 
 mod accepted;

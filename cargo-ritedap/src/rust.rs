@@ -18,7 +18,19 @@ pub struct Found {
     pub models: Vec<Result<Draft, Error>>,
     /// Each `#[tests(..)]`.
     pub attributes: Vec<Tests>,
+    /// The other files that they bring into the crate.
+    pub(crate) modules: Vec<Module>,
     aliases: Vec<Alias>,
+}
+
+/// `mod name;`, or an `include!`.
+#[derive(Debug)]
+pub(crate) struct Module {
+    pub name: String,
+    /// The inline modules around it, each followed by `::`.
+    pub prefix: String,
+    /// That of its `#[path]`.
+    pub path: Option<String>,
 }
 
 /// `use .. original as alias`.
@@ -35,6 +47,8 @@ pub struct Tests {
     pub span: Span,
     /// Its arguments.
     pub attribute: Result<SuiteAttribute, Error>,
+    /// A number that only the attributes of one impl share.
+    pub(crate) item: usize,
     /// The last name in its model's path, which is known even if the options have errors.
     model: String,
     /// The inline modules around it, each followed by `::`.
@@ -66,8 +80,12 @@ impl Found {
             let help = "close every bracket, quote and comment, and use only characters that Rust allows";
             Failure::model(sources.span(file, error.span().byte_range()), "this is not Rust", help)
         })?;
-        let mut open = vec![(tokens, Within::Code, String::new())];
-        while let Some((tokens, outer, prefix)) = open.pop() {
+        let mut items = 0;
+        let mut open = vec![(tokens, Within::Code, String::new(), 0)];
+        while let Some((tokens, outer, prefix, outer_item)) = open.pop() {
+            items += 1;
+            let mut item = if outer == Within::Attribute { outer_item } else { items };
+            let mut path = None;
             let tokens = Vec::from_iter(tokens);
             let mut within = outer;
             for end in 1..=tokens.len() {
@@ -82,17 +100,45 @@ impl Found {
                         let span = sources.span(file, name.span().byte_range());
                         let attribute = sources.parse(file, |parser| parser.attribute(arguments.stream()));
                         let model = model_name(arguments);
-                        self.attributes.push(Tests { span, attribute, model, prefix: prefix.clone() });
+                        self.attributes.push(Tests { span, attribute, item, model, prefix: prefix.clone() });
                     }
                     [.., hash, TokenTree::Group(inside)]
                         if is(hash, "#") && inside.delimiter() == Delimiter::Bracket =>
                     {
-                        open.push((inside.stream(), Within::Attribute, prefix.clone()));
+                        if let [key, _, value] = &Vec::from_iter(inside.stream())[..]
+                            && is(key, "path")
+                        {
+                            path = string(value);
+                        }
+                        open.push((inside.stream(), Within::Attribute, prefix.clone(), item));
                     }
                     [.., word, name, TokenTree::Group(inside)] if is(word, "mod") => {
-                        open.push((inside.stream(), within, format!("{prefix}{}::", unraw(name))));
+                        open.push((inside.stream(), within, format!("{prefix}{}::", unraw(name)), item));
+                        path = None;
                     }
-                    [.., TokenTree::Group(inside)] => open.push((inside.stream(), within, prefix.clone())),
+                    [.., word, name, end] if is(word, "mod") && is(end, ";") => {
+                        self.modules.push(Module {
+                            name: unraw(name),
+                            prefix: prefix.clone(),
+                            path: path.take(),
+                        });
+                    }
+                    [.., name, bang, TokenTree::Group(inside)] if is(name, "include") && is(bang, "!") => {
+                        if let Some(path) = inside.stream().into_iter().next().as_ref().and_then(string) {
+                            self.modules.push(Module {
+                                name: String::new(),
+                                prefix: String::new(),
+                                path: Some(path),
+                            });
+                        }
+                    }
+                    [.., TokenTree::Group(inside)] => {
+                        open.push((inside.stream(), within, prefix.clone(), item))
+                    }
+                    [.., word] if is(word, "impl") => {
+                        items += 1;
+                        item = items;
+                    }
                     [.., original, word, alias] if within == Within::Use && is(word, "as") => {
                         self.aliases.push(Alias { original: unraw(original), alias: unraw(alias) });
                     }
@@ -120,6 +166,10 @@ fn is(token: &TokenTree, text: &str) -> bool {
         TokenTree::Punct(punct) => text.len() == 1 && text.starts_with(punct.as_char()),
         _ => false,
     }
+}
+
+fn string(token: &TokenTree) -> Option<String> {
+    syn::parse2::<syn::LitStr>(token.clone().into()).ok().map(|literal| literal.value())
 }
 
 fn unraw(token: &TokenTree) -> String {

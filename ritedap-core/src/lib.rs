@@ -48,6 +48,8 @@ mod verify;
 
 mod explored;
 
+mod bearers;
+
 mod select;
 
 mod derive;
@@ -60,6 +62,7 @@ mod eval;
 
 pub mod harness;
 
+pub use bearers::RiskBearers;
 pub use derive::Space;
 pub use error::{Diagnostic, Error, ErrorKind, Span};
 pub use eval::{Evaluation, Faults};

@@ -65,6 +65,24 @@ impl Risk {
         }
         u128::try_from(product / ONE).ok().map(Self)
     }
+
+    /// So many of its `parts`, rounded down to a hundredth where it has no finer digits itself.
+    #[must_use]
+    pub fn part(self, taken: usize, parts: usize) -> Self {
+        let exact = self.0 * taken as u128 / parts.max(1) as u128;
+        let hundredth = Self::ONE.0 / 100;
+        Self(if self.0.is_multiple_of(hundredth) && self.0 >= Self::ONE.0 {
+            exact - exact % hundredth
+        } else {
+            exact
+        })
+    }
+
+    /// What is left without `other`, or zero.
+    #[must_use]
+    pub fn less(self, other: Self) -> Self {
+        Self(self.0.saturating_sub(other.0))
+    }
 }
 
 impl Cost {

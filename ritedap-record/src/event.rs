@@ -46,6 +46,10 @@ pub struct Began {
     pub file: String,
     /// Which test of the module it is.
     pub test: Test,
+    /// Its name within the module.
+    pub name: String,
+    /// The command that runs it.
+    pub command: String,
     /// The fingerprint of the model and its plan.
     pub plan: String,
     /// The [`sources_fingerprint`](crate::sources_fingerprint) of the package, if its sources were there to read.

@@ -60,6 +60,7 @@ impl Subject {
             let exits = Vec::from_iter(choices.iter().map(|choice| choice.exit.index()));
             Planned {
                 id: "",
+                name: "",
                 filter: "",
                 inputs: inputs.leak(),
                 exits: exits.leak(),

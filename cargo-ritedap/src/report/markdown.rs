@@ -1,9 +1,11 @@
 //! The report as Markdown, for a pull request or the summary of a CI job.
 
+use indexmap::IndexSet;
 use ritedap_core::text::{one_line, some_of};
 
 use super::Report;
 use super::standing::RiskItem;
+use super::total::Total;
 use crate::export::mermaid;
 use crate::figures::{count, shorten, time};
 
@@ -13,6 +15,19 @@ const MAX_ROWS: usize = 50;
 /// Mermaid's default limits, past which it draws an error in place of the picture.
 const MAX_MERMAID_EDGES: usize = 500;
 const MAX_MERMAID_TEXT: usize = 50_000;
+
+/// The table of all models, and then the report of each.
+pub(super) fn render_total(total: &Total<'_>) -> String {
+    let mut page = Page::default();
+    page.block(format!("# {}", escape(&total.headline().text)));
+    for note in &total.notes {
+        page.block(format!("> **Note:** {}", escape(note)));
+    }
+    page.list(total.other_failures.iter().map(|name| format!("failed outside the plans: {name}")));
+    page.table(total.heads(), total.cells().into_iter());
+    page.blocks.extend(total.reports().map(|report| render(report).trim_end().to_owned()));
+    page.blocks.join("\n\n") + "\n"
+}
 
 pub(super) fn render(report: &Report<'_>) -> String {
     let model = report.plan.model();
@@ -61,19 +76,46 @@ fn findings(page: &mut Page, report: &Report<'_>) {
     let failures = report.failures();
     if !failures.is_empty() {
         page.block("## Failures");
-        let rows = failures.iter().flat_map(|(planned, run)| {
-            run.failed_attempts.iter().map(|attempt| {
-                let message = shorten(&attempt.message, 200);
-                [planned.name.clone(), format!("{} {attempt}", run.verdict.word()), message]
+        let rows = failures.iter().flat_map(|test| {
+            test.run.failed_attempts.iter().map(|attempt| {
+                let place =
+                    attempt.location.as_ref().map(|location| format!("{location}: ")).unwrap_or_default();
+                let message = format!("{place}{}", shorten(&attempt.message, 200));
+                [
+                    test.name.to_owned(),
+                    format!("{} {attempt}", test.run.verdict.word()),
+                    message,
+                    attempt.command.clone(),
+                ]
             })
         });
-        page.table(["Scenario", "Stopped", "Message"], rows);
+        page.table(["Test", "Stopped", "Message", "Rerun"], rows);
+        let shrunk = failures
+            .iter()
+            .flat_map(|test| &test.run.failed_attempts)
+            .filter_map(|attempt| attempt.shrunk.as_ref());
+        let pins = IndexSet::<String>::from_iter(
+            shrunk.filter(|shrunk| shrunk.text.is_some()).map(|shrunk| shorten(&shrunk.pin, 400)),
+        );
+        if !pins.is_empty() {
+            page.text("The shortest failures, as pins:");
+            page.list(pins.into_iter());
+        }
+    }
+    let not_reached = report.not_reached();
+    if !not_reached.is_empty() {
+        page.block("## Not reached");
+        page.list(not_reached.iter().map(|(planned, why)| format!("{}: {why}", planned.name)));
+    }
+    let costs = report.costs_far_off();
+    if !costs.is_empty() {
+        page.block("## Costs that are far off");
+        page.list(costs.into_iter());
     }
     let left = report.risks_left();
     if !left.is_empty() {
         page.block("## Risk that is left");
-        let row =
-            |item: &&RiskItem| [item.name.clone(), item.risk.to_string(), item.standing.word().to_owned()];
+        let row = |item: &&RiskItem| [item.name.clone(), item.left.to_string(), item.words()];
         page.table(["Action", "Risk", "Standing"], left.iter().map(row));
     }
 }

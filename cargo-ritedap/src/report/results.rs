@@ -1,238 +1,199 @@
-//! What became of each scenario of a plan, read from nextest's JUnit files.
+//! What became of each test of one attribute.
 
-use std::collections::HashMap;
+use std::time::Duration;
 
-use quick_junit::{FlakyOrRerun, TestCase, TestCaseStatus, TestRerun, XmlString};
-use ritedap_core::text::some_of;
-use ritedap_core::{Cost, Plan, Planned, Span, TestName};
+use ritedap_core::{Cost, Plan};
+use ritedap_record::{self as record, Tally, Test, Walk};
 
-use super::attempt::{FailedAttempt, printed_id};
-use crate::{Failure, FileId, Sources};
+use super::evidence::{Attempt, Evidence};
+use super::failed::FailedAttempt;
+use crate::input::Loaded;
 
-/// What became of each scenario of a plan.
+/// What became of each test of one attribute.
 #[derive(Debug, Default)]
-pub struct Results {
+pub(super) struct Results {
     /// One for each scenario, in the plan's order.
-    pub(super) runs: Vec<Run>,
-    /// The files that are from another version of the plan. Nothing in them is in `runs`.
-    pub(super) stale: Vec<Stale>,
-    /// The files that hold no test of the module.
-    pub(super) unrelated: Vec<String>,
-    /// The failed tests that are no scenario of the module.
-    pub(super) other_failures: Vec<String>,
-    pub(super) module: String,
+    pub runs: Vec<Run>,
+    /// The walk, if the attribute has one.
+    pub walk: Option<Run>,
+    /// The test of the snapshot, if it has one.
+    pub snapshot: Option<Run>,
+    /// What each walk did.
+    pub walks: Vec<Walk>,
+    /// The steps and observed choices of all planned scenarios.
+    pub tallies: Vec<Tally>,
+    /// The results that do not count, since they are of other sources or of another plan.
+    pub of_other_sources: Stale,
+    pub of_another_plan: Stale,
+    /// The positions in the evidence of the attempts of these tests, stale or not.
+    pub claimed: Vec<usize>,
 }
 
-/// Every run of one scenario, taken together.
+/// Every run of one test, taken together.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Run {
     pub verdict: Verdict,
-    /// One for each step at which it failed.
+    /// One for each place at which it failed.
     pub failed_attempts: Vec<FailedAttempt>,
+    /// What the system never chose, if it was not reached.
+    pub not_reached: Option<String>,
     /// The longest that it took.
     pub time: Option<Cost>,
 }
 
-/// Where a scenario has several results, the greatest stands.
+/// Where a test has several results, the greatest stands.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Verdict {
     #[default]
     NeverRan,
-    Skipped,
+    /// The runner stopped it.
+    Cancelled,
+    /// It passed, but the system never made a choice that it needs.
+    NotReached,
     Passed,
     /// It passed only on a retry.
     Flaky,
     Failed,
 }
 
-/// A file from another version of the plan.
-#[derive(Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Stale {
-    pub file: String,
-    /// The scenario tests in it that the plan does not have.
-    pub unknown_tests: Vec<String>,
-    /// How many of all its scenario tests failed.
+    pub results: usize,
     pub failures: usize,
 }
 
 impl Results {
-    /// Matches the tests of `module` in these JUnit files with the scenarios of `plan`.
-    ///
-    /// # Errors
-    /// If a file is not whole JUnit XML, or none of them has a test of the module.
-    pub fn read(
-        sources: &mut Sources,
-        files: &[FileId],
-        plan: &Plan<'_>,
-        module: &str,
-    ) -> Result<Self, Failure> {
-        let runs = vec![Run::default(); plan.scenarios().len()];
-        let mut results = Self { runs, module: module.to_owned(), ..Self::default() };
-        for &file in files {
-            let cases = cases(sources, file)?;
-            results.add(sources.name(file), &cases, plan.scenarios());
-        }
-        if results.unrelated.len() == files.len() {
-            return Err(Failure::model(
-                Span::default(),
-                format!("there is no test of `{module}` in {}", some_of(&results.unrelated, 5)),
-                "name the results of a run of this plan; if its tests are in another module, \
-                 also name the file that holds their `#[ritedap::tests]`",
-            ));
-        }
-        Ok(results)
-    }
-
-    fn add(&mut self, file: &str, cases: &[TestCase], scenarios: &[Planned<'_>]) {
-        let positions: HashMap<&str, usize> = scenarios.iter().map(|each| &*each.name).zip(0..).collect();
-        let mut known = Vec::new();
-        let mut unknown_tests = Vec::new();
-        let mut failures = 0;
-        for case in cases {
-            let has_failed = verdict(case) == Verdict::Failed;
-            let Some(name) = name_in(&self.module, case).filter(|name| TestName::parse(name).is_some())
-            else {
-                if has_failed {
-                    self.other_failures.push(case.name.to_string());
-                }
+    pub fn of(loaded: &Loaded, plan: &Plan<'_>, evidence: &Evidence<'_>) -> Self {
+        let attribute = loaded.attribute.as_ref();
+        let mut results = Self {
+            runs: vec![Run::default(); plan.scenarios().len()],
+            walk: attribute.is_some_and(|attribute| attribute.walks()).then(Run::default),
+            snapshot: attribute.is_some_and(|attribute| attribute.snapshot.is_some()).then(Run::default),
+            claimed: Vec::from_iter(
+                (0..evidence.attempts.len()).filter(|&at| is_own(loaded, evidence, &evidence.attempts[at])),
+            ),
+            ..Self::default()
+        };
+        let fingerprint = plan.fingerprint();
+        let own = Vec::from_iter(results.claimed.iter().map(|&at| &evidence.attempts[at]));
+        let has_passed = |attempt: &Attempt| {
+            FailedAttempt::of(plan.model(), attempt).is_none() && attempt.record.ended.is_some()
+        };
+        let retries =
+            Vec::from_iter(own.iter().filter(|each| each.record.began.attempt > 1 && has_passed(each)));
+        for attempt in &own {
+            let began = &attempt.record.began;
+            let failure = FailedAttempt::of(plan.model(), attempt);
+            if !attempt.is_current || began.plan != fingerprint {
+                let stale = if attempt.is_current {
+                    &mut results.of_another_plan
+                } else {
+                    &mut results.of_other_sources
+                };
+                stale.results += 1;
+                stale.failures += usize::from(failure.is_some());
                 continue;
+            }
+            let run = match began.test {
+                Test::Scenario(position) => results.runs.get_mut(position),
+                Test::Walk => Some(results.walk.get_or_insert_default()),
+                Test::Snapshot => Some(results.snapshot.get_or_insert_default()),
             };
-            if has_failed {
-                failures += 1;
-            }
-            // A pin keeps its name when its path changes, but it prints its id.
-            let id = printed_id(text(&case.system_out));
-            match positions.get(name).filter(|&&at| id.is_none_or(|id| id == scenarios[at].short_id)) {
-                Some(&at) => known.push((at, case)),
-                None => unknown_tests.push(name.to_owned()),
-            }
-        }
-        if !unknown_tests.is_empty() {
-            self.stale.push(Stale { file: file.to_owned(), unknown_tests, failures });
-        } else if cases.iter().all(|case| name_in(&self.module, case).is_none()) {
-            self.unrelated.push(file.to_owned());
-        } else {
-            for (at, case) in known {
-                self.runs[at].add(&scenarios[at], case);
+            let Some(run) = run else { continue };
+            let passes_later = retries.iter().map(|retry| &retry.record.began).any(|retry| {
+                (&retry.run, &retry.module_path, retry.test) == (&began.run, &began.module_path, began.test)
+            });
+            run.add(attempt, failure, passes_later);
+            if let Some(ended) = &attempt.record.ended {
+                results.tallies.extend(&ended.tallies);
+                results.walks.extend(ended.walk.clone());
             }
         }
+        results
     }
 
-    pub(super) fn count(&self, verdict: Verdict) -> usize {
+    pub fn count(&self, verdict: Verdict) -> usize {
         self.runs.iter().filter(|run| run.verdict == verdict).count()
+    }
+
+    /// The tests that are no scenario, by name.
+    pub fn other_tests(&self) -> impl Iterator<Item = (&'static str, &Run)> {
+        [("walk", &self.walk), ("snapshot", &self.snapshot)]
+            .into_iter()
+            .filter_map(|(name, run)| Some((name, run.as_ref()?)))
+    }
+
+    pub fn has_failed(&self) -> bool {
+        self.runs
+            .iter()
+            .chain(self.other_tests().map(|(_, run)| run))
+            .any(|run| run.verdict == Verdict::Failed)
+    }
+}
+
+/// Whether an attempt is of this attribute's tests, whatever they were built from.
+fn is_own(loaded: &Loaded, evidence: &Evidence<'_>, attempt: &Attempt) -> bool {
+    let began = &attempt.record.began;
+    let module_path = began.module_path.replace("r#", "");
+    let Some(site) = &loaded.site else {
+        // The attribute is in a file that was not named, or the model is a diagram. The fingerprint will tell.
+        return module_path.ends_with(&format!("::{}", loaded.module()));
+    };
+    let is_in = |module: &String| module_path.ends_with(&format!("::{module}"));
+    if attempt.file.as_ref() != Some(&site.file) || !is_in(&site.module) || site.further_in.iter().any(is_in)
+    {
+        return false;
+    }
+    // The root of one crate may be a module of another, which then tests something else.
+    let targets = evidence.workspace.packages.iter().flat_map(|package| &package.targets);
+    let mut roots =
+        targets.filter(|target| target.src_path.ends_with(site.file.file_name().unwrap_or_default()));
+    match roots.find(|target| target.src_path.canonicalize().is_ok_and(|root| root == site.file)) {
+        Some(root) => {
+            root.binary() == began.binary && module_path == format!("{}::{}", root.crate_name(), site.module)
+        }
+        None => true,
     }
 }
 
 impl Run {
-    fn add(&mut self, planned: &Planned<'_>, case: &TestCase) {
-        let mut verdict = verdict(case);
-        match &case.status {
-            TestCaseStatus::Skipped { .. } => {}
-            TestCaseStatus::Success { flaky_runs } => {
-                // nextest can be told to pass a timeout, and a step can exit with 0. Only stored output shows it.
-                let reason = "it passed without reaching its last step";
-                let attempt = FailedAttempt::read(planned, text(&case.system_out), reason);
-                if attempt.position.is_some_and(|position| position < planned.steps().count()) {
-                    verdict = Verdict::Failed;
-                    self.add_attempt(attempt);
-                }
-                self.add_reruns(planned, flaky_runs);
+    fn add(&mut self, attempt: &Attempt, failure: Option<FailedAttempt>, passes_later: bool) {
+        let ended = attempt.record.ended.as_ref();
+        let verdict = match (&failure, ended.map(|ended| &ended.verdict)) {
+            (Some(_), _) if passes_later => Verdict::Flaky,
+            (Some(_), _) => Verdict::Failed,
+            (None, Some(record::Verdict::NotReached(why))) => {
+                self.not_reached = Some(why.clone());
+                Verdict::NotReached
             }
-            TestCaseStatus::NonSuccess { ty, message, reruns, .. } => {
-                // Where flaky tests are set to fail the run, the case's own output is that of the pass.
-                if !passed_at_last(case) {
-                    self.add_attempt(FailedAttempt::read(
-                        planned,
-                        text(&case.system_out),
-                        &cause(ty, message),
-                    ));
-                }
-                self.add_reruns(planned, &reruns.runs);
-            }
-        }
+            (None, Some(_)) => Verdict::Passed,
+            (None, None) => Verdict::Cancelled,
+        };
         self.verdict = self.verdict.max(verdict);
-        if verdict != Verdict::Skipped {
-            self.time = self.time.max(case.time.map(Cost::from));
-        }
-    }
-
-    fn add_reruns(&mut self, planned: &Planned<'_>, reruns: &[TestRerun]) {
-        for rerun in reruns {
-            let cause = cause(&rerun.ty, &rerun.message);
-            self.add_attempt(FailedAttempt::read(planned, text(&rerun.system_out), &cause));
-        }
-    }
-
-    /// Keeps only the first failure at each step.
-    fn add_attempt(&mut self, attempt: FailedAttempt) {
-        if self.failed_attempts.iter().all(|known| known.position != attempt.position) {
-            self.failed_attempts.push(attempt);
+        self.time = self.time.max(ended.map(|ended| Cost::from(Duration::from_micros(ended.micros))));
+        if let Some(failure) = failure
+            && self
+                .failed_attempts
+                .iter()
+                .all(|known| (known.position, known.transition) != (failure.position, failure.transition))
+        {
+            self.failed_attempts.push(failure);
         }
     }
 }
 
 impl Verdict {
-    pub const ALL: [Self; 5] = [Self::Passed, Self::Failed, Self::Flaky, Self::Skipped, Self::NeverRan];
+    pub const ALL: [Self; 6] =
+        [Self::Passed, Self::Failed, Self::Flaky, Self::NotReached, Self::Cancelled, Self::NeverRan];
 
     pub fn word(self) -> &'static str {
         match self {
             Self::NeverRan => "never ran",
-            Self::Skipped => "skipped",
+            Self::Cancelled => "cancelled",
+            Self::NotReached => "not reached",
             Self::Passed => "passed",
             Self::Flaky => "flaky",
             Self::Failed => "failed",
         }
     }
-}
-
-/// Every test in a file.
-fn cases(sources: &mut Sources, file: FileId) -> Result<Vec<TestCase>, Failure> {
-    let whole = sources.text(file);
-    let mut rest = whole.as_bytes();
-    let report = quick_junit::Report::deserialize(&mut rest);
-    let (read, rest) = whole.split_at(whole.floor_char_boundary(whole.len() - rest.len()));
-    let last = read.trim_end().len().saturating_sub(1);
-    let (at, reason) = match report {
-        // The reader returns after one document, and the failures of a second must not go unseen.
-        Ok(_) if rest.contains("<test") => (last, "it goes on after its end".to_owned()),
-        Ok(report) => return Ok(report.test_suites.into_iter().flat_map(|suite| suite.test_cases).collect()),
-        Err(_) if !whole.contains("<testsuites") => (0, "it has no <testsuites>".to_owned()),
-        Err(_) if !whole.contains("</testsuites>") => (last, "it is cut short".to_owned()),
-        Err(error) => (last, error.to_string()),
-    };
-    let message = format!("{} is not JUnit XML as nextest writes it: {reason}", sources.name(file));
-    let help =
-        "name each file as a finished `cargo nextest run` left it, such as target/nextest/ci/junit.xml";
-    Err(Failure::model(sources.span(file, at..at + 1), message, help))
-}
-
-fn verdict(case: &TestCase) -> Verdict {
-    match &case.status {
-        TestCaseStatus::Success { flaky_runs } if flaky_runs.is_empty() => Verdict::Passed,
-        TestCaseStatus::Success { .. } => Verdict::Flaky,
-        TestCaseStatus::NonSuccess { .. } if passed_at_last(case) => Verdict::Flaky,
-        TestCaseStatus::NonSuccess { .. } => Verdict::Failed,
-        TestCaseStatus::Skipped { .. } => Verdict::Skipped,
-    }
-}
-
-fn passed_at_last(case: &TestCase) -> bool {
-    matches!(&case.status, TestCaseStatus::NonSuccess { reruns, .. }
-        if reruns.kind == FlakyOrRerun::Flaky && !reruns.runs.is_empty())
-}
-
-/// The name that follows `module` in a test's path. `rstest` puts its cases further down.
-fn name_in<'c>(module: &str, case: &'c TestCase) -> Option<&'c str> {
-    let path = Vec::from_iter(case.name.split("::").map(|name| name.trim().trim_start_matches("r#")));
-    path.windows(2).rfind(|pair| pair[0] == module).map(|pair| pair[1])
-}
-
-/// What the test runner says of a failure: `kind: message`.
-fn cause(kind: &Option<XmlString>, message: &Option<XmlString>) -> String {
-    let parts = [text(kind), text(message)].into_iter().filter(|part| !part.is_empty());
-    Vec::from_iter(parts).join(": ")
-}
-
-fn text(text: &Option<XmlString>) -> &str {
-    text.as_deref().unwrap_or_default()
 }

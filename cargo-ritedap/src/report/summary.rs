@@ -4,10 +4,10 @@ use ritedap_core::options::Order;
 use ritedap_core::text::{join, one_line, some_of};
 use ritedap_core::{Cost, Planned, Risk};
 
-use super::Report;
 use super::curves::{Curve, MILESTONES, Point};
-use super::results::{Results, Run, Verdict};
+use super::results::{Results, Run, Stale, Verdict};
 use super::standing::{RiskItem, Standing};
+use super::{Report, costs};
 use crate::figures::{Share, count, settings, size, time};
 
 /// The one sentence to decide on.
@@ -15,6 +15,22 @@ pub(super) struct Headline {
     pub text: String,
     /// `Passed` only if everything has.
     pub standing: Standing,
+}
+
+pub(super) struct FailedTest<'r> {
+    pub name: &'r str,
+    /// `None` for the walk and the snapshot test.
+    pub planned: Option<&'r Planned<'r>>,
+    pub run: &'r Run,
+}
+
+/// The results that do not count, and whose they are.
+fn stale(results: &Results) -> impl Iterator<Item = (Stale, &'static str)> {
+    let kinds = [
+        (results.of_other_sources, "other source code"),
+        (results.of_another_plan, "another version of the plan"),
+    ];
+    kinds.into_iter().filter(|(stale, _)| stale.results > 0)
 }
 
 impl Report<'_> {
@@ -35,11 +51,10 @@ impl Report<'_> {
     }
 
     fn verdict(&self, results: &Results) -> Headline {
-        let failed = results.count(Verdict::Failed);
-        let flaky = results.count(Verdict::Flaky);
-        let passed = results.count(Verdict::Passed);
-        let unrun = results.runs.len() - failed - flaky - passed;
-        let has_failures = failed + flaky > 0;
+        let [failed, flaky, passed, not_reached] =
+            [Verdict::Failed, Verdict::Flaky, Verdict::Passed, Verdict::NotReached]
+                .map(|verdict| results.count(verdict));
+        let unrun = results.runs.len() - failed - flaky - passed - not_reached;
         let scenarios = count(results.runs.len(), "scenario");
         let mut text = if failed > 0 {
             format!("{failed} of {scenarios} failed")
@@ -47,31 +62,44 @@ impl Report<'_> {
             format!("{flaky} of {scenarios} passed only on a retry")
         } else if unrun > 0 {
             format!("{unrun} of {scenarios} never ran")
+        } else if not_reached > 0 {
+            format!(
+                "{not_reached} of {scenarios} {} not reached",
+                if not_reached == 1 { "was" } else { "were" }
+            )
         } else {
             format!("{passed} of {scenarios} passed")
         };
+        let mut has_failures = failed + flaky > 0;
+        for (name, _) in results.other_tests().filter(|(_, run)| !run.failed_attempts.is_empty()) {
+            text += &format!(", {} the {name} test failed", if has_failures { "and" } else { "but" });
+            has_failures = true;
+        }
 
         let left = self.standings.share(Standing::is_left);
-        if left.is_zero() && has_failures {
+        let is_all_tested = unrun + not_reached == 0 && self.standings.goals_left.is_empty();
+        if !left.is_zero() || (is_all_tested && !has_failures && self.other_failures.is_empty()) {
+            text += &format!(": {}", left.left());
+        } else if has_failures {
             text += ", at a place for which the model declares no risk";
-        } else {
-            let verb = if left.is_risk() { "is" } else { "are" };
-            text += &format!(": {left} of the {} {verb} failing or untested", left.measure());
+        } else if !self.standings.goals_left.is_empty() {
+            text += &format!(", with {} untested", count(self.standings.goals_left.len(), "goal"));
         }
-        if failed == 0 && !results.other_failures.is_empty() {
-            text += &format!(". Outside the plan, {} failed", count(results.other_failures.len(), "test"));
+        if failed == 0 && !self.other_failures.is_empty() {
+            text += &format!(". Outside the plan, {} failed", count(self.other_failures.len(), "test"));
         }
-        let stale_failures: usize = results.stale.iter().map(|stale| stale.failures).sum();
-        if stale_failures > 0 {
-            let failures = count(stale_failures, "failure");
-            text += &format!(". Results from another version of the plan, with {failures}, are not counted");
-        } else if !results.stale.is_empty() {
-            text += ". Results from another version of the plan are not counted";
+        for (stale, whose) in stale(results) {
+            let failures = if stale.failures > 0 {
+                format!(", with {},", count(stale.failures, "failure"))
+            } else {
+                String::new()
+            };
+            text += &format!(". Results from {whose}{failures} are not counted");
         }
 
         let standing = if has_failures {
             Standing::Failing
-        } else if unrun == 0 && left.is_zero() && self.caveats().is_empty() {
+        } else if is_all_tested && left.is_zero() && self.caveats().is_empty() {
             Standing::Passed
         } else {
             Standing::Untested
@@ -81,19 +109,15 @@ impl Report<'_> {
 
     /// What a reader must know before trusting the headline.
     pub fn caveats(&self) -> Vec<String> {
-        let Some(results) = &self.results else { return Vec::new() };
-        let mut caveats = Vec::new();
-        for stale in &results.stale {
+        let mut caveats = self.notes.clone();
+        let Some(results) = &self.results else { return caveats };
+        for (stale, whose) in stale(results) {
             caveats.push(format!(
-                "{} is from another version of the plan, so none of its results count. This plan has no {}.",
-                stale.file,
-                some_of(&stale.unknown_tests, 3)
+                "The report leaves out {} from {whose}. Run the tests again.",
+                count(stale.results, "result")
             ));
         }
-        for file in &results.unrelated {
-            caveats.push(format!("{file} holds no test of {}.", results.module));
-        }
-        let others = &results.other_failures;
+        let others = &self.other_failures;
         if !others.is_empty() {
             caveats.push(format!(
                 "Outside the plan, {} failed: {}.",
@@ -101,13 +125,22 @@ impl Report<'_> {
                 some_of(others, 3)
             ));
         }
-        let mut attempts = results.runs.iter().flat_map(|run| &run.failed_attempts);
-        if attempts.any(|attempt| attempt.position.is_none()) {
-            let caveat = "Where a failure has no output, all steps of its scenario count as failing. \
-                Leave nextest's store-failure-output on to see the step.";
-            caveats.push(caveat.to_owned());
-        }
         caveats.iter().map(|caveat| one_line(caveat)).collect()
+    }
+
+    /// Each scenario that was not reached, and why.
+    pub fn not_reached(&self) -> Vec<(&Planned<'_>, &str)> {
+        let runs = self.runs().filter_map(|(planned, run)| Some((planned, run?)));
+        let runs = runs.filter(|(_, run)| run.verdict == Verdict::NotReached);
+        runs.filter_map(|(planned, run)| Some((planned, run.not_reached.as_deref()?))).collect()
+    }
+
+    /// One sentence for each declared cost that is far from the measured time.
+    pub fn costs_far_off(&self) -> Vec<String> {
+        self.results
+            .as_ref()
+            .map(|results| costs::far_off(self.plan.model(), &results.tallies))
+            .unwrap_or_default()
     }
 
     /// The parts that add up to the whole model.
@@ -135,6 +168,21 @@ impl Report<'_> {
             facts.push(("Results", counts.join(", ")));
             if let Some(times) = self.measured_time() {
                 facts.push(("Measured", times));
+            }
+            if let Some(run) = &results.walk {
+                let walks = results.walks.iter().map(|walk| {
+                    format!(
+                        ", {} with seed {}, ended by {}",
+                        count(walk.steps as usize, "step"),
+                        walk.seed,
+                        walk.ended_by
+                    )
+                });
+                let why = run.not_reached.iter().map(|why| format!(": {why}"));
+                facts.push((
+                    "Walk",
+                    format!("{}{}", run.verdict.word(), String::from_iter(why.chain(walks.take(3)))),
+                ));
             }
         }
         if !self.standings.has_risks() {
@@ -168,11 +216,17 @@ impl Report<'_> {
         self.plan.scenarios().iter().enumerate().map(move |(index, planned)| (planned, run(index)))
     }
 
-    /// The scenarios that failed at least once.
-    pub fn failures(&self) -> Vec<(&Planned<'_>, &Run)> {
-        self.runs()
-            .filter_map(|(planned, run)| Some((planned, run.filter(|run| !run.failed_attempts.is_empty())?)))
-            .collect()
+    /// The tests that failed at least once.
+    pub fn failures(&self) -> Vec<FailedTest<'_>> {
+        let scenarios = self.runs().filter_map(|(planned, run)| {
+            Some(FailedTest { name: &planned.name, planned: Some(planned), run: run? })
+        });
+        let others = self.results.iter().flat_map(Results::other_tests).map(|(name, run)| FailedTest {
+            name,
+            planned: None,
+            run,
+        });
+        scenarios.chain(others).filter(|test| !test.run.failed_attempts.is_empty()).collect()
     }
 
     /// The risks that are failing, untested or uncovered, the greatest first.
@@ -180,7 +234,7 @@ impl Report<'_> {
         self.standings
             .risk_items
             .iter()
-            .filter(|item| item.risk > Risk::ZERO && item.standing.is_left())
+            .filter(|item| item.left > Risk::ZERO && item.standing.is_left())
             .collect()
     }
 

@@ -13,6 +13,8 @@ pub(crate) use dag::Dag;
 pub(crate) use restrict::restrict;
 pub(crate) use rows::Rows;
 
+use std::sync::Arc;
+
 use fixedbitset::FixedBitSet;
 use num_bigint::BigUint;
 use ritedap_machine::Exit;
@@ -57,7 +59,7 @@ pub struct Space<'m> {
     pub(crate) options: Option<Options>,
     /// The explored graph less what `avoid` and `through` rule out, if they rule out anything.
     restricted: Option<Graph>,
-    pub(crate) goals: Goals,
+    pub(crate) goals: Arc<Goals>,
     pub(crate) scenarios: Scenarios,
     /// How many were derived, before any selection.
     pub(crate) derived: BigUint,
@@ -225,7 +227,7 @@ impl<'m> Space<'m> {
             explored: explored.clone(),
             options: None,
             restricted: None,
-            goals,
+            goals: Arc::new(goals),
             scenarios,
             derived,
             raised: None,

@@ -1,6 +1,7 @@
 //! Takes the pins and then the order's scenarios, for as long as the budget and the goals say.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use fixedbitset::FixedBitSet;
 
@@ -242,6 +243,7 @@ impl<'b, 'm> Builder<'b, 'm> {
             options: options.clone(),
             scenarios,
             goals,
+            table: Arc::clone(&space.goals),
             dropped,
             fresh_cost: None,
         }

@@ -14,9 +14,11 @@ pub use keep::{Accepted, AcceptedError};
 pub use names::TestName;
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use ritedap_machine::hash::Fnv;
 
+use crate::goal::Goals;
 use crate::model::{TransitionId, Variable};
 use crate::{Cost, Count, Dropped, Explored, Goal, Model, Options, Risk, Scenario, ScenarioId};
 
@@ -35,6 +37,7 @@ pub struct Plan<'m> {
     scenarios: Vec<Planned<'m>>,
     /// Every goal, and whether it is covered.
     goals: BTreeMap<Goal, bool>,
+    table: Arc<Goals>,
     notes: Vec<String>,
     dropped: Vec<Dropped<'m>>,
     fresh_cost: Option<Cost>,
@@ -99,6 +102,25 @@ impl<'m> Plan<'m> {
     /// The goals that no scenario of the plan meets.
     pub fn uncovered(&self) -> impl Iterator<Item = Goal> {
         self.goals.iter().filter(|(_, covered)| !**covered).map(|(goal, _)| *goal)
+    }
+
+    /// Every goal, and whether the scenarios meet it if each stops early. `choices` says how many choices the one at a
+    /// position makes: `usize::MAX` for all, and 0 if it does not even start.
+    pub fn goals_met_by(&self, choices: impl Fn(usize) -> usize) -> BTreeMap<Goal, bool> {
+        let states = self.explored.states();
+        let mut unmet = self.table.wanted.clone();
+        let mut goals = self.goals.clone();
+        for (position, planned) in self.scenarios.iter().enumerate() {
+            let path = states.path(planned.scenario.trace()).expect("the graph has the plan's scenarios");
+            let length = choices(position).min(path.len() - 1);
+            if length > 0 {
+                self.table.met(states, &path[..=length], |goal| unmet.remove(goal.index()));
+            }
+        }
+        for goal in unmet.ones() {
+            goals.insert(self.table.table[goal].whole(), false);
+        }
+        goals
     }
 
     /// What no scenario can show by itself: each guard that is never tried past a limit, and each effect that only

@@ -228,11 +228,12 @@ impl Expansion<'_> {
 
     fn planned(&self, planned: &Planned<'_>) -> TokenStream {
         let (private, id, trace) = (&self.private, &planned.short_id, planned.scenario.trace());
-        let filter = if planned.pin.is_some() { &planned.name } else { id };
+        let name = &planned.name;
+        let filter = if planned.pin.is_some() { name } else { id };
         let inputs = trace.inputs.iter().copied().map(Literal::i64_unsuffixed);
         let arguments = trace.arguments.iter().copied().map(Literal::i64_unsuffixed);
         let exits = numbers(trace.choices.iter().map(|choice| choice.exit.index()));
-        quote!(#private::Planned { id: #id, filter: #filter, inputs: &[#(#inputs),*], exits: #exits, arguments: &[#(#arguments),*] })
+        quote!(#private::Planned { id: #id, name: #name, filter: #filter, inputs: &[#(#inputs),*], exits: #exits, arguments: &[#(#arguments),*] })
     }
 
     fn snapshot_test(&self, lookup: Option<&Lookup>) -> Option<TokenStream> {

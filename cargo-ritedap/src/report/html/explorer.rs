@@ -190,7 +190,7 @@ fn step(model: &Model, id: TransitionId) -> Markup {
 
 fn verdict(verdict: Verdict) -> Markup {
     let standing = match verdict {
-        Verdict::NeverRan | Verdict::Skipped => Standing::Untested,
+        Verdict::NeverRan | Verdict::Cancelled | Verdict::NotReached => Standing::Untested,
         Verdict::Passed => Standing::Passed,
         Verdict::Flaky | Verdict::Failed => Standing::Failing,
     };

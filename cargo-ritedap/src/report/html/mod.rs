@@ -12,6 +12,7 @@ use ritedap_core::Planned;
 
 use super::Report;
 use super::standing::Standing;
+use super::total::Total;
 
 const POLICY: &str =
     "default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'; img-src data:";
@@ -41,6 +42,37 @@ pub(super) fn render(report: &Report<'_>) -> String {
                 }
                 footer { (report.options()) }
                 script type="module" { (PreEscaped(include_str!("page.js"))) }
+            }
+        }
+    };
+    page.into_string()
+}
+
+/// The table of all models, and then the page of each.
+pub(super) fn render_total(total: &Total<'_>) -> String {
+    let headline = total.headline();
+    let rows = html! { @for cells in total.cells() { tr { @for cell in cells { td { (cell) } } } } };
+    let page = html! {
+        (DOCTYPE)
+        html lang="en" {
+            head {
+                meta charset="utf-8";
+                meta name="viewport" content="width=device-width, initial-scale=1";
+                meta http-equiv="Content-Security-Policy" content=(POLICY);
+                title { (headline.text) }
+                style { (PreEscaped(include_str!("page.css"))) }
+            }
+            body {
+                header.(headline.standing.word()) {
+                    h1 { (headline.text) }
+                    @for note in total.notes.iter().chain(&total.other_failures) { p.caveat { (note) } }
+                }
+                main {
+                    (table(&total.heads(), rows))
+                    @for report in total.reports() {
+                        iframe title=(report.tests) width="100%" height="900" srcdoc=(render(report)) {}
+                    }
+                }
             }
         }
     };
@@ -77,11 +109,11 @@ fn header(report: &Report<'_>) -> Markup {
 fn failures(report: &Report<'_>) -> Markup {
     let failures = report.failures();
     let rows = html! {
-        @for (planned, run) in &failures {
-            @for attempt in &run.failed_attempts {
+        @for test in &failures {
+            @for attempt in &test.run.failed_attempts {
                 tr {
-                    td { (link(planned, &planned.name)) }
-                    td { b.failing { (run.verdict.word()) } " " (attempt) div.message { (attempt.message) } }
+                    td { @if let Some(planned) = test.planned { (link(planned, test.name)) } @else { (test.name) } }
+                    td { b.failing { (test.run.verdict.word()) } " " (attempt) div.message { (attempt.message) } }
                 }
             }
         }
@@ -99,8 +131,8 @@ fn risks_left(report: &Report<'_>) -> Markup {
         @for item in &left {
             tr {
                 td { (item.name) @if let Some(doc) = &item.doc { " " small { (doc) } } }
-                td { (item.risk) }
-                td { (badge(item.standing, item.standing.word())) }
+                td { (item.left) }
+                td { (badge(item.standing, &item.words())) }
             }
         }
     };
