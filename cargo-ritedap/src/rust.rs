@@ -21,6 +21,8 @@ pub struct Found {
     /// The other files that they bring into the crate.
     pub(crate) modules: Vec<Module>,
     aliases: Vec<Alias>,
+    /// Whether to pass over the body of a `macro_rules!`, whose models are not whole until it is called.
+    skips_macros: bool,
 }
 
 /// `mod name;`, or an `include!`.
@@ -70,6 +72,11 @@ enum Within {
 }
 
 impl Found {
+    /// One that takes nothing from within a `macro_rules!`.
+    pub(crate) fn outside_macros() -> Self {
+        Self { skips_macros: true, ..Self::default() }
+    }
+
     /// Adds what one file holds.
     ///
     /// # Errors
@@ -90,6 +97,8 @@ impl Found {
             let mut within = outer;
             for end in 1..=tokens.len() {
                 match &tokens[..end] {
+                    [.., word, bang, _, TokenTree::Group(_)]
+                        if self.skips_macros && is(word, "macro_rules") && is(bang, "!") => {}
                     [.., name, bang, TokenTree::Group(body)] if is(name, "model") && is(bang, "!") => {
                         let parsed = sources.parse(file, |parser| parser.model(body.stream()));
                         self.models.push(parsed.map(|parsed| parsed.draft));

@@ -101,7 +101,7 @@ impl Target {
             if !seen.insert(real.clone()) {
                 continue;
             }
-            let mut found = Found::default();
+            let mut found = Found::outside_macros();
             let file = sources.read(&shown(&real))?;
             found.scan(sources, file)?;
             let beside = path.parent().unwrap_or(&path);

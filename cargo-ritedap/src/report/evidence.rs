@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use ritedap_core::text::some_of;
 use ritedap_core::{Span, TestName};
-use ritedap_record::{EXTENSION, FOLDER, Record, sources_fingerprint};
+use ritedap_record::{EXTENSION, FOLDER, Record, Verdict, sources_fingerprint};
 use walkdir::WalkDir;
 
 use super::junit::{Case, Ending, Junit};
@@ -41,6 +41,17 @@ pub(super) struct Places<'p> {
     pub junit: &'p [PathBuf],
     /// The modules of the tests that are reported on.
     pub modules: &'p [String],
+}
+
+impl Attempt {
+    /// A test that never ended has failed, unless the runner cancelled it.
+    pub fn has_failed(&self) -> bool {
+        let has_ended_badly = match &self.record.ended {
+            Some(ended) => ended.verdict == Verdict::Failed || matches!(self.ending, Ending::Failed(_)),
+            None => self.ending != Ending::Cancelled,
+        };
+        has_ended_badly || self.record.failure.is_some()
+    }
 }
 
 impl<'w> Evidence<'w> {

@@ -4,7 +4,7 @@ use std::fmt;
 
 use ritedap_core::Model;
 use ritedap_core::model::TransitionId;
-use ritedap_record::{Shrunk, Step, Verdict};
+use ritedap_record::{Shrunk, Step};
 
 use super::evidence::Attempt;
 use super::junit::Ending;
@@ -30,7 +30,11 @@ pub(super) struct FailedAttempt {
 
 impl FailedAttempt {
     /// `None` if it did not fail.
-    pub fn of(model: &Model, Attempt { record, ending, .. }: &Attempt) -> Option<Self> {
+    pub fn of(model: &Model, attempt: &Attempt) -> Option<Self> {
+        let Attempt { record, ending, .. } = attempt;
+        if !attempt.has_failed() {
+            return None;
+        }
         let transition = |step: Option<Step>| model.transition_ids().nth(step?.transition?);
         let position = |step: Option<Step>| step.filter(|step| step.is_planned).map(|step| step.number);
         if let Some(failure) = record.failure.clone() {
@@ -50,33 +54,17 @@ impl FailedAttempt {
 
         let command = record.began.command.clone();
         let cause = if let Ending::Failed(cause) = ending { Some(cause.clone()) } else { None };
-        match &record.ended {
-            Some(ended) if cause.is_some() || ended.verdict == Verdict::Failed => {
-                let place = "after its last step".to_owned();
-                Some(Self { place, message: cause.unwrap_or_default(), command, ..Self::default() })
-            }
-            Some(_) => None,
-            None if *ending == Ending::Cancelled => None,
-            None => {
-                let transition = transition(record.step);
-                let action = transition.and_then(|id| model[id].action);
-                let place = match (record.step, action) {
-                    (Some(step), Some(action)) => {
-                        format!("in or after step {}: {}", step.number, model[action].name)
-                    }
-                    _ => String::new(),
-                };
-                let message = cause.unwrap_or_else(|| "it began, and never ended".to_owned());
-                Some(Self {
-                    position: position(record.step),
-                    transition,
-                    place,
-                    message,
-                    command,
-                    ..Self::default()
-                })
-            }
+        if record.ended.is_some() {
+            let place = "after its last step".to_owned();
+            return Some(Self { place, message: cause.unwrap_or_default(), command, ..Self::default() });
         }
+        let transition = transition(record.step);
+        let place = match (record.step, transition.and_then(|id| model[id].action)) {
+            (Some(step), Some(action)) => format!("in or after step {}: {}", step.number, model[action].name),
+            _ => String::new(),
+        };
+        let message = cause.unwrap_or_else(|| "it began, and never ended".to_owned());
+        Some(Self { position: position(record.step), transition, place, message, command, ..Self::default() })
     }
 }
 

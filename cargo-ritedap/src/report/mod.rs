@@ -18,7 +18,7 @@ mod total;
 
 pub use junit::Junit;
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
 
 use ritedap_core::text::some_of;
@@ -29,8 +29,7 @@ use crate::input::{Input, Loaded};
 use crate::workspace::Workspace;
 use crate::{Failure, Sources, output};
 use curves::Curves;
-use evidence::{Evidence, Places};
-use failed::FailedAttempt;
+use evidence::{Attempt, Evidence, Places};
 use results::Results;
 use standing::Standings;
 use suites::Subject;
@@ -99,7 +98,7 @@ pub(crate) fn run(mut args: Args, sources: &mut Sources) -> Result<(), Failure> 
     let Some(first) = subjects.first() else {
         return Err(Failure::call("the workspace has no `model!`", "name the file of a model"));
     };
-    let is_incomplete = !notes.is_empty();
+    let mut is_incomplete = !notes.is_empty();
     if has_results && workspace.is_none() {
         let folder = first.suites[0].site.as_ref().and_then(|site| site.file.parent());
         workspace = Some(Workspace::around(folder.unwrap_or(Path::new(".")))?);
@@ -127,7 +126,16 @@ pub(crate) fn run(mut args: Args, sources: &mut Sources) -> Result<(), Failure> 
     let mut total = Total { rows, notes, other_failures: Vec::new() };
     if let Some(evidence) = &evidence {
         total.notes.extend(evidence.notes.iter().cloned());
-        total.other_failures = other_failures(evidence, &total);
+        let unclaimed = unclaimed(evidence, &total);
+        total.other_failures = other_failures(evidence, &unclaimed);
+        let modules = BTreeSet::from_iter(unclaimed.iter().map(|attempt| &attempt.record.began.module_path));
+        if first_file.is_none() && !modules.is_empty() {
+            is_incomplete = true;
+            let modules = some_of(modules, 5);
+            total.notes.push(format!(
+                "The report leaves out {modules}: it reads no model or attribute that a macro makes."
+            ));
+        }
     }
     args.write(&mut total, first_file.is_some())?;
     args.max_risk.map_or(Ok(()), |limit| hold_to(limit, &total, is_incomplete))
@@ -149,24 +157,21 @@ impl<'r> Report<'r> {
     }
 }
 
-/// The tests that failed on the present sources, and are of no plan in the report.
-fn other_failures(evidence: &Evidence<'_>, total: &Total<'_>) -> Vec<String> {
-    let claimed: HashSet<usize> = total
-        .reports()
-        .flat_map(|report| &report.results)
-        .flat_map(|results| &results.claimed)
-        .copied()
-        .collect();
-    let model = total.rows[0].reports[0].plan.model();
-    let mut names = evidence.other_failures.clone();
-    for (index, attempt) in evidence.attempts.iter().enumerate() {
-        if attempt.is_current && !claimed.contains(&index) && FailedAttempt::of(model, attempt).is_some() {
-            names.push(format!("{}::{}", attempt.record.began.module_path, attempt.record.began.name));
-        }
-    }
-    names.sort();
-    names.dedup();
-    names
+/// The tests that ran on the present sources, and are of no plan in the report.
+fn unclaimed<'e>(evidence: &'e Evidence<'_>, total: &Total<'_>) -> Vec<&'e Attempt> {
+    let results = total.reports().flat_map(|report| &report.results);
+    let claimed = HashSet::<&usize>::from_iter(results.flat_map(|results| &results.claimed));
+    let attempts = evidence.attempts.iter().enumerate();
+    attempts
+        .filter(|(index, attempt)| attempt.is_current && !claimed.contains(index))
+        .map(|(_, attempt)| attempt)
+        .collect()
+}
+
+fn other_failures(evidence: &Evidence<'_>, unclaimed: &[&Attempt]) -> Vec<String> {
+    let failed = unclaimed.iter().filter(|attempt| attempt.has_failed()).map(|attempt| &attempt.record.began);
+    let names = failed.map(|began| format!("{}::{}", began.module_path, began.name));
+    BTreeSet::from_iter(names.chain(evidence.other_failures.iter().cloned())).into_iter().collect()
 }
 
 fn hold_to(limit: f64, total: &Total<'_>, is_incomplete: bool) -> Result<(), Failure> {

@@ -76,9 +76,7 @@ impl Results {
         };
         let fingerprint = plan.fingerprint();
         let own = Vec::from_iter(results.claimed.iter().map(|&at| &evidence.attempts[at]));
-        let has_passed = |attempt: &Attempt| {
-            FailedAttempt::of(plan.model(), attempt).is_none() && attempt.record.ended.is_some()
-        };
+        let has_passed = |attempt: &Attempt| !attempt.has_failed() && attempt.record.ended.is_some();
         let retries =
             Vec::from_iter(own.iter().filter(|each| each.record.began.attempt > 1 && has_passed(each)));
         for attempt in &own {
