@@ -4,10 +4,9 @@ mod desk;
 mod nextest;
 
 use cargo_ritedap::Sources;
-use cargo_ritedap::report::Results;
+use cargo_ritedap::report::Junit;
 use desk::{Desk, SHOP, Scenario, assert_has, chain};
 use pulldown_cmark::{Event, Parser, Tag};
-use ritedap_core::{Model, Options};
 
 fn junit(cases: impl IntoIterator<Item = String>) -> String {
     let cases = String::from_iter(cases);
@@ -204,16 +203,11 @@ fn bad_results_are_errors_that_leave_the_old_report() {
 
 #[test]
 fn every_truncation_is_refused() {
-    let model: Model = "lts one { action a; state x; start -> x -[a]-> x; }".parse().unwrap();
-    let plan = model.plan(&Options::default()).unwrap();
-    let planned = &plan.scenarios()[0];
-    let scenario =
-        Scenario { id: planned.short_id.clone(), name: planned.name.clone(), steps: vec!["é".to_owned()] };
-    let text = junit([failed("one", &scenario, 1)]);
+    let text = junit([case("é", "<failure/><system-err>é</system-err>")]);
     for (end, _) in text.char_indices() {
         let mut sources = Sources::default();
         let file = sources.add("junit.xml", &text[..end]);
-        let read = Results::read(&mut sources, &[file], &plan, "one_tests");
+        let read = Junit::read(&mut sources, file);
         assert_eq!(read.map_err(|failure| failure.render(&sources)).is_ok(), end == text.len() - 1);
     }
 }
