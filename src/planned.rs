@@ -8,10 +8,10 @@ use crate::driver::{Guide, Outcome, Scenario, drive, yield_now};
 use crate::follow::{Aim, Course, Exact, Odds, Pursuit, even_odds};
 use crate::narrator::Narrator;
 use crate::recorder::Recorder;
-use crate::routes::{EdgeId, Route, Routes};
+use crate::routes::{Route, Routes};
 use crate::settings::Limit;
 use crate::snapshots::is_snapshot_panic;
-use crate::story::{choice_name, plural};
+use crate::story::plural;
 use crate::suite::{Planned, Suite};
 use crate::system::System;
 
@@ -29,7 +29,7 @@ pub(crate) enum Verdict {
 /// The system was right in every run, but did not go the planned way.
 pub(crate) struct NotReached {
     pub runs: u64,
-    /// The first choice that it did not make, unless it made each in some run.
+    /// The first choice that it did not make, with its place, unless it made each in some run.
     pub choice: Option<String>,
     /// Whether some transition of the scenario was never taken, in any state.
     pub lacks_a_transition: bool,
@@ -146,14 +146,17 @@ impl Runs<'_> {
         Ok(())
     }
 
-    fn not_reached(&self, runs: u64, pending: &[EdgeId]) -> Verdict {
-        let is_untaken = |edge: &&EdgeId| !self.taken.contains(&self.routes.edges[**edge].transition);
-        let observed = || pending.iter().filter(|&&edge| self.routes.edges[edge].open_rivals > 1);
-        let culprit = observed().find(is_untaken).or(observed().next()).or(pending.first());
+    /// `pending` has the positions of the edges that were not taken.
+    fn not_reached(&self, runs: u64, pending: &[usize]) -> Verdict {
+        let edge = |position: usize| &self.routes.edges[self.route.edges[position]];
+        let is_untaken = |&position: &usize| !self.taken.contains(&edge(position).transition);
+        let observed = || pending.iter().copied().filter(|&position| edge(position).open_rivals > 1);
+        let culprit = observed().find(is_untaken).or(observed().next()).or(pending.first().copied());
+        let scenario = self.routes.scenario(self.planned.id, &self.route);
         Verdict::NotReached(NotReached {
             runs,
-            choice: culprit.map(|&edge| choice_name(self.routes.program, self.routes.edges[edge].choice)),
-            lacks_a_transition: pending.iter().any(|edge| is_untaken(&edge)),
+            choice: culprit.map(|position| scenario.choice_with_place(position)),
+            lacks_a_transition: pending.iter().any(is_untaken),
         })
     }
 }
@@ -162,10 +165,7 @@ impl NotReached {
     pub fn text(&self) -> String {
         let runs = plural(self.runs as usize, "run");
         match &self.choice {
-            Some(choice) if self.lacks_a_transition => format!("in {runs}, the system never chose {choice}"),
-            Some(choice) => {
-                format!("in {runs}, the system never chose {choice} where this scenario needs it")
-            }
+            Some(choice) => format!("in {runs}, the system never chose {choice}"),
             None => format!("in {runs}, the system never made all of this scenario's choices in a row"),
         }
     }

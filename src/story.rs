@@ -80,6 +80,16 @@ impl Scenario {
         Some(if had_a_choice { format!("      the system chose {what}") } else { format!("      {what}") })
     }
 
+    /// The choice at a position of the trace, with the step that makes it or that it follows.
+    pub fn choice_with_place(&self, position: usize) -> String {
+        let name = choice_name(self.replay.program(), self.replay.trace().choices[position]);
+        let Some(step) = self.calls.iter().rfind(|call| is_step(call) && call.state <= position) else {
+            return format!("{name} before step 1");
+        };
+        let place = if step.state == position { "at" } else { "after" };
+        format!("{name} {place} step {}, {}", step.step, action_text(&self.replay, step.state))
+    }
+
     /// Its inputs, actions and outcomes on one line.
     pub fn summary(&self) -> String {
         let program = self.replay.program();
@@ -235,7 +245,7 @@ impl Scenario {
 }
 
 /// A transition, with the output that tells it from its rivals.
-pub(crate) fn choice_name(program: &Program, choice: Choice) -> String {
+fn choice_name(program: &Program, choice: Choice) -> String {
     let transition = program.transition(choice);
     let (from, to) = (&program.nodes[transition.from].name, &program.nodes[transition.to].name);
     match (program.kind, &transition.label, &transition.output) {

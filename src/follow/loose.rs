@@ -46,5 +46,5 @@ impl Aim for Loose<'_> {
         self.leads_on(routes, edge).then_some(edge)
     }
 
-    fn missed(&mut self, _routes: &Routes, _edge: EdgeId) {}
+    fn missed(&mut self, _edge: EdgeId) {}
 }

@@ -30,7 +30,7 @@ pub(crate) trait Aim {
     fn next(&mut self, routes: &mut Routes, odds: &Odds, here: VertexId) -> Option<EdgeId>;
 
     /// The system did not take the last edge.
-    fn missed(&mut self, routes: &Routes, edge: EdgeId);
+    fn missed(&mut self, edge: EdgeId);
 }
 
 /// One run of a scenario.
@@ -137,7 +137,7 @@ impl Guide for Course<'_> {
             let taken = self.routes.rival(hoped, chosen);
             self.take(replay, taken);
             match &mut self.aim {
-                Some(aim) => aim.missed(self.routes, hoped),
+                Some(aim) => aim.missed(hoped),
                 None => self.misses_at_the_end += 1,
             }
         }
@@ -162,7 +162,7 @@ impl Aim for Exact<'_> {
         if self.has_missed { None } else { self.left.next().copied() }
     }
 
-    fn missed(&mut self, _routes: &Routes, _edge: EdgeId) {
+    fn missed(&mut self, _edge: EdgeId) {
         self.has_missed = true;
     }
 }

@@ -4,9 +4,8 @@
 //! the system keeps refusing, it goes on with later edges, and leaves that one to the next run. An edge whose state
 //! takes much luck to come to may be taken in another state.
 
+use std::collections::BTreeMap;
 use std::time::Instant;
-
-use ritedap_machine::TransitionId;
 
 use super::ways::{OwnEdges, Ways};
 use super::{Aim, Odds, even_odds};
@@ -30,6 +29,8 @@ pub(crate) struct Pursuit {
     pub runs: u64,
     /// The time for tries starts with the first miss, so that a slow system gets some too.
     first_miss: Option<Instant>,
+    /// How often each edge was missed, in all runs.
+    misses: BTreeMap<EdgeId, usize>,
     run: Run,
 }
 
@@ -51,7 +52,7 @@ struct Run {
     /// The last search, if it did not reach its goal and so holds all that can be reached.
     ways: Option<Ways>,
     misses: usize,
-    given_up: Vec<TransitionId>,
+    given_up: Vec<EdgeId>,
     has_skipped_a_strict_step: bool,
 }
 
@@ -79,7 +80,7 @@ impl Pursuit {
             steps.push(Step { edge, is_pending: true, is_strict });
             own_odds *= even_odds(routes, &[edge]);
         }
-        Self { steps, own, tries, runs: 0, first_miss: None, run: Run::default() }
+        Self { steps, own, tries, runs: 0, first_miss: None, misses: BTreeMap::new(), run: Run::default() }
     }
 
     /// Begins another run, unless the tries are spent.
@@ -89,12 +90,22 @@ impl Pursuit {
         }
         self.runs += 1;
         self.run = Run::default();
+        // A miss may end a run. Every other one goes round the edges that keep doing that, to the steps behind them.
+        if self.runs.is_multiple_of(2) {
+            let is_refused =
+                |edge: &EdgeId| self.misses.get(edge).is_some_and(|&misses| misses >= MOST_MISSES);
+            let (refused, others): (Vec<_>, Vec<_>) =
+                self.pending().map(|position| self.steps[position].edge).partition(is_refused);
+            if !others.is_empty() {
+                self.run.given_up = refused;
+            }
+        }
         true
     }
 
-    /// The edges of the scenario that no run has taken.
-    pub fn pending(&self) -> impl Iterator<Item = EdgeId> {
-        self.steps.iter().filter(|step| step.is_pending).map(|step| step.edge)
+    /// The positions of the edges that no run has taken.
+    pub fn pending(&self) -> impl Iterator<Item = usize> {
+        (0..self.steps.len()).filter(|&position| self.steps[position].is_pending)
     }
 
     fn is_last_run(&self) -> bool {
@@ -162,7 +173,7 @@ impl Aim for Pursuit {
             let edge = step.edge;
             // What follows a step shows its effects, so that runs again too, up to the next choice of the system.
             let is_wanted = step.is_pending || (self.run.is_on_track && !routes.is_observed(edge));
-            if !is_wanted || self.run.given_up.contains(&routes.edges[edge].transition) {
+            if !is_wanted || self.run.given_up.contains(&edge) {
                 self.skip();
                 continue;
             }
@@ -184,7 +195,8 @@ impl Aim for Pursuit {
         }
     }
 
-    fn missed(&mut self, routes: &Routes, edge: EdgeId) {
+    fn missed(&mut self, edge: EdgeId) {
+        *self.misses.entry(edge).or_default() += 1;
         self.first_miss.get_or_insert_with(Instant::now);
         if std::mem::take(&mut self.run.is_on_track) {
             self.run.position -= 1;
@@ -193,7 +205,7 @@ impl Aim for Pursuit {
         self.run.way.clear();
         self.run.misses += 1;
         if self.run.misses >= MOST_MISSES || self.is_out_of_time() {
-            self.run.given_up.push(routes.edges[edge].transition);
+            self.run.given_up.push(edge);
             self.run.ways = None;
             self.run.misses = 0;
             self.skip();

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::{BinaryHeap, HashMap};
 
-use ritedap_machine::{Kind, TransitionId};
+use ritedap_machine::Kind;
 
 use super::Odds;
 use crate::routes::{EdgeId, Routes, VertexId};
@@ -29,12 +29,12 @@ pub(super) struct Ways {
 }
 
 impl Ways {
-    /// Searches until it reaches `goal`, and takes no transition that is `shut`.
+    /// Searches until it reaches `goal`, and takes no edge that is `shut`.
     pub fn new(
         routes: &mut Routes,
         odds: &Odds,
         own: &OwnEdges,
-        shut: &[TransitionId],
+        shut: &[EdgeId],
         from: VertexId,
         goal: Option<VertexId>,
     ) -> Self {
@@ -55,7 +55,7 @@ impl Ways {
                 edges.extend(routes.samples(vertex).iter().map(|&edge| (edge, detour)));
             }
             for (edge, length) in edges {
-                if shut.contains(&routes.edges[edge].transition) {
+                if shut.contains(&edge) {
                     continue;
                 }
                 let misses = 1.0 / odds.of(routes, &[edge]) - 1.0;

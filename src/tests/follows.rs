@@ -177,3 +177,42 @@ fn a_failure_behind_three_unlucky_answers_shrinks_to_those() {
         );
     }
 }
+
+#[test]
+fn steps_behind_a_choice_that_never_comes_still_run() {
+    let text = "activity race {
+        action send(delay: { 5, 6 }), log;
+        #[observed] decision first;
+        decision more;
+        start -> send -> first;
+        first -[late]-> log -> more -[again]-> send;
+        more -[done]-> end;
+        first -[acked if delay == 5]-> end;
+    }";
+    let race = Subject::unplanned(
+        text,
+        "",
+        "send(5), first.late, log, more.again, send(6), first.late, log, more.done",
+    );
+    let mut delays = BTreeSet::new();
+    let mut system = Fake::new(|method, invocation| {
+        let Some(invocation) = invocation else { return };
+        if method == "send" {
+            delays.insert(invocation.argument("delay"));
+        }
+        answer(invocation, |open| open[0]);
+    });
+    let mut recorder = Recorder::new(Default::default(), None);
+    let run = run_planned(
+        &race.suite,
+        race.program,
+        &race.suite.planned[0],
+        steps(100),
+        &mut system,
+        &mut recorder,
+    );
+    let Verdict::NotReached(not_reached) = pollster::block_on(run) else { panic!("it was reached") };
+    assert_eq!(not_reached.text(), "in 100 runs, the system never chose `first.late` after step 1, send(5)");
+    assert!(!not_reached.lacks_a_transition);
+    assert_eq!(delays, BTreeSet::from([5, 6]));
+}
