@@ -1,62 +1,13 @@
-// Drives the report in headless Chromium. `.ci/browser` runs it, and sets RITEDAP and CHROMIUM to the programs.
+// Drives the page of one model: its scenarios, failures and links.
 
 import assert from "node:assert/strict";
-import { execFileSync } from "node:child_process";
-import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { after, test } from "node:test";
-import { fileURLToPath, pathToFileURL } from "node:url";
-import { chromium } from "playwright-core";
+import { test } from "node:test";
+import { crate, drive, fixture, folder, plan, runTests, source } from "./setup.js";
 
-/** @typedef {import("playwright-core").Page} Page */
-/** @typedef {{ id: string, name: string, steps: string[], path: { from: string, to: string }[] }} Scenario */
-
-const folder = mkdtempSync(join(tmpdir(), "ritedap-"));
-const browser = await chromium.launch({ executablePath: process.env.CHROMIUM });
-after(async () => {
-  await browser.close();
-  rmSync(folder, { recursive: true });
-});
-
-/** @param {string} name */
-const fixture = (name) => fileURLToPath(new URL(`../report/${name}`, import.meta.url));
-
-/** @param {string[]} args */
-const ritedap = (...args) =>
-  execFileSync(process.env.RITEDAP ?? "cargo-ritedap", args, {
-    cwd: folder,
-    encoding: "utf8",
-    stdio: "pipe",
-    maxBuffer: Infinity,
-  });
-
-/**
- * @param {string} model
- * @returns {Scenario[]}
- */
-const plan = (model) => JSON.parse(ritedap("plan", model, "--json")).scenarios;
-
-/**
- * Writes a report, and lets `use` drive it. The page must raise no error and make no request.
- * @param {string[]} args
- * @param {(page: Page) => Promise<void>} use
- */
-async function drive(args, use) {
-  ritedap("report", ...args, "-o", "risk.html");
-  const url = pathToFileURL(join(folder, "risk.html")).href;
-  const page = await browser.newPage();
-  /** @type {string[]} */
-  const faults = [];
-  page.on("pageerror", (error) => faults.push(error.message));
-  page.on("console", (message) => faults.push(message.text()));
-  page.on("dialog", (dialog) => dialog.dismiss().then(() => faults.push(dialog.message())));
-  page.on("request", (request) => request.url() === url || faults.push(request.url()));
-  await page.goto(url);
-  await use(page);
-  await page.close();
-  assert.deepEqual(faults, []);
-}
+/** @typedef {import("./setup.js").Page} Page */
+/** @typedef {import("./setup.js").Scenario} Scenario */
 
 /**
  * The page lists just this scenario's steps, and lights just its nodes.
@@ -105,18 +56,12 @@ test("a requirement links to its scenarios", () =>
   }));
 
 test("the page opens on the failure, and marks its step", () => {
-  const failed = plan(fixture("shop.rs")).findLast(({ steps }) => steps.includes("pack"));
+  const failed = plan(fixture("shop.rs")).find(({ steps }) => steps.includes("pack"));
   assert.ok(failed);
-  const place = `step ${failed.steps.indexOf("pack") + 1} of ${failed.steps.length}: pack`;
-  const output = `\nscenario ${failed.id} of \`checkout\` failed at ${place}\n\n  FAILED\n\n&lt;/script&gt;`;
-  writeFileSync(
-    join(folder, "junit.xml"),
-    `<testsuites><testsuite name="shop"><testcase name="checkout_tests::${failed.name}">
-     <failure/><system-out>${output}</system-out></testcase></testsuite></testsuites>`,
-  );
-  return drive([fixture("shop.rs"), "--junit", "junit.xml"], async (page) => {
+  const shop = crate("shop", { "tests/shop.rs": source(fixture("shop.rs")) });
+  return drive([join(shop, "tests/shop.rs"), ...runTests(shop, { SHOP_BUG: "panic" })], async (page) => {
     await assertShows(page, failed);
-    assert.equal(await page.textContent("#detail .message"), "</script>");
+    assert.equal(await page.textContent("#detail .message"), "the box is <empty>");
     assert.deepEqual(await page.locator('.step[data-sign="✗"] b').allTextContents(), ["pack"]);
     assert.deepEqual(await page.locator('.step[data-sign="○"] b').allTextContents(), ["ship"]);
     assert.deepEqual(await page.locator('.node[data-standing="failing"] text').allTextContents(), [
@@ -129,7 +74,7 @@ test("the page opens on the failure, and marks its step", () => {
 test("labels stay text", () =>
   drive([fixture("labels.rs")], async (page) => {
     await assertShows(page, plan(fixture("labels.rs"))[0]);
-    assert.equal(await page.locator("script, img").count(), 1);
+    assert.equal(await page.locator("script:not([type=module]), img").count(), 0);
     const labels = await page.locator("#canvas text").allTextContents();
     for (const label of ["支払う", '/ </script>"完了"', "注文を待つ </svg>", `"it's" <b>paid</b>`]) {
       assert.ok(labels.includes(label), `${label} is not among ${labels}`);

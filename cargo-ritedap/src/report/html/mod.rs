@@ -17,6 +17,11 @@ use super::total::Total;
 const POLICY: &str =
     "default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'; img-src data:";
 
+const STYLES: [&str; 3] = [include_str!("page.css"), include_str!("picture.css"), include_str!("chart.css")];
+
+/// `page.js` comes last, so that the others hear of the first scenario that it shows.
+const SCRIPTS: [&str; 3] = [include_str!("picture.js"), include_str!("chart.js"), include_str!("page.js")];
+
 /// How many scenarios are named beside a requirement before the rest are folded away.
 const MAX_LINKS: usize = 12;
 
@@ -30,7 +35,7 @@ pub(super) fn render(report: &Report<'_>) -> String {
                 meta http-equiv="Content-Security-Policy" content=(POLICY);
                 link rel="icon" href="data:,";
                 title { (report.plan.model().name) ": " (report.headline().text) }
-                style { (PreEscaped(include_str!("page.css"))) }
+                style { @for style in STYLES { (PreEscaped(style)) } }
             }
             body {
                 (header(report))
@@ -41,7 +46,7 @@ pub(super) fn render(report: &Report<'_>) -> String {
                     div.findings { (requirements(report)) (coverage(report)) }
                 }
                 footer { (report.options()) }
-                script type="module" { (PreEscaped(include_str!("page.js"))) }
+                @for script in SCRIPTS { script type="module" { (PreEscaped(script)) } }
             }
         }
     };
@@ -60,7 +65,7 @@ pub(super) fn render_total(total: &Total<'_>) -> String {
                 meta name="viewport" content="width=device-width, initial-scale=1";
                 meta http-equiv="Content-Security-Policy" content=(POLICY);
                 title { (headline.text) }
-                style { (PreEscaped(include_str!("page.css"))) }
+                style { @for style in STYLES { (PreEscaped(style)) } }
             }
             body {
                 header.(headline.standing.word()) {

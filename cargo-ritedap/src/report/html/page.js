@@ -56,9 +56,18 @@ function choose(choice) {
 
   show(stamp(choice, "drawing") ?? whole);
   mark("lit", steps);
+  announce(path.map(Number));
   // The whole path where it fits, and else its failure or its start.
   const focus = steps.find((step) => step.dataset.sign === "✗") ?? steps[1] ?? steps[0];
   reveal(focus, all(canvas, ".lit", SVGElement));
+}
+
+/**
+ * Tells the other scripts that a scenario is drawn and marked.
+ * @param {number[]} path Its transitions in order. It is empty for the overview.
+ */
+function announce(path) {
+  document.dispatchEvent(new CustomEvent("ritedap:scenario", { detail: { path } }));
 }
 
 /** @param {Node | null} drawing */
@@ -162,6 +171,7 @@ on("click", "#clear", () => {
   detail.replaceChildren();
   show(whole);
   mark("lit", []);
+  announce([]);
   zoom(fittingScale());
 });
 on("click", "#smaller", () => zoom(scale / ZOOM_STEP));

@@ -1,0 +1,1 @@
+// Lets a reader explore the chart.

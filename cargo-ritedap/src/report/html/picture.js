@@ -1,0 +1,1 @@
+// Adds to the picture of the chosen scenario.
