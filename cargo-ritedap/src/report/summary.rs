@@ -40,14 +40,19 @@ impl Report<'_> {
         }
         let covered = self.standings.share(|standing| !standing.is_left());
         let planned = self.plan.scenarios().len();
-        let text = format!(
+        let mut text = format!(
             "{} {} {covered} of the {} in {}",
             count(planned, "scenario"),
             if planned == 1 { "covers" } else { "cover" },
             covered.measure(),
             time(self.plan.cost())
         );
-        Headline { text, standing: Standing::Covered }
+        let uncovered = self.plan.uncovered().count();
+        if uncovered == 0 {
+            return Headline { text, standing: Standing::Covered };
+        }
+        text += &format!(", with {} uncovered", count(uncovered, "goal"));
+        Headline { text, standing: Standing::Uncovered }
     }
 
     fn verdict(&self, results: &Results) -> Headline {

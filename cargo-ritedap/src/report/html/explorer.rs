@@ -10,7 +10,7 @@ use ritedap_core::{Goal, Model, Planned, Risk};
 
 use super::diagram::{Painter, SHADES};
 use super::label::informative_doc;
-use super::{badge, table};
+use super::{badge, failures, table, verdict};
 use crate::figures::{Share, Tally, arguments, count, inputs, time, title};
 use crate::report::Report;
 use crate::report::results::{Run, Verdict};
@@ -51,9 +51,16 @@ pub(super) fn section(report: &Report<'_>) -> Markup {
     }
     html! {
         section #scenarios {
-            h2 { "Scenarios" }
+            div.heading {
+                h2 { "Scenarios" }
+                input #search type="search" list="nodes" autocomplete="off" aria-label="Search the scenarios"
+                    placeholder="Search for a state, a step or a name";
+                span #found .hint role="status" {}
+                datalist #nodes { @for node in &model.nodes { option value=(node.name) {} } }
+            }
+            p #unknown .caveat role="alert" hidden {}
             p.hint {
-                "Choose one, with a click or the arrow keys, to see its path."
+                "Choose one, with a click or the arrow keys, to see its path. A click on a node lists those through it."
                 @if is_large {
                     " With " (count(model.nodes.len(), "node")) " and " (count(all.len(), "transition"))
                     ", the model is drawn around that path."
@@ -155,9 +162,12 @@ fn detail(model: &Model, planned: &Planned<'_>, run: Option<&Run>) -> Markup {
             @if let Some(inputs) = inputs(&planned.scenario) { ", " (inputs) }
         }
         @for attempt in run.iter().flat_map(|run| &run.failed_attempts) {
-            div.stop { b.failing { "Failed " (attempt) } div.message { (attempt.message) } }
+            div.stop data-step=[attempt.position] { strong.failing { "Failed " (attempt) } (failures::cause(attempt)) }
         }
-        ol.steps {}
+        @if let Some(run) = run && run.verdict == Verdict::NotReached && let Some(why) = &run.not_reached {
+            p.caveat { "Not reached: " (why) }
+        }
+        ol.steps aria-label="Steps" {}
         h4 { "What it adds" }
         @if adds.is_empty() { p { "No new goal: it runs known steps in another context." } }
         ul { @for goal in adds { li { (goal.describe(model)) } } }
@@ -169,9 +179,10 @@ fn step(model: &Model, id: TransitionId) -> Markup {
     let transition = &model[id];
     let from = transition.from;
     let to = transition.to;
+    let name = transition.action.map(|action| &model[action].name).or(transition.label.as_ref());
     html! {
         li.step[transition.action.is_some()] hidden[transition.action.is_none() && transition.label.is_none()]
-            data-nodes={ (from.index()) " " (to.index()) } {
+            data-nodes={ (from.index()) " " (to.index()) } data-name=[name] {
             @if let Some(action) = transition.action {
                 b { (model[action].name) }
                 @if model.kind == Kind::Lts { " → " (model[to].name) }
@@ -188,15 +199,6 @@ fn step(model: &Model, id: TransitionId) -> Markup {
     }
 }
 
-fn verdict(verdict: Verdict) -> Markup {
-    let standing = match verdict {
-        Verdict::NeverRan | Verdict::Cancelled | Verdict::NotReached => Standing::Untested,
-        Verdict::Passed => Standing::Passed,
-        Verdict::Flaky | Verdict::Failed => Standing::Failing,
-    };
-    badge(standing, verdict.word())
-}
-
 fn legend(report: &Report<'_>, highest_risk: Risk) -> Markup {
     html! {
         @if highest_risk > Risk::ZERO {
@@ -205,6 +207,7 @@ fn legend(report: &Report<'_>, highest_risk: Risk) -> Markup {
         @for (part, _) in report.split() {
             @if part != Standing::Covered && report.standings.transitions.contains(&part) { (badge(part, part.word())) }
         }
+        span #stopped-key .failing { "this scenario stopped here" }
     }
 }
 

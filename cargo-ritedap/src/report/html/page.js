@@ -3,6 +3,8 @@
 /** Labels smaller than this cannot be read, so a larger diagram scrolls unless it is told to fit. */
 const READABLE_SCALE = 0.75;
 const ZOOM_STEP = 1.25;
+/** The pixels at the top of the list and of the steps that a heading covers. */
+const STICKY_HEAD = 30;
 
 /**
  * @template {Element} T
@@ -26,6 +28,8 @@ const transitions = all(document, "#transitions", HTMLTemplateElement).flatMap((
   all(template.content, "li", HTMLElement),
 );
 const whole = canvas.firstChild;
+/** In the page of a workspace, the model comes first in the address. */
+const prefix = document.body.dataset.model ? `#${encodeURI(document.body.dataset.model)}/` : "#";
 let scale = 1;
 
 /**
@@ -45,6 +49,7 @@ function choose(choice) {
   const stepArguments = choice.dataset.arguments?.split(";") ?? [];
   const steps = path.map((id, position) => {
     const step = /** @type {HTMLElement} */ (transitions[Number(id)].cloneNode(true));
+    step.tabIndex = -1;
     step.dataset.transition = id;
     step.dataset.sign = choice.dataset.signs?.[position] ?? "";
     if (stepArguments[position]) step.querySelector("b")?.append(stepArguments[position]);
@@ -52,14 +57,53 @@ function choose(choice) {
   });
   detail.replaceChildren(stamp(choice, "detail") ?? "");
   for (const step of steps) detail.querySelector(".steps")?.append(step);
+  const failed = placeFailures(steps);
+  const current = failed[0] ?? steps.find((step) => !step.hidden);
+  if (current) current.tabIndex = 0;
   detail.scrollTop = 0;
+  if (failed[0]) scrollWithin(detail, failed[0]);
 
   show(stamp(choice, "drawing") ?? whole);
   mark("lit", steps);
-  announce(path.map(Number));
+  markStops(failed);
   // The whole path where it fits, and else its failure or its start.
-  const focus = steps.find((step) => step.dataset.sign === "✗") ?? steps[1] ?? steps[0];
-  reveal(focus, all(canvas, ".lit", SVGElement));
+  reveal(current, all(canvas, ".lit", SVGElement));
+  announce(path.map(Number));
+  scrollWithin(list.firstElementChild ?? list, choice);
+}
+
+function chooseNone() {
+  for (const choice of choices) choice.checked = false;
+  detail.replaceChildren();
+  show(whole ?? new Text("Choose a scenario to see its part of the model."));
+  mark("lit", []);
+  markStops([]);
+  zoom(fittingScale());
+  announce([]);
+}
+
+/**
+ * Moves each failure of the chosen scenario under its step, and returns those steps.
+ * @param {HTMLElement[]} steps
+ */
+function placeFailures(steps) {
+  const numbered = steps.filter((step) => step.classList.contains("step"));
+  return all(detail, ".stop[data-step]", HTMLElement).flatMap((failure) => {
+    const step = numbered[Number(failure.dataset.step) - 1];
+    step?.append(failure);
+    return step ?? [];
+  });
+}
+
+/**
+ * Scrolls a box, but not the page, if it does not show all of an element.
+ * @param {Element} box
+ * @param {Element} element
+ */
+function scrollWithin(box, element) {
+  const [view, own] = [box.getBoundingClientRect(), element.getBoundingClientRect()];
+  if (own.top >= view.top + STICKY_HEAD && own.bottom <= view.bottom) return;
+  box.scrollBy(0, own.top - view.top - Math.max((view.height - own.height) / 2, STICKY_HEAD));
 }
 
 /**
@@ -93,14 +137,33 @@ function mark(name, steps) {
 }
 
 /**
+ * Tells where the chosen scenario stopped from where others did.
+ * @param {HTMLElement[]} failed
+ */
+function markStops(failed) {
+  for (const part of all(canvas, ".stopped", SVGElement)) part.classList.remove("stopped");
+  for (const step of failed) partOf(step)?.classList.add("stopped");
+}
+
+/**
+ * What stands for a step in the diagram: the node of an activity's action, and else the label on its arrow.
+ * @param {HTMLElement} step
+ */
+function partOf(step) {
+  const node = canvas.querySelector(`[data-node="${step.dataset.nodes?.split(" ")[0]}"]`);
+  if (node?.hasAttribute("data-standing")) return node;
+  return canvas.querySelector(`.label[data-transitions~="${step.dataset.transition}"]`) ?? node;
+}
+
+/**
  * Scrolls the diagram, but not the page, to a step. In each direction in which all `parts` fit, it centres them.
  * @param {HTMLElement | undefined} step
  * @param {Element[]} parts
  */
 function reveal(step, parts = []) {
-  const node = canvas.querySelector(`[data-node="${step?.dataset.nodes?.split(" ")[0]}"]`);
-  if (!node) return;
-  const [view, own] = [canvas.getBoundingClientRect(), node.getBoundingClientRect()];
+  const part = step && partOf(step);
+  if (!part) return;
+  const [view, own] = [canvas.getBoundingClientRect(), part.getBoundingClientRect()];
   const boxes = [own, ...parts.map((part) => part.getBoundingClientRect())];
   /** @type {(near: "left" | "top", far: "right" | "bottom") => number} */
   const offset = (near, far) => {
@@ -134,45 +197,95 @@ function zoom(next) {
   canvas.scrollTo(x * scale - halfWidth, y * scale - halfHeight);
 }
 
-/** @param {string} hash */
-function follow(hash) {
-  const choice = choices.find((each) => `#${each.value}` === hash);
-  if (!choice) return;
-  choose(choice);
-  choice.focus();
-  byId("scenarios").scrollIntoView();
+/** Shows what the address names: a scenario, the overview, a section, or nothing in particular. */
+function follow() {
+  const place = location.hash.startsWith(prefix) ? location.hash.slice(prefix.length) : "";
+  const choice = choices.find((each) => each.value === place);
+  const isUnknown = !choice && place.startsWith("s-");
+  const notice = byId("unknown");
+  notice.hidden = !isUnknown;
+  if (choice) {
+    choose(choice);
+    choice.focus({ preventScroll: true });
+    byId("scenarios").scrollIntoView();
+    // On a narrow screen, the steps and the diagram are below the list.
+    canvas.scrollIntoView({ block: "nearest" });
+  } else if (isUnknown || place === "overview") {
+    notice.textContent = `This report lists no scenario “${place.slice(2)}”. The link may be to another version of the plan.`;
+    chooseNone();
+    byId("scenarios").scrollIntoView();
+  } else {
+    const first = choices.find((each) => each.closest("[data-failed]")) ?? choices[0];
+    if (first && (place === "" || !detail.hasChildNodes())) choose(first);
+    if (place) document.getElementById(place)?.scrollIntoView();
+  }
+}
+
+/**
+ * Puts what is shown into the address.
+ * @param {string} place
+ * @param {boolean} isBrowsing A run of such choices, as by the arrow keys, is one entry of the history.
+ */
+function record(place, isBrowsing) {
+  byId("unknown").hidden = true;
+  if (location.hash === prefix + place) return;
+  if (isBrowsing && history.state?.isBrowsing) history.replaceState({ isBrowsing }, "", prefix + place);
+  else history.pushState({ isBrowsing }, "", prefix + place);
+}
+
+/**
+ * Moves the focus among the steps, which are one stop for the tab key.
+ * @param {KeyboardEvent} event
+ */
+function moveAmongSteps(event) {
+  const steps = all(detail, ".steps > li:not([hidden])", HTMLElement);
+  const at = event.target instanceof HTMLElement ? steps.indexOf(event.target) : -1;
+  const next = { ArrowUp: at - 1, ArrowDown: at + 1, Home: 0, End: steps.length - 1 }[event.key];
+  if (at < 0 || next === undefined) return;
+  event.preventDefault();
+  steps[next]?.focus();
 }
 
 /**
  * Calls `handle` with the nearest element around an event's target that matches `selector`.
  * @param {string} type
  * @param {string} selector
- * @param {(element: HTMLElement) => void} handle
+ * @param {(element: HTMLElement, event: Event) => void} handle
  */
 function on(type, selector, handle) {
-  document.addEventListener(type, ({ target }) => {
-    const element = target instanceof Element ? target.closest(selector) : null;
-    if (element instanceof HTMLElement) handle(element);
+  document.addEventListener(type, (event) => {
+    const element = event.target instanceof Element ? event.target.closest(selector) : null;
+    if (element instanceof HTMLElement) handle(element, event);
   });
 }
 
-// The arrow keys click a radio button too.
-on("click", "#list tbody tr", (row) => {
+// The arrow keys and the search click a radio button too, with a count of 0.
+on("click", "#list tbody tr", (row, event) => {
   const [choice] = all(row, "input", HTMLInputElement);
   choose(choice);
-  choice.focus();
+  if (event.isTrusted) choice.focus();
+  record(choice.value, event instanceof UIEvent && event.detail === 0);
 });
-on("click", "a[href^='#s-']", (link) => follow(link.getAttribute("href") ?? ""));
-on("click", ".steps li", reveal);
-on("pointerover", ".steps li", (step) => mark("pointed", [step]));
-on("pointerout", ".steps li", () => mark("pointed", []));
+// A link to the present address changes nothing, so the browser would not tell.
+on("click", "a[href^='#']", (link) => {
+  if (link instanceof HTMLAnchorElement && link.hash === location.hash) follow();
+});
+on("click", ".steps > li", (step, event) => {
+  if (!event.isTrusted) scrollWithin(detail, step);
+  reveal(step);
+});
+on("focusin", ".steps > li", (step) => {
+  for (const other of all(detail, ".steps > li", HTMLElement)) other.tabIndex = other === step ? 0 : -1;
+  mark("pointed", [step]);
+  reveal(step);
+});
+on("focusout", ".steps > li", () => mark("pointed", []));
+on("pointerover", ".steps > li", (step) => mark("pointed", [step]));
+on("pointerout", ".steps > li", () => mark("pointed", all(detail, ".steps > li:focus", HTMLElement)));
+detail.addEventListener("keydown", moveAmongSteps);
 on("click", "#clear", () => {
-  for (const choice of choices) choice.checked = false;
-  detail.replaceChildren();
-  show(whole);
-  mark("lit", []);
-  announce([]);
-  zoom(fittingScale());
+  chooseNone();
+  record("overview", false);
 });
 on("click", "#smaller", () => zoom(scale / ZOOM_STEP));
 on("click", "#larger", () => zoom(scale * ZOOM_STEP));
@@ -191,10 +304,7 @@ canvas.addEventListener("pointermove", (event) => {
     canvas.scrollBy(-event.movementX, -event.movementY);
   }
 });
-window.addEventListener("hashchange", () => follow(location.hash));
+window.addEventListener("hashchange", follow);
 
 zoom(Math.max(fittingScale(), READABLE_SCALE));
-const first = choices.find((choice) => choice.closest("[data-failed]")) ?? choices[0];
-choose(first);
-list.firstElementChild?.scrollBy(0, first.getBoundingClientRect().y - list.getBoundingClientRect().y - 120);
-follow(location.hash);
+follow();
