@@ -3,7 +3,7 @@
 use ritedap_core::options::{Budget, Order};
 use ritedap_core::{Cost, Error, Plan, Scenario, Space};
 
-use crate::figures::{Share, Tally};
+use crate::figures::{Share, Tally, Weight};
 
 /// An order is followed no further than this. A space may be endless in practice, and scenarios may be free.
 const MAX_SCENARIOS: usize = 20_000;
@@ -18,6 +18,8 @@ pub(super) struct Curves {
     pub horizon: Cost,
     /// Where the budget ends, if there is one.
     pub budget: Option<Cost>,
+    /// What all scenarios cover together, which no order can pass.
+    pub ceiling: Share,
 }
 
 pub(super) struct Curve {
@@ -55,7 +57,24 @@ impl Curves {
             all: orders.map(|order| Curve::of(plan, &space, order, horizon)).collect(),
             horizon,
             budget,
+            ceiling: ceiling(plan, &space),
         })
+    }
+}
+
+fn ceiling(plan: &Plan<'_>, space: &Space<'_>) -> Share {
+    let mut taken = space.transitions();
+    // A pin, or a scenario that was kept, may lie outside the space.
+    taken.extend(plan.scenarios().iter().flat_map(|planned| planned.transitions()));
+    let weight = Weight { transitions: taken.len(), risk: plan.model().risk_of(taken) };
+    weight.share_of(Weight::of(plan.model()))
+}
+
+/// Whether a share is at least this percentage, without rounding up.
+pub(super) fn reaches(share: Share, percent: u8) -> bool {
+    match percent {
+        100 => share.is_whole(),
+        _ => share.fraction() >= f64::from(percent) / 100.0,
     }
 }
 
@@ -117,10 +136,6 @@ impl Curve {
 
     /// The first point that covers this percentage.
     pub fn reaching(&self, percent: u8) -> Option<Point> {
-        let reaches = |share: Share| match percent {
-            100 => share.is_whole(),
-            _ => share.fraction() >= f64::from(percent) / 100.0,
-        };
-        self.points.iter().copied().find(|point| reaches(point.covered))
+        self.points.iter().copied().find(|point| reaches(point.covered, percent))
     }
 }

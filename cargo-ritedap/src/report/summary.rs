@@ -4,7 +4,7 @@ use ritedap_core::options::Order;
 use ritedap_core::text::{join, one_line, some_of};
 use ritedap_core::{Cost, Planned, Risk};
 
-use super::curves::{Curve, MILESTONES, Point};
+use super::curves::{Curve, MILESTONES, Point, reaches};
 use super::results::{Results, Run, Stale, Verdict};
 use super::standing::{RiskItem, Standing};
 use super::{Report, costs};
@@ -259,7 +259,16 @@ impl Report<'_> {
         let own = &self.curves.all[0];
         let Point { cost, covered: share } = own.reaching(90).unwrap_or(own.points[own.points.len() - 1]);
         let whole = time(self.curves.horizon);
-        format!("In this plan's order, {} of {whole} buy {share} of the {}.", time(cost), share.measure())
+        let mut text = format!(
+            "In this plan's order, {} of {whole} buy {share} of the {}.",
+            time(cost),
+            share.measure()
+        );
+        let ceiling = self.curves.ceiling;
+        if !ceiling.is_whole() {
+            text += &format!(" All scenarios together cover {ceiling}, so no order reaches 100%.");
+        }
+        text
     }
 
     /// The heads of the table that compares the orders.
@@ -276,6 +285,7 @@ impl Report<'_> {
             .map(|cost| curve.at(cost).map_or_else(|| "unknown".to_owned(), |share| share.to_string()));
         let milestones = MILESTONES.map(|percent| match curve.reaching(percent) {
             Some(point) => time(point.cost),
+            None if !reaches(self.curves.ceiling, percent) => "never".to_owned(),
             None => format!("over {}", time(curve.end)),
         });
         covered.into_iter().chain(milestones).collect()
@@ -287,16 +297,16 @@ impl Report<'_> {
     }
 
     /// An order as its option is written, and what it means.
-    pub fn order_name(&self, order: Order) -> (&'static str, &'static str) {
+    pub fn order_name(&self, order: Order) -> (&'static str, String) {
         let meaning = match order {
-            _ if order == self.plan.options().order => "this plan",
-            Order::RiskPerCost => "most new risk for the cost",
-            Order::TotalRisk => "riskiest first, TRSP",
-            Order::AdditionalRisk => "most new risk first, ARSP",
-            Order::TotalCoverage => "longest first, TACP",
-            Order::AdditionalCoverage => "most new actions first, AACP",
-            _ => "one draw, RP",
+            Order::RiskPerCost => "first what adds the most for its time",
+            Order::TotalRisk => "the riskiest first, even if it adds nothing",
+            Order::AdditionalRisk => "first what adds the most risk, however slow",
+            Order::TotalCoverage => "the longest first, even if it adds nothing",
+            Order::AdditionalCoverage => "first what adds the most steps, however slow",
+            _ => "shuffled once, for comparison",
         };
-        (order.name(), meaning)
+        let whose = if order == self.plan.options().order { "this plan: " } else { "" };
+        (order.name(), format!("{whose}{meaning}"))
     }
 }

@@ -71,8 +71,8 @@ fn curves_go_past_the_budget_and_count_each_risk_once() {
         &[
             "1 scenario covers 30% of the risk in 1min",
             "| Order | Covered in 1min 30s | 50% after | 90% after | 100% after |",
-            "| risk_per_cost (this plan) | 30% | 11min | 11min | 13min |",
-            "| total_risk (riskiest first, TRSP) | 0% | 10min | 11min | 13min |",
+            "| risk_per_cost (this plan: first what adds the most for its time) | 30% | 11min | 11min | 13min |",
+            "| total_risk (the riskiest first, even if it adds nothing) | 0% | 10min | 11min | 13min |",
             "| slow | 60 | uncovered |",
             "- uncovered: action small",
         ],
@@ -83,7 +83,10 @@ fn curves_go_past_the_budget_and_count_each_risk_once() {
 #[test]
 fn a_space_too_large_to_list_has_its_curves() {
     let report = Desk::new(&chain(200)).markdown("--order total_coverage --budget 1");
-    assert_has(&report, &["1 of about 1.60e60 possible", "| total_risk (riskiest first, TRSP) |"]);
+    assert_has(
+        &report,
+        &["1 of about 1.60e60 possible", "| total_risk (the riskiest first, even if it adds nothing) |"],
+    );
 }
 
 #[test]

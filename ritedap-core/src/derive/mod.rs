@@ -13,6 +13,7 @@ pub(crate) use dag::Dag;
 pub(crate) use restrict::restrict;
 pub(crate) use rows::Rows;
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use fixedbitset::FixedBitSet;
@@ -21,7 +22,7 @@ use ritedap_machine::Exit;
 
 use crate::goal::{Goals, goals_of};
 use crate::graph::{EdgeId, GoalId, Graph, Path, ROOT};
-use crate::model::Targets;
+use crate::model::{Targets, TransitionId};
 use crate::options::{Budget, Derive, MAX_STEPS, OptionName, Order, REPEATS, Select};
 use crate::select::Selection;
 use crate::{Count, Dropped, Error, ErrorKind, Explored, Goal, Model, Options, Scenario, Set};
@@ -334,6 +335,16 @@ impl<'m> Space<'m> {
     /// The exact number of scenarios.
     pub fn count(&self) -> Count {
         Count(self.size())
+    }
+
+    /// The transitions that some scenario takes. No order covers any other.
+    pub fn transitions(&self) -> BTreeSet<TransitionId> {
+        let (edges, paths) = match &self.scenarios {
+            Scenarios::Paths(dag) => (&dag.graph.edges[..], &dag.proofs),
+            Scenarios::Listed(paths) => (&[][..], paths),
+        };
+        let on_paths = paths.iter().flatten().map(|&id| &self.explored.graph().edges[id]);
+        edges.iter().chain(on_paths).filter_map(|edge| edge.transition).collect()
     }
 
     pub(crate) fn size(&self) -> BigUint {

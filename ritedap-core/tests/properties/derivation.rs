@@ -192,3 +192,19 @@ fn a_pin_is_the_cheapest_scenario_through_its_stops() {
         },
     );
 }
+
+#[test]
+fn the_transitions_of_a_space_are_those_of_its_scenarios() {
+    for_models(
+        80,
+        |seed| generate::activity(2 * seed + 1),
+        |model, text| {
+            let [avoid, _] = two_actions(model, text);
+            let options = options(&format!("avoid = [{avoid}]"));
+            let Some(scenarios) = few(model, &options, 2000) else { return false };
+            let taken = BTreeSet::from_iter(scenarios.iter().flat_map(Scenario::transitions));
+            assert_eq!(model.space(&options).unwrap().transitions(), taken);
+            true
+        },
+    );
+}
