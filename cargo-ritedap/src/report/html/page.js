@@ -293,12 +293,6 @@ on("click", "#fit", () => zoom(fittingScale()));
 on("click", "#full", () =>
   document.fullscreenElement ? document.exitFullscreen() : canvas.parentElement?.requestFullscreen(),
 );
-for (const type of ["pointerover", "pointerout"]) {
-  on(type, "tr[data-order]", (row) => {
-    const curve = document.querySelector(`.chart [data-order="${row.dataset.order}"]`);
-    curve?.classList.toggle("pointed", type === "pointerover");
-  });
-}
 canvas.addEventListener("pointermove", (event) => {
   if (event.buttons === 1 && event.pointerType === "mouse" && event.target !== canvas) {
     canvas.scrollBy(-event.movementX, -event.movementY);
