@@ -32,6 +32,8 @@ mod format;
 
 mod lower;
 
+pub(crate) use names::is_made_from;
+
 use ritedap_core::draft::Draft;
 use ritedap_core::{Diagnostic, Error, ErrorKind, Limits};
 

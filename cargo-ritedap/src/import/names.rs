@@ -86,6 +86,20 @@ impl Names {
     }
 }
 
+/// Whether importing `label` could have given `name`: `c_2` for `C++`, or `home_page` for `v_HomePage`.
+pub(crate) fn is_made_from(name: &str, label: &str) -> bool {
+    let is_added = |word: &str| {
+        word.chars().all(|c| c.is_ascii_digit())
+            || matches!(word, "s" | "state" | "action" | "decision" | "outcome")
+    };
+    let without_prefix = label.strip_prefix("v_").or(label.strip_prefix("e_"));
+    [label].into_iter().chain(without_prefix).any(|label| {
+        let stem = shorten(label);
+        let Some((before, after)) = name.rsplit_once(&stem) else { return false };
+        before.split('_').chain(after.split('_')).all(is_added)
+    })
+}
+
 /// The first words of a label, in snake case.
 pub(super) fn shorten(label: &str) -> String {
     // Rust composes the accents in an identifier, so a name must come composed.

@@ -9,15 +9,23 @@ use ritedap_core::{Model, Risk};
 
 use super::label::{Label, informative_doc};
 use super::layout::{Bounds, Layout, Part, Point, Size};
+use super::numbers::NumberRoom;
+use super::wording::Wording;
 use crate::figures::declared_arguments;
+use crate::report::Report;
 use crate::report::standing::{Standing, Standings};
 
 /// The number of shades, after the one for no risk.
 pub(super) const SHADES: u8 = 4;
 
+/// A wider picture would shrink too far on an upright sheet, so it is printed across one.
+const SHEET_WIDTH: f64 = 1100.0;
+
 pub(super) struct Painter<'r> {
     model: &'r Model,
     standings: &'r Standings,
+    wording: Wording<'r>,
+    numbers: NumberRoom,
     /// The greatest risk of any transition, which gets the darkest shade.
     pub highest_risk: Risk,
 }
@@ -39,13 +47,22 @@ struct Arrow {
     ends: [NodeId; 2],
     transitions: Vec<TransitionId>,
     labels: Vec<(TransitionId, Label)>,
+    /// The room to the right of the labels, for the numbers of steps.
+    numbers_width: f64,
 }
 
 impl<'r> Painter<'r> {
-    pub fn new(model: &'r Model, standings: &'r Standings) -> Self {
+    pub fn new(report: &'r Report<'_>) -> Self {
+        let model = report.plan.model();
         let highest_risk =
             model.transitions.iter().map(|transition| transition.risk).max().unwrap_or_default();
-        Self { model, standings, highest_risk }
+        Self {
+            model,
+            standings: &report.standings,
+            wording: Wording::of(model),
+            numbers: NumberRoom::of(report.plan),
+            highest_risk,
+        }
     }
 
     /// These transitions, with the nodes at their ends.
@@ -71,7 +88,7 @@ impl<'r> Painter<'r> {
             layout.add_arrow(ends, Size::default());
         }
         for arrow in &arrows {
-            layout.add_arrow(arrow.ends.map(Part::Node), arrow.label_size());
+            layout.add_arrow(arrow.ends.map(Part::Node), arrow.label_size().padded(arrow.numbers_width, 0.0));
         }
         let Size { width, height } = match layout.place() {
             Ok(size) => size,
@@ -80,7 +97,7 @@ impl<'r> Painter<'r> {
             }
         };
         let markup = html! {
-            svg.diagram viewBox={ "0 0 " (width) " " (height) } width=(width) height=(height)
+            svg.diagram.wide[width > height.max(SHEET_WIDTH)] viewBox={ "0 0 " (width) " " (height) } width=(width) height=(height)
                 role="img" aria-label={ "Diagram of " (model.name) } {
                 @for id in BTreeSet::from_iter(figures.iter().filter_map(nested)) { (frame(&model[id].name, layout.node(Part::Frame(id)))) }
                 @if let Some(ends) = entry {
@@ -102,7 +119,12 @@ impl<'r> Painter<'r> {
         }
         let arrow = |(ends, transitions): (_, Vec<_>)| {
             let labels = transitions.iter().filter_map(|&id| Some((id, self.label(id)?))).collect();
-            Arrow { ends, transitions, labels }
+            let numbers_width = match self.model.kind {
+                Kind::Lts => transitions.iter().map(|&id| self.numbers.width(id)).fold(0.0, f64::max),
+                // There the steps are nodes.
+                _ => 0.0,
+            };
+            Arrow { ends, transitions, labels, numbers_width }
         };
         groups.into_iter().map(arrow).collect()
     }
@@ -111,7 +133,7 @@ impl<'r> Painter<'r> {
         let transition = &self.model[id];
         let rule = transition.rule.as_deref().unwrap_or_default();
         let risk = self.risk_on_edge(id);
-        let Some(name) = &transition.label else {
+        let Some(name) = self.wording.transition(id) else {
             return (!rule.is_empty() || risk > Risk::ZERO)
                 .then(|| Label::default().note(rule).note(&note(risk)));
         };
@@ -141,9 +163,10 @@ impl<'r> Painter<'r> {
     fn figure(&self, id: NodeId) -> Figure {
         let model = self.model;
         let node = &self.model[id];
+        let name = self.wording.node(id);
         let titled = |sign: &str, doc: &Option<String>| {
-            let line = informative_doc(&node.name, doc).and_then(|doc| doc.lines().next());
-            Label::new(&format!("{sign}{}", node.name)).note(line.unwrap_or_default())
+            let line = informative_doc(name, doc).and_then(|doc| doc.lines().next());
+            Label::new(&format!("{sign}{name}")).note(line.unwrap_or_default())
         };
         let boxed = |label: Label, across, down| (label.size().padded(across, down), label);
         let (size, label) = match node.kind {
@@ -213,6 +236,7 @@ impl<'r> Painter<'r> {
                     },
                 }
                 (label.render())
+                @if let Some(step) = step { (self.numbers.place(step, (x - self.numbers.width(step)).max(10.0), -y - 3.0)) }
             }
         }
     }
@@ -229,11 +253,12 @@ impl<'r> Painter<'r> {
     /// An arrow's labels, one above the other.
     fn labels(&self, arrow: &Arrow, anchor: Point) -> Markup {
         let size = arrow.label_size();
+        let x = anchor.x - arrow.numbers_width / 2.0;
         let mut bottom = anchor.y - size.height / 2.0;
         let rows = arrow.labels.iter().map(|(id, label)| {
             let height = label.size().height + 2.0;
             bottom += height;
-            (*id, label, Point { y: bottom - height / 2.0, ..anchor }, Size::new(size.width, height - 1.0))
+            (*id, label, Point { x, y: bottom - height / 2.0 }, Size::new(size.width, height - 1.0))
         });
         html! {
             @for (id, label, centre, size) in rows {
@@ -248,6 +273,7 @@ impl<'r> Painter<'r> {
                         }
                     }
                     (rectangle(size, 4.0)) (label.render())
+                    @if arrow.numbers_width > 0.0 { (self.numbers.place(id, size.width / 2.0, 0.0)) }
                 }
             }
         }
@@ -257,8 +283,11 @@ impl<'r> Painter<'r> {
 impl Arrow {
     fn label_size(&self) -> Size {
         let sizes = self.labels.iter().map(|(_, label)| label.size().padded(10.0, 2.0));
-        sizes
-            .fold(Size::default(), |all, next| Size::new(all.width.max(next.width), all.height + next.height))
+        // The arrow runs through the middle of labels and numbers together, which must lie within the labels.
+        let least = if self.numbers_width > 0.0 { self.numbers_width + 16.0 } else { 0.0 };
+        sizes.fold(Size::new(least, 0.0), |all, next| {
+            Size::new(all.width.max(next.width), all.height + next.height)
+        })
     }
 }
 

@@ -10,6 +10,7 @@ use ritedap_core::{Goal, Model, Planned, Risk};
 
 use super::diagram::{Painter, SHADES};
 use super::label::informative_doc;
+use super::wording::Wording;
 use super::{badge, failures, table, verdict};
 use crate::figures::{Share, Tally, arguments, count, inputs, time, title};
 use crate::report::Report;
@@ -22,7 +23,7 @@ pub(super) const MAX_SCENARIOS: usize = 5000;
 /// A model with more arrows cannot be read as one picture.
 const MAX_ARROWS: usize = 160;
 /// In a picture of more pixels across, a path cannot be followed, so each scenario gets its own.
-const MAX_WIDTH: f64 = 2000.0;
+const MAX_WIDTH: f64 = 2400.0;
 /// How many transitions that a scenario passes by are drawn beside its path.
 const MAX_BESIDE: usize = 8;
 /// The most transitions in one drawing, and in all of them.
@@ -31,7 +32,8 @@ const MAX_IN_DRAWINGS: usize = 12_000;
 
 pub(super) fn section(report: &Report<'_>) -> Markup {
     let model = report.plan.model();
-    let painter = Painter::new(model, &report.standings);
+    let painter = Painter::new(report);
+    let wording = Wording::of(model);
     let all = BTreeSet::from_iter((0..model.transitions.len()).map(TransitionId::new));
     let arrows = BTreeSet::from_iter(model.transitions.iter().map(|each| (each.from, each.to)));
     let whole = (arrows.len() <= MAX_ARROWS && all.len() <= MAX_IN_DRAWING).then(|| painter.draw(&all));
@@ -42,7 +44,7 @@ pub(super) fn section(report: &Report<'_>) -> Markup {
     let rows = html! {
         @for (index, (planned, run)) in report.runs().take(MAX_SCENARIOS).enumerate() {
             @let _ = tally.add(&planned.scenario);
-            (row(model, planned, run, tally.covered(), drawings.get(&index)))
+            (row(model, &wording, planned, run, tally.covered(), drawings.get(&index)))
         }
     };
     let mut heads = vec!["Scenario", "Covered", "Cost"];
@@ -56,7 +58,7 @@ pub(super) fn section(report: &Report<'_>) -> Markup {
                 input #search type="search" list="nodes" autocomplete="off" aria-label="Search the scenarios"
                     placeholder="Search for a state, a step or a name";
                 span #found .hint role="status" {}
-                datalist #nodes { @for node in &model.nodes { option value=(node.name) {} } }
+                datalist #nodes { @for id in model.node_ids() { option value=(model[id].name) label=(wording.node(id)) {} } }
             }
             p #unknown .caveat role="alert" hidden {}
             p.hint {
@@ -81,7 +83,7 @@ pub(super) fn section(report: &Report<'_>) -> Markup {
                         markerUnits="userSpaceOnUse" orient="auto" { path d="M0 0L10 5L0 10z" {} }
                 }
             }
-            template #transitions { @for &id in &all { (step(model, id)) } }
+            template #transitions { @for &id in &all { (step(model, &wording, id)) } }
         }
     }
 }
@@ -117,6 +119,7 @@ fn surroundings(model: &Model, planned: &Planned<'_>) -> BTreeSet<TransitionId> 
 
 fn row(
     model: &Model,
+    wording: &Wording<'_>,
     planned: &Planned<'_>,
     run: Option<&Run>,
     covered: Share,
@@ -137,7 +140,7 @@ fn row(
                         data-signs=[standings] data-arguments=[arguments];
                     (title(planned))
                 }
-                template.detail { (detail(model, planned, run)) }
+                template.detail { (detail(model, wording, planned, run)) }
                 @if let Some(drawing) = drawing { template.drawing { (drawing) } }
             }
             td { (covered) }
@@ -150,7 +153,7 @@ fn row(
     }
 }
 
-fn detail(model: &Model, planned: &Planned<'_>, run: Option<&Run>) -> Markup {
+fn detail(model: &Model, wording: &Wording<'_>, planned: &Planned<'_>, run: Option<&Run>) -> Markup {
     let mut adds = planned.adds.clone();
     // The path shows the transitions anyway, so they come last.
     adds.sort_by_key(|&goal| (matches!(goal, Goal::Transition(_)), goal));
@@ -162,7 +165,7 @@ fn detail(model: &Model, planned: &Planned<'_>, run: Option<&Run>) -> Markup {
             @if let Some(inputs) = inputs(&planned.scenario) { ", " (inputs) }
         }
         @for attempt in run.iter().flat_map(|run| &run.failed_attempts) {
-            div.stop data-step=[attempt.position] { strong.failing { "Failed " (attempt) } (failures::cause(attempt)) }
+            div.stop data-step=[attempt.position] { strong.failing { "Failed " (wording.place(attempt)) } (failures::cause(attempt)) }
         }
         @if let Some(run) = run && run.verdict == Verdict::NotReached && let Some(why) = &run.not_reached {
             p.caveat { "Not reached: " (why) }
@@ -170,29 +173,31 @@ fn detail(model: &Model, planned: &Planned<'_>, run: Option<&Run>) -> Markup {
         ol.steps aria-label="Steps" {}
         h4 { "What it adds" }
         @if adds.is_empty() { p { "No new goal: it runs known steps in another context." } }
-        ul { @for goal in adds { li { (goal.describe(model)) } } }
+        ul { @for goal in adds { li { (wording.phrase(&goal.describe(model))) } } }
     }
 }
 
 /// A transition in a scenario's list. One that is neither a step nor an outcome only lights the diagram.
-fn step(model: &Model, id: TransitionId) -> Markup {
+fn step(model: &Model, wording: &Wording<'_>, id: TransitionId) -> Markup {
     let transition = &model[id];
     let from = transition.from;
     let to = transition.to;
     let name = transition.action.map(|action| &model[action].name).or(transition.label.as_ref());
+    let label = transition.action.map(|action| wording.action(action)).or(wording.transition(id));
     html! {
         li.step[transition.action.is_some()] hidden[transition.action.is_none() && transition.label.is_none()]
-            data-nodes={ (from.index()) " " (to.index()) } data-name=[name] {
+            data-nodes={ (from.index()) " " (to.index()) } data-name=[name]
+            data-label=[label] {
             @if let Some(action) = transition.action {
-                b { (model[action].name) }
-                @if model.kind == Kind::Lts { " → " (model[to].name) }
+                b { (wording.action(action)) }
+                @if model.kind == Kind::Lts { " → " (wording.node(to)) }
                 @if let Some(output) = &transition.output {
                     ", answers " @if output.is_empty() { "nothing" } @else { q { (output) } }
                 }
                 @if transition.risk > Risk::ZERO { " " small { "risk " (transition.risk) } }
-                @if let Some(doc) = informative_doc(&model[action].name, &model[action].doc) { " " small { "— " (doc) } }
-            } @else if let Some(outcome) = &transition.label {
-                (model[from].name) ": " (outcome)
+                @if let Some(doc) = informative_doc(wording.action(action), &model[action].doc) { " " small { "— " (doc) } }
+            } @else if let Some(outcome) = wording.transition(id) {
+                (wording.node(from)) ": " (outcome)
             }
             @if model.is_choice_of_system(id) { " " small { "(the system chooses)" } }
         }

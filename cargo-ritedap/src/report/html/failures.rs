@@ -3,6 +3,7 @@
 use maud::{Markup, html};
 
 use super::link;
+use super::wording::Wording;
 use crate::report::Report;
 use crate::report::failed::FailedAttempt;
 use crate::report::summary::FailedTest;
@@ -11,17 +12,18 @@ use crate::report::summary::FailedTest;
 const MAX_LISTED: usize = 8;
 
 pub(super) fn section(report: &Report<'_>) -> Markup {
+    let wording = Wording::of(report.plan.model());
     let tests = report.failures();
     let (first, rest) = tests.split_at(tests.len().min(MAX_LISTED));
     html! {
         @if !tests.is_empty() {
             section #failures {
                 h2 { "Failures" }
-                @for (index, test) in first.iter().enumerate() { (failed_test(test, index == 0)) }
+                @for (index, test) in first.iter().enumerate() { (failed_test(&wording, test, index == 0)) }
                 @if !rest.is_empty() {
                     details.more {
                         summary { (rest.len()) " more" }
-                        @for test in rest { (failed_test(test, false)) }
+                        @for test in rest { (failed_test(&wording, test, false)) }
                     }
                 }
             }
@@ -38,13 +40,13 @@ pub(super) fn cause(attempt: &FailedAttempt) -> Markup {
     }
 }
 
-fn failed_test(test: &FailedTest<'_>, is_open: bool) -> Markup {
+fn failed_test(wording: &Wording<'_>, test: &FailedTest<'_>, is_open: bool) -> Markup {
     html! {
         @for attempt in &test.run.failed_attempts {
             article.failure {
                 h3 {
                     @if let Some(planned) = test.planned { (link(planned, test.name)) } @else { (test.name) }
-                    " " b.failing { (test.run.verdict.word()) } " " (attempt)
+                    " " b.failing { (test.run.verdict.word()) } " " (wording.place(attempt))
                 }
                 details open[is_open] {
                     summary { span.gist { (attempt.message.trim().lines().next().unwrap_or_default()) } }

@@ -5,6 +5,7 @@ use std::cmp::Reverse;
 use maud::{Markup, html};
 
 use super::explorer::MAX_SCENARIOS;
+use super::wording::Wording;
 use super::{badge, link, table, verdict};
 use crate::figures::title;
 use crate::report::Report;
@@ -14,11 +15,13 @@ use crate::report::standing::Requirement;
 const MAX_LINKS: usize = 6;
 
 pub(super) fn risks_left(report: &Report<'_>) -> Markup {
+    let wording = Wording::of(report.plan.model());
     let left = report.risks_left();
     let rows = html! {
         @for item in &left {
             tr {
-                td { (item.name) @if let Some(doc) = &item.doc { " " small { (doc) } } }
+                @let name = wording.names(&item.name);
+                td { (name) @if let Some(doc) = &item.doc && *doc != name { " " small { (doc) } } }
                 td { (item.left) }
                 td { (badge(item.standing, &item.words())) }
             }
@@ -50,6 +53,7 @@ pub(super) fn not_reached(report: &Report<'_>) -> Markup {
 pub(super) fn walk(report: &Report<'_>) -> Markup {
     let Some(results) = &report.results else { return html! {} };
     let Some(run) = &results.walk else { return html! {} };
+    let wording = Wording::of(report.plan.model());
     let rows = html! {
         @for walk in &results.walks {
             tr { td { (walk.seed) } td { (walk.scenarios) } td { (walk.steps) } td { (walk.ended_by) } }
@@ -61,7 +65,7 @@ pub(super) fn walk(report: &Report<'_>) -> Markup {
             p {
                 (verdict(run.verdict))
                 @if let Some(why) = &run.not_reached { ": " (why) }
-                @for attempt in &run.failed_attempts { " " a href="#failures" { (attempt) } }
+                @for attempt in &run.failed_attempts { " " a href="#failures" { (wording.place(attempt)) } }
             }
             @if !results.walks.is_empty() { (table(&["Seed", "Scenarios", "Steps", "Ended by"], rows)) }
         }
@@ -69,12 +73,13 @@ pub(super) fn walk(report: &Report<'_>) -> Markup {
 }
 
 pub(super) fn costs_far_off(report: &Report<'_>) -> Markup {
+    let wording = Wording::of(report.plan.model());
     let sentences = report.costs_far_off();
     html! {
         @if !sentences.is_empty() {
             section #costs {
                 h2 { "Costs that are far off" }
-                div.scroll { @for sentence in &sentences { p { (sentence) } } }
+                div.scroll { @for sentence in &sentences { p { (wording.names(sentence)) } } }
             }
         }
     }
@@ -124,13 +129,14 @@ fn scenarios_of(report: &Report<'_>, requirement: &Requirement) -> Markup {
 }
 
 pub(super) fn coverage(report: &Report<'_>) -> Markup {
+    let wording = Wording::of(report.plan.model());
     let uncovered = report.uncovered();
     html! {
         section #coverage {
             h2 { "Coverage" }
             p { (report.coverage()) @if uncovered.is_empty() { " Nothing is uncovered." } }
             @if !uncovered.is_empty() {
-                (table(&["Uncovered"], html! { @for goal in &uncovered { tr { td { (goal) } } } }))
+                (table(&["Uncovered"], html! { @for goal in &uncovered { tr { td { (wording.phrase(goal)) } } } }))
             }
         }
     }

@@ -3,6 +3,7 @@
 use maud::{Markup, html};
 use ritedap_core::text::{join, some_of};
 
+use super::wording::Wording;
 use crate::figures::Share;
 use crate::report::Report;
 use crate::report::standing::Standing;
@@ -51,7 +52,8 @@ pub(super) fn bar(split: &[(Standing, Share)]) -> Markup {
 
 /// A plan can cover all the risk and still leave goals out, which the bar would not show.
 fn left_out(report: &Report<'_>) -> Markup {
-    let goals = report.uncovered();
+    let wording = Wording::of(report.plan.model());
+    let goals = Vec::from_iter(report.uncovered().iter().map(|goal| wording.phrase(goal)));
     let kinds = report.plan.coverage().into_iter().filter(|each| each.covered < each.total);
     let kinds = kinds.map(|each| format!("{} of {} {}", each.total - each.covered, each.total, each.kind));
     html! {

@@ -8,10 +8,10 @@ use crate::figures::shorten;
 
 /// Labels are set in a monospace font, so that their width is known without a browser.
 const COLUMN: f64 = 7.3;
-const SMALL_COLUMN: f64 = 6.4;
+pub(super) const SMALL_COLUMN: f64 = 6.4;
 const LINE: f64 = 15.0;
 /// The whole text is in the tooltip.
-const MAX_COLUMNS: usize = 32;
+pub(super) const MAX_COLUMNS: usize = 32;
 const JOINED_COLUMNS: usize = 22;
 
 #[derive(Default)]
@@ -65,7 +65,7 @@ impl Label {
     }
 }
 
-/// A doc comment, unless it is the name in another spelling, as that of an imported name often is: `v_HomePage`.
+/// A doc comment, unless it is the name in the same or another spelling.
 pub(super) fn informative_doc<'d>(name: &str, doc: &'d Option<String>) -> Option<&'d str> {
     let letters = |text: &str| text.to_lowercase().replace(|c: char| !c.is_alphanumeric(), "");
     let is_new =

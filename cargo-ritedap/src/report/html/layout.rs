@@ -7,6 +7,8 @@ use ritedap_core::model::{ActivityId, NodeId};
 pub(super) use dugong::Point;
 
 const LOOP_WIDTH: f64 = 21.0;
+/// How far from its label an arrow may begin to bend. A wider bend would cut the corner, and miss the label.
+const BEND_AT_LABEL: f64 = 16.0;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Size {
@@ -104,10 +106,13 @@ impl Layout {
             return format!("M{x:.0} {:.0}c{1} -14 {1} 30 0 16", y - 8.0, LOOP_WIDTH * 1.4);
         }
         let points @ [first, .., last] = &self.arrow(ends).points[..] else { return String::new() };
+        let label = (self.arrow(ends).width > 0.0).then(|| self.label(ends));
         let pair = |point: &Point| format!("{:.0} {:.0}", point.x, point.y);
-        let middle = |a: &Point, b: &Point| pair(&Point { x: a.x.midpoint(b.x), y: a.y.midpoint(b.y) });
         let bends = points.array_windows().map(|[before, corner, after]| {
-            format!("L{}Q{} {}", middle(before, corner), pair(corner), middle(corner, after))
+            let has_label = label.is_some_and(|label| distance(&label, corner) < 1.0);
+            let limit = if has_label { BEND_AT_LABEL } else { f64::INFINITY };
+            let [start, end] = [before, after].map(|neighbour| towards(corner, neighbour, limit));
+            format!("L{}Q{} {}", pair(&start), pair(corner), pair(&end))
         });
         format!("M{}{}L{}", pair(first), String::from_iter(bends), pair(last))
     }
@@ -122,6 +127,16 @@ impl Layout {
     fn arrow(&self, [from, to]: [Part; 2]) -> &EdgeLabel {
         self.0.edge(&from.key(), &to.key(), None).expect("the arrow was added")
     }
+}
+
+/// The point halfway from one to the other, or at `limit` if that is nearer.
+fn towards(from: &Point, to: &Point, limit: f64) -> Point {
+    let share = (limit / distance(from, to)).min(0.5);
+    Point { x: from.x + share * (to.x - from.x), y: from.y + share * (to.y - from.y) }
+}
+
+fn distance(a: &Point, b: &Point) -> f64 {
+    (a.x - b.x).hypot(a.y - b.y)
 }
 
 fn point(x: Option<f64>, y: Option<f64>) -> Point {

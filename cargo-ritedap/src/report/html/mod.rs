@@ -9,6 +9,8 @@ mod findings;
 mod header;
 mod label;
 mod layout;
+mod numbers;
+mod wording;
 mod workspace;
 
 pub(super) use workspace::render_total;
@@ -23,10 +25,17 @@ use super::standing::Standing;
 const POLICY: &str =
     "default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'; img-src data:";
 
-const STYLES: [&str; 3] = [include_str!("page.css"), include_str!("picture.css"), include_str!("chart.css")];
+const STYLES: [&str; 4] = [
+    include_str!("page.css"),
+    include_str!("picture.css"),
+    include_str!("chart.css"),
+    include_str!("print.css"),
+];
 
+/// `direction.js` comes first, so that what the others copy is isolated.
 /// `page.js` comes last, so that the others hear of the first scenario that it shows.
-const SCRIPTS: [&str; 4] = [
+const SCRIPTS: [&str; 5] = [
+    include_str!("direction.js"),
     include_str!("picture.js"),
     include_str!("chart.js"),
     include_str!("search.js"),

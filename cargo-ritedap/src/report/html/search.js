@@ -12,6 +12,7 @@ const nodeNames = [...(field.list?.options ?? [])].map((option) => option.value)
 const transitions = [...template.content.querySelectorAll("li")].map((step) => ({
   nodes: step.dataset.nodes?.split(" ").map(Number) ?? [],
   name: step.dataset.name ?? "",
+  label: step.dataset.label ?? "",
 }));
 const scenarios = [...(document.getElementById("list")?.querySelectorAll("input") ?? [])].map((choice) => ({
   choice,
@@ -19,7 +20,12 @@ const scenarios = [...(document.getElementById("list")?.querySelectorAll("input"
   name: choice.closest("label")?.title ?? "",
   path: choice.dataset.path?.split(" ").filter(Boolean).map(Number) ?? [],
 }));
-const names = new Set([...nodeNames, ...transitions.map(({ name }) => name)]);
+/** What the page shows for each name, which differs where a label was imported. Either can be looked for. */
+const labels = new Map([
+  ...[...(field.list?.options ?? [])].map(({ value, label }) => /** @type {const} */ ([value, label])),
+  ...transitions.map(({ name, label }) => /** @type {const} */ ([name, label])),
+]);
+const names = new Set([...labels].flat());
 
 /** Whether a name is what the reader looks for. A whole name finds only itself, so `s1` does not find `s10`. */
 function matcher() {
@@ -27,7 +33,9 @@ function matcher() {
   /** @param {string} name */
   return (name) => {
     if (query === "") return false;
-    return names.has(query) ? name === query : name.toLowerCase().includes(query.toLowerCase());
+    const spellings = [name, labels.get(name) ?? name];
+    if (names.has(query)) return spellings.includes(query);
+    return spellings.some((spelling) => spelling.toLowerCase().includes(query.toLowerCase()));
   };
 }
 
@@ -46,7 +54,9 @@ function filter() {
     row.hidden = query !== "" && !matches(name) && !path.some((id) => isFound[id]);
   }
   const left = scenarios.filter(({ row }) => !row.hidden);
-  const relation = nodeNames.includes(query) ? "through" : "with";
+  const relation = nodeNames.some((name) => name === query || labels.get(name) === query)
+    ? "through"
+    : "with";
   status.textContent = query && `${left.length} of ${scenarios.length} ${relation} “${query}”`;
   if (!left.some(({ choice }) => choice.checked)) left[0]?.choice.click();
   markFound();
@@ -90,6 +100,9 @@ canvas.addEventListener("click", ({ target, x, y }) => {
   const node = target instanceof Element ? target.closest("[data-node]") : null;
   if (!node || Math.hypot(x - pressed.x, y - pressed.y) > DRAG) return;
   const name = nodeNames[Number(node.getAttribute("data-node"))];
-  field.value = field.value === name ? "" : name;
+  const label = labels.get(name) ?? name;
+  const isShared = [...labels.values()].filter((other) => other === label).length > 1;
+  const query = isShared ? name : label;
+  field.value = field.value === query ? "" : query;
   filter();
 });
