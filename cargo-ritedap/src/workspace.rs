@@ -49,7 +49,14 @@ impl Workspace {
                 format!("cannot find the cargo workspace: {}", reason.trim().trim_start_matches("error: "));
             Failure::call(message, "run this within the workspace whose tests you mean")
         };
-        let output = Command::new(std::env::var_os("CARGO").unwrap_or("cargo".into()))
+        let mut cargo = Command::new(std::env::var_os("CARGO").unwrap_or("cargo".into()));
+        // These are meant from the current folder, and cargo runs in another.
+        for name in ["CARGO_TARGET_DIR", "CARGO_BUILD_TARGET_DIR"] {
+            if let Some(Ok(target)) = std::env::var_os(name).map(std::path::absolute) {
+                cargo.env(name, target);
+            }
+        }
+        let output = cargo
             .args(["metadata", "--no-deps", "--format-version=1"])
             .current_dir(folder)
             .output()

@@ -10,6 +10,9 @@ pub(crate) const FORMAT: u32 = 1;
 /// What comes before an event that is printed.
 pub(crate) const MARK: &str = "ritedap-record ";
 
+/// The same for a step. There are many, and they stand between the lines that a person reads, so they are short.
+pub(crate) const STEP_MARK: &str = "ritedap-step ";
+
 /// One line of a record.
 #[derive(Clone, Debug, PartialEq, SerJson, DeJson)]
 pub enum Event {
@@ -23,6 +26,28 @@ pub enum Event {
     Shrunk(Shrunk),
     /// The last, unless the test is killed.
     Ended(Ended),
+}
+
+impl Event {
+    /// The line that is printed for it.
+    pub(crate) fn printed(&self) -> String {
+        match self {
+            Self::Step(Step { number, transition: Some(transition), is_planned: true }) => {
+                format!("{STEP_MARK}{number} t{transition}\n")
+            }
+            _ => format!("{MARK}{}\n", self.serialize_json()),
+        }
+    }
+
+    /// The event that a line of output ends with, if any.
+    pub(crate) fn from_printed(line: &str) -> Option<Self> {
+        if let Some((_, json)) = line.split_once(MARK) {
+            return Self::deserialize_json(json).ok();
+        }
+        let (number, transition) = line.split_once(STEP_MARK)?.1.trim_end().split_once(" t")?;
+        let (number, transition) = (number.parse().ok()?, transition.parse().ok()?);
+        Some(Self::Step(Step { number, transition: Some(transition), is_planned: true }))
+    }
 }
 
 /// Which test a record is of, and what it was built from.

@@ -12,6 +12,10 @@ pub const FOLDER: &str = "ritedap";
 /// How the name of a record ends.
 pub const EXTENSION: &str = "ritedap.jsonl";
 
+/// How the names of the folders start: that of a run, and that of a test binary whose run has no id.
+const RUN: &str = "run-";
+const BINARY: &str = "binary-";
+
 /// How many runs are kept. Some may be running side by side.
 const KEPT_RUNS: usize = 8;
 
@@ -30,24 +34,32 @@ pub(crate) fn is_target(folder: &Path) -> bool {
     folder.join("CACHEDIR.TAG").exists() || folder.join(".rustc_info.json").exists()
 }
 
-/// What the tests of one run share.
-pub(crate) fn run_id() -> Option<String> {
-    env::var("NEXTEST_RUN_ID").ok().or_else(cargo_process)
+/// The name of a record that began at `time`. `count` tells apart those of one process.
+pub(crate) fn record_name(time: u64, count: usize) -> String {
+    format!("{time}-{}-{count}.{EXTENSION}", std::process::id())
 }
 
-/// `cargo test` is the parent of all its binaries. Its start time tells it from an earlier one with the same id.
-#[cfg(unix)]
-fn cargo_process() -> Option<String> {
-    env::var_os("CARGO")?;
-    let parent = std::os::unix::process::parent_id();
-    let status = fs::read_to_string(format!("/proc/{parent}/stat")).unwrap_or_default();
-    let started = status.rsplit(") ").next().and_then(|fields| fields.split(' ').nth(19));
-    Some(format!("{parent}-{}", started.unwrap_or_default()))
+/// The folder of the run with this id, in a [`FOLDER`].
+pub fn folder_of_run(results: &Path, run: &str) -> PathBuf {
+    results.join(format!("{RUN}{:016x}", Fnv::EMPTY.text(run).0))
 }
 
-#[cfg(not(unix))]
-fn cargo_process() -> Option<String> {
-    None
+/// The folders of the last run in these [`FOLDER`]s. Where runs have no id, each test binary has left only its last.
+///
+/// It goes by the names of the records, so a run that cannot be read does not give way to an older one.
+pub fn last_run(results: &[PathBuf]) -> Vec<PathBuf> {
+    let folders = Vec::from_iter(results.iter().flat_map(|results| entries(results)));
+    let mut last = None;
+    for folder in &folders {
+        for record in entries(folder) {
+            let time = name(&record).split('-').next().and_then(|time| time.parse::<u64>().ok());
+            last = last.max(time.map(|time| (time, folder)));
+        }
+    }
+    match last {
+        Some((_, folder)) if name(folder).starts_with(RUN) => vec![folder.clone()],
+        _ => folders.iter().filter(|folder| name(folder).starts_with(BINARY)).cloned().collect(),
+    }
 }
 
 /// Makes the folder of a run, and removes those of old ones. With no id, a run is that of this binary alone.
@@ -55,12 +67,12 @@ pub(crate) fn run_folder(results: &Path, run: Option<&str>) -> Option<PathBuf> {
     fs::create_dir_all(results).ok()?;
     let Some(run) = run else {
         let binary = Fnv::EMPTY.text(&env::current_exe().ok()?.to_string_lossy());
-        let folder = results.join(format!("binary-{:016x}", binary.0));
+        let folder = results.join(format!("{BINARY}{:016x}", binary.0));
         let _ = fs::remove_dir_all(&folder);
         fs::create_dir(&folder).ok()?;
         return Some(folder);
     };
-    let folder = results.join(format!("run-{:016x}", Fnv::EMPTY.text(run).0));
+    let folder = folder_of_run(results, run);
     if fs::create_dir(&folder).is_ok() {
         remove_old_runs(results);
     }
@@ -69,15 +81,23 @@ pub(crate) fn run_folder(results: &Path, run: Option<&str>) -> Option<PathBuf> {
 
 fn remove_old_runs(results: &Path) {
     let mut runs = Vec::new();
-    for entry in fs::read_dir(results).into_iter().flatten().flatten() {
-        if entry.file_name().to_string_lossy().starts_with("run-")
-            && let Ok(modified) = entry.metadata().and_then(|metadata| metadata.modified())
+    for folder in entries(results) {
+        if name(&folder).starts_with(RUN)
+            && let Ok(modified) = folder.metadata().and_then(|metadata| metadata.modified())
         {
-            runs.push((modified, entry.path()));
+            runs.push((modified, folder));
         }
     }
     runs.sort();
     for (_, folder) in runs.iter().rev().skip(KEPT_RUNS) {
         let _ = fs::remove_dir_all(folder);
     }
+}
+
+fn entries(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
+    fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path())
+}
+
+fn name(path: &Path) -> &str {
+    path.file_name().and_then(|name| name.to_str()).unwrap_or_default()
 }

@@ -7,11 +7,12 @@ mod event;
 mod folder;
 mod manifest;
 mod record;
+mod runner;
 mod sources;
 mod writer;
 
 pub use event::{Began, Binary, Ended, Event, Failure, Shrunk, Step, Tally, Test, Verdict, Walk};
-pub use folder::{EXTENSION, FOLDER};
+pub use folder::{EXTENSION, FOLDER, folder_of_run, last_run};
 pub use record::{Record, Unreadable};
 pub use sources::sources_fingerprint;
 pub use writer::Writer;

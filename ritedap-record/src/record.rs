@@ -4,7 +4,7 @@ use std::fmt;
 
 use nanoserde::DeJson;
 
-use crate::event::{FORMAT, MARK};
+use crate::event::FORMAT;
 use crate::{Began, Ended, Event, Failure, Shrunk, Step};
 
 /// All that one run of one test wrote.
@@ -25,6 +25,8 @@ pub struct Record {
 /// Why a record cannot be read.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Unreadable {
+    /// It holds nothing.
+    Empty,
     /// It does not start with an event of this release.
     Foreign,
     /// This line, from 1, is no event.
@@ -39,7 +41,9 @@ impl Record {
     pub fn read(text: &str) -> Result<Self, Unreadable> {
         let mut lines =
             text.trim_start_matches('\u{feff}').lines().zip(1..).filter(|(line, _)| !line.trim().is_empty());
-        let mut record = lines.next().and_then(|(line, _)| Self::begin(line)).ok_or(Unreadable::Foreign)?;
+        let (first, _) = lines.next().ok_or(Unreadable::Empty)?;
+        let mut record =
+            Event::deserialize_json(first).ok().and_then(Self::begin).ok_or(Unreadable::Foreign)?;
         let mut lines = lines.peekable();
         while let Some((line, number)) = lines.next() {
             match Event::deserialize_json(line) {
@@ -55,10 +59,10 @@ impl Record {
     /// The record in what a test has printed to standard error, if there is one. A step may run other tests and pass
     /// on their output, so what lies between another beginning and its end is left out.
     pub fn in_output(output: &str) -> Option<Self> {
-        let mut lines = output.lines().filter_map(|line| Some(line.split_once(MARK)?.1));
-        let mut record = Self::begin(lines.next()?)?;
+        let mut events = output.lines().filter_map(Event::from_printed);
+        let mut record = Self::begin(events.next()?)?;
         let mut inner = 0;
-        for event in lines.filter_map(|line| Event::deserialize_json(line).ok()) {
+        for event in events {
             match event {
                 Event::Began(_) => inner += 1,
                 Event::Ended(_) if inner > 0 => inner -= 1,
@@ -69,8 +73,8 @@ impl Record {
         Some(record)
     }
 
-    fn begin(line: &str) -> Option<Self> {
-        match Event::deserialize_json(line).ok()? {
+    fn begin(event: Event) -> Option<Self> {
+        match event {
             Event::Began(began) if began.format == FORMAT => {
                 Some(Self { began, step: None, failure: None, shrunk: None, ended: None })
             }
@@ -92,6 +96,7 @@ impl Record {
 impl fmt::Display for Unreadable {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
+            Self::Empty => f.write_str("it is empty, as when a test is killed at once"),
             Self::Foreign => f.write_str("it is no record of this release of ritedap"),
             Self::Line(number) => write!(f, "its line {number} is damaged"),
         }

@@ -1,6 +1,5 @@
 //! Writes a record. Whatever goes wrong with that, the test goes on.
 
-use std::env;
 use std::fs::File;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
@@ -10,8 +9,9 @@ use std::time::SystemTime;
 
 use nanoserde::SerJson;
 
-use crate::event::{FORMAT, MARK};
-use crate::folder::{EXTENSION, results_folder, run_folder, run_id};
+use crate::event::FORMAT;
+use crate::folder::{record_name, results_folder, run_folder};
+use crate::runner::Runner;
 use crate::sources::cached_fingerprint;
 use crate::{Began, Event};
 
@@ -24,7 +24,7 @@ pub struct Writer {
 
 /// What the tests of one process share. They are all of one package.
 struct Process {
-    run: Option<String>,
+    runner: Runner,
     folder: Option<PathBuf>,
     sources: Option<String>,
 }
@@ -38,22 +38,21 @@ impl Writer {
             return Self::default();
         }
         let process = PROCESS.get_or_init(|| {
-            let (run, results) = (run_id(), results_folder());
-            let folder = results.as_ref().and_then(|results| run_folder(results, run.as_deref()));
-            Process { run, folder, sources: cached_fingerprint(package, results.as_deref()).ok() }
+            let (runner, results) = (Runner::of_this_process(), results_folder());
+            let folder = results.as_ref().and_then(|results| run_folder(results, runner.run.as_deref()));
+            Process { runner, folder, sources: cached_fingerprint(package, results.as_deref()).ok() }
         });
         let time = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_millis() as u64;
-        let name =
-            format!("{time}-{}-{}.{EXTENSION}", std::process::id(), COUNT.fetch_add(1, Ordering::Relaxed));
+        let name = record_name(time, COUNT.fetch_add(1, Ordering::Relaxed));
         let mut writer = Self {
             file: process.folder.as_ref().and_then(|folder| File::create(folder.join(name)).ok()),
-            prints: env::var_os("NEXTEST").is_some(),
+            prints: process.runner.is_nextest,
         };
         writer.write(&Event::Began(Began {
             format: FORMAT,
-            run: process.run.clone(),
+            run: process.runner.run.clone(),
             time,
-            attempt: env::var("NEXTEST_ATTEMPT").ok().and_then(|text| text.parse().ok()).unwrap_or(1),
+            attempt: process.runner.attempt,
             sources: process.sources.clone(),
             ..began
         }));
@@ -62,15 +61,13 @@ impl Writer {
 
     /// Adds a line.
     pub fn write(&mut self, event: &Event) {
-        if self.file.is_none() && !self.prints {
-            return;
-        }
-        let line = event.serialize_json() + "\n";
-        if self.file.as_mut().is_some_and(|file| file.write_all(line.as_bytes()).is_err()) {
+        if let Some(file) = &mut self.file
+            && file.write_all((event.serialize_json() + "\n").as_bytes()).is_err()
+        {
             self.file = None;
         }
         if self.prints {
-            let _ = io::stderr().write_all(format!("{MARK}{line}").as_bytes());
+            let _ = io::stderr().write_all(event.printed().as_bytes());
         }
     }
 }

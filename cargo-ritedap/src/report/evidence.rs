@@ -3,12 +3,16 @@
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
+use indexmap::IndexSet;
 use ritedap_core::text::some_of;
 use ritedap_core::{Span, TestName};
-use ritedap_record::{EXTENSION, FOLDER, Record, Verdict, sources_fingerprint};
+use ritedap_record::{
+    EXTENSION, FOLDER, Record, Unreadable, Verdict, folder_of_run, last_run, sources_fingerprint,
+};
 use walkdir::WalkDir;
 
 use super::junit::{Case, Ending, Junit};
+use crate::figures::count;
 use crate::files::has_extension;
 use crate::workspace::{Workspace, shown};
 use crate::{Failure, Sources};
@@ -22,6 +26,8 @@ pub(super) struct Evidence<'w> {
     /// The tests in JUnit files that failed, and left no record.
     pub other_failures: Vec<String>,
     pub notes: Vec<String>,
+    /// The records that would have counted. Any of them may be of a failure.
+    pub unreadable: Vec<(PathBuf, Unreadable)>,
 }
 
 /// One run of one test.
@@ -60,37 +66,53 @@ impl<'w> Evidence<'w> {
         places: &Places<'_>,
         sources: &mut Sources,
     ) -> Result<Self, Failure> {
-        let mut evidence =
-            Self { workspace, attempts: Vec::new(), other_failures: Vec::new(), notes: Vec::new() };
+        let mut evidence = Self {
+            workspace,
+            attempts: Vec::new(),
+            other_failures: Vec::new(),
+            notes: Vec::new(),
+            unreadable: Vec::new(),
+        };
         let mut junits = Vec::new();
         for path in places.junit {
             let file = sources.read(path)?;
             junits.push(Junit::read(sources, file)?);
         }
 
-        // Records in the workspace also stand in for output that a JUnit file of their run has not stored.
         let own = Vec::from_iter(workspace.target_folders().iter().map(|target| target.join(FOLDER)));
-        let (mut records, mut spare, mut xml) = (Vec::new(), Vec::new(), Vec::new());
+        let (mut folders, mut xml) = (Vec::new(), Vec::new());
         match places.folders {
             Some([]) => {
-                (records, spare) = last_run(evidence.read_folders(&own, &mut xml)?);
-                evidence.read_folders(&[workspace.workspace_root.join("target/nextest")], &mut xml)?;
+                folders = last_run(&own);
+                folders.push(workspace.workspace_root.join("target/nextest"));
             }
-            Some(folders) => {
-                if let Some(missing) = folders.iter().find(|folder| !folder.is_dir()) {
+            Some(given) => {
+                if let Some(missing) = given.iter().find(|folder| !folder.is_dir()) {
                     let help = "name folders that hold what tests wrote to target/ritedap";
                     return Err(Failure::call(format!("{} is no folder", missing.display()), help));
                 }
-                records = evidence.read_folders(folders, &mut xml)?;
+                folders = given.to_vec();
             }
-            None => spare = evidence.read_folders(&own, &mut xml)?,
+            None => {}
         }
-        if places.folders.is_some() && records.is_empty() {
+        // Records in the workspace stand in for output that a JUnit file of their run has not stored.
+        for run in junits.iter().filter_map(|junit| junit.run.as_ref()) {
+            folders.extend(own.iter().map(|results| folder_of_run(results, run)));
+        }
+        let mut records = evidence.read_folders(&folders, &mut xml)?;
+        if let Some((path, why)) = evidence.unreadable.first() {
+            let (records, path) = (count(evidence.unreadable.len(), "record"), shown(path));
+            let which = if evidence.unreadable.len() == 1 { "" } else { " such as" };
+            evidence
+                .notes
+                .push(format!("The report leaves out {records},{which} {}: {why}.", path.display()));
+        }
+        if junits.is_empty() && records.is_empty() && evidence.unreadable.is_empty() {
             evidence.notes.push("No results were found. Run `cargo test` first.".to_owned());
         }
 
         for junit in &junits {
-            evidence.add_junit(junit, &mut records, &mut spare, places.modules)?;
+            evidence.add_junit(junit, &mut records, places.modules)?;
         }
         // Only the JUnit file of a run can say that a test was cancelled.
         for path in xml {
@@ -99,7 +121,7 @@ impl<'w> Evidence<'w> {
                 && records.iter().any(|record| record.began.run == junit.run)
                 && junits.iter().all(|given| given.run != junit.run)
             {
-                evidence.add_junit(&junit, &mut records, &mut Vec::new(), &[])?;
+                evidence.add_junit(&junit, &mut records, &[])?;
             }
         }
         for record in records {
@@ -113,7 +135,7 @@ impl<'w> Evidence<'w> {
     fn read_folders(&mut self, folders: &[PathBuf], xml: &mut Vec<PathBuf>) -> Result<Vec<Record>, Failure> {
         let mut records = Vec::new();
         let mut seen = HashSet::new();
-        for folder in folders.iter().filter(|folder| folder.is_dir()) {
+        for folder in IndexSet::<&PathBuf>::from_iter(folders).into_iter().filter(|folder| folder.is_dir()) {
             let entries = WalkDir::new(folder).sort_by_file_name().into_iter();
             let is_build =
                 |entry: &walkdir::DirEntry| BUILD_FOLDERS.iter().any(|name| entry.file_name() == *name);
@@ -127,9 +149,7 @@ impl<'w> Evidence<'w> {
                         // A folder may have been gathered twice.
                         Ok(record) if seen.insert(bytes) => records.push(record),
                         Ok(_) => {}
-                        Err(why) => {
-                            self.notes.push(format!("{} is not counted: {why}.", shown(&path).display()))
-                        }
+                        Err(why) => self.unreadable.push((path, why)),
                     }
                 }
             }
@@ -137,19 +157,16 @@ impl<'w> Evidence<'w> {
         Ok(records)
     }
 
-    /// Adds the tests of a file. Their own records leave `records` and `spare`.
+    /// Adds the tests of a file. Their own records leave `records`.
     fn add_junit(
         &mut self,
         junit: &Junit,
         records: &mut Vec<Record>,
-        spare: &mut Vec<Record>,
         modules: &[String],
     ) -> Result<(), Failure> {
         let mut of_run = HashMap::<String, Vec<Record>>::new();
-        for list in [records, spare] {
-            for record in list.extract_if(.., |record| junit.run.is_some() && record.began.run == junit.run) {
-                of_run.entry(record.began.name.clone()).or_default().push(record);
-            }
+        for record in records.extract_if(.., |record| junit.run.is_some() && record.began.run == junit.run) {
+            of_run.entry(record.began.name.clone()).or_default().push(record);
         }
         for list in of_run.values_mut() {
             list.sort_by_key(|record| record.began.time);
@@ -164,7 +181,9 @@ impl<'w> Evidence<'w> {
                     let list = of_run.get_mut(*name)?;
                     Some(list.remove(list.iter().position(|record| case.is_of(record))?))
                 });
-                if let Some(record) = attempt.record.clone().or(written) {
+                // A test may run others, and pass on what they print.
+                let printed = attempt.record.clone().filter(|record| case.is_of(record));
+                if let Some(record) = printed.or(written) {
                     self.add(record, attempt.ending.clone());
                 }
             }
@@ -209,6 +228,7 @@ impl<'w> Evidence<'w> {
     fn compare_sources(&mut self) {
         let workspace = self.workspace;
         let (mut fingerprints, mut files) = (BTreeMap::new(), BTreeMap::new());
+        let mut first_seen = BTreeMap::new();
         self.attempts
             .sort_by_cached_key(|attempt| (attempt.record.began.time, attempt.record.began.name.clone()));
         for attempt in &mut self.attempts {
@@ -217,18 +237,15 @@ impl<'w> Evidence<'w> {
                 let package = workspace.packages.iter().find(|package| package.name == began.package)?;
                 sources_fingerprint(package.folder()).ok()
             });
-            attempt.is_current = now.is_some() && *now == began.sources;
+            // A run builds once, so an edit that only its later tests saw was not in their binaries.
+            let built =
+                first_seen.entry((began.run.clone(), began.package.clone())).or_insert(began.sources.clone());
+            let is_as_built = began.run.is_none() || *built == began.sources;
+            attempt.is_current = is_as_built && now.is_some() && *now == began.sources;
             let real = || workspace.workspace_root.join(began.file.replace('\\', "/")).canonicalize().ok();
             attempt.file = files.entry(began.file.clone()).or_insert_with(real).clone();
         }
     }
-}
-
-/// The records of the last run, and the others. Where runs have no id, each test binary has left only its last.
-fn last_run(records: Vec<Record>) -> (Vec<Record>, Vec<Record>) {
-    let last =
-        records.iter().max_by_key(|record| record.began.time).and_then(|record| record.began.run.clone());
-    records.into_iter().partition(|record| record.began.run == last)
 }
 
 fn is_a_scenario(case: &Case, modules: &[String]) -> bool {

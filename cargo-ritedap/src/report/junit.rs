@@ -113,7 +113,7 @@ impl Case {
         let crate_name = path.next().unwrap_or_default();
         let (package, binary) = self.binary.split_once("::").unwrap_or((&self.binary, ""));
         let is_binary = match (began.binary, binary.rsplit('/').next()) {
-            (Binary::Library, _) => binary.is_empty(),
+            (Binary::Library, _) => binary.is_empty() || binary.starts_with("proc-macro/"),
             (_, name) => name.is_some_and(|name| name.replace('-', "_") == crate_name),
         };
         package == began.package

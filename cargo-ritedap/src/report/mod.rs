@@ -54,7 +54,7 @@ pub(crate) struct Args {
     /// Results as cargo-nextest writes them: one file, or one for each partition
     #[arg(long, value_name = "FILE")]
     junit: Vec<PathBuf>,
-    /// Exit with status 1 if a test failed, or if more risk than this is failing or untested
+    /// Exit with status 1 if the results hold a failure, or if more risk than this is failing or untested
     #[arg(long, value_name = "PERCENT", value_parser = percent)]
     max_risk: Option<f64>,
     #[command(flatten)]
@@ -98,7 +98,6 @@ pub(crate) fn run(mut args: Args, sources: &mut Sources) -> Result<(), Failure> 
     let Some(first) = subjects.first() else {
         return Err(Failure::call("the workspace has no `model!`", "name the file of a model"));
     };
-    let mut is_incomplete = !notes.is_empty();
     if has_results && workspace.is_none() {
         let folder = first.suites[0].site.as_ref().and_then(|site| site.file.parent());
         workspace = Some(Workspace::around(folder.unwrap_or(Path::new(".")))?);
@@ -123,14 +122,15 @@ pub(crate) fn run(mut args: Args, sources: &mut Sources) -> Result<(), Failure> 
             .map(|(suite, plan)| Report::new(suite, plan, evidence.as_ref()));
         rows.push(Row::new(reports.collect::<Result<_, _>>()?));
     }
-    let mut total = Total { rows, notes, other_failures: Vec::new() };
+    let mut total = Total { rows, is_incomplete: !notes.is_empty(), notes, other_failures: Vec::new() };
     if let Some(evidence) = &evidence {
         total.notes.extend(evidence.notes.iter().cloned());
+        total.is_incomplete |= !evidence.unreadable.is_empty();
         let unclaimed = unclaimed(evidence, &total);
         total.other_failures = other_failures(evidence, &unclaimed);
         let modules = BTreeSet::from_iter(unclaimed.iter().map(|attempt| &attempt.record.began.module_path));
         if first_file.is_none() && !modules.is_empty() {
-            is_incomplete = true;
+            total.is_incomplete = true;
             let modules = some_of(modules, 5);
             total.notes.push(format!(
                 "The report leaves out {modules}: it reads no model or attribute that a macro makes."
@@ -138,7 +138,7 @@ pub(crate) fn run(mut args: Args, sources: &mut Sources) -> Result<(), Failure> 
         }
     }
     args.write(&mut total, first_file.is_some())?;
-    args.max_risk.map_or(Ok(()), |limit| hold_to(limit, &total, is_incomplete))
+    args.max_risk.map_or(Ok(()), |limit| hold_to(limit, &total))
 }
 
 impl<'r> Report<'r> {
@@ -174,14 +174,14 @@ fn other_failures(evidence: &Evidence<'_>, unclaimed: &[&Attempt]) -> Vec<String
     BTreeSet::from_iter(names.chain(evidence.other_failures.iter().cloned())).into_iter().collect()
 }
 
-fn hold_to(limit: f64, total: &Total<'_>, is_incomplete: bool) -> Result<(), Failure> {
+fn hold_to(limit: f64, total: &Total<'_>) -> Result<(), Failure> {
     let left = total.greatest_share_left();
     let (message, help) = if total.has_failed() {
         ("a test failed".to_owned(), "the report shows where")
-    } else if is_incomplete {
+    } else if total.is_incomplete {
         (
             "the report leaves out some tests, so their risk is not known".to_owned(),
-            "name their files, and report on them alone",
+            "the notes say which. Run them again, or name their files and report on them alone",
         )
     } else if 100.0 * left.fraction() > limit + 1e-9 || (limit == 0.0 && !left.is_zero()) {
         (
@@ -227,19 +227,7 @@ impl Args {
                 output::progress("drawing", || html::render(report))
             }
         } else {
-            for report in total.reports() {
-                lines.push(format!(
-                    "{} ({}): {}",
-                    report.plan.model().name,
-                    report.tests,
-                    report.headline().text
-                ));
-            }
-            lines.extend(total.notes.iter().cloned());
-            if !total.other_failures.is_empty() {
-                lines.push(format!("Failed outside the plans: {}.", some_of(&total.other_failures, 3)));
-            }
-            lines.push(total.headline().text);
+            lines = total.lines();
             if is_markdown {
                 markdown::render_total(total)
             } else {

@@ -33,6 +33,8 @@ pub(super) struct Results {
 #[derive(Clone, Debug, Default)]
 pub(super) struct Run {
     pub verdict: Verdict,
+    /// Whether it passed at least once, whatever else it did.
+    pub has_passed: bool,
     /// One for each place at which it failed.
     pub failed_attempts: Vec<FailedAttempt>,
     /// What the system never chose, if it was not reached.
@@ -168,6 +170,7 @@ impl Run {
             (None, None) => Verdict::Cancelled,
         };
         self.verdict = self.verdict.max(verdict);
+        self.has_passed |= verdict == Verdict::Passed;
         self.time = self.time.max(ended.map(|ended| Cost::from(Duration::from_micros(ended.micros))));
         if let Some(failure) = failure
             && self

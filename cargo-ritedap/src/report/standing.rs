@@ -6,7 +6,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use ritedap_core::model::{NodeId, NodeKind, RequirementId, RiskId, TransitionId};
 use ritedap_core::{Goal, Model, Plan, Planned, Risk};
 
-use super::results::{Results, Run, Verdict};
+use super::results::{Results, Run};
 use crate::figures::{Share, Weight};
 
 /// Where something is reached in several ways, the greatest stands: one failure outweighs any passes.
@@ -179,7 +179,7 @@ fn shown_at(model: &Model, planned: &Planned<'_>) -> Vec<usize> {
 
 /// How many of a scenario's first choices have passed.
 fn passed_choices(model: &Model, planned: &Planned<'_>, run: &Run) -> usize {
-    if matches!(run.verdict, Verdict::Passed | Verdict::Flaky) {
+    if run.has_passed {
         return usize::MAX;
     }
     let furthest = run.failed_attempts.iter().filter_map(|attempt| attempt.position).max().unwrap_or(0);

@@ -85,7 +85,7 @@ impl Report<'_> {
         let is_all_tested = unrun + not_reached == 0 && self.standings.goals_left.is_empty();
         if !left.is_zero() || (is_all_tested && !has_failures && self.other_failures.is_empty()) {
             text += &format!(": {}", left.left());
-        } else if has_failures {
+        } else if results.runs.iter().chain(&results.walk).any(|run| !run.failed_attempts.is_empty()) {
             text += ", at a place for which the model declares no risk";
         } else if !self.standings.goals_left.is_empty() {
             text += &format!(", with {} untested", count(self.standings.goals_left.len(), "goal"));
@@ -121,6 +121,12 @@ impl Report<'_> {
                 "The report leaves out {} from {whose}. Run the tests again.",
                 count(stale.results, "result")
             ));
+        }
+        let has_any_run = results.count(Verdict::NeverRan) < results.runs.len();
+        for (name, run) in results.other_tests() {
+            if has_any_run && run.verdict <= Verdict::Cancelled {
+                caveats.push(format!("The {name} test has no result."));
+            }
         }
         let others = &self.other_failures;
         if !others.is_empty() {

@@ -1,9 +1,15 @@
 //! The reports of several models, and their total.
 
+use ritedap_core::text::some_of;
+
 use super::Report;
+use super::results::Verdict;
 use super::standing::{Standing, Standings};
 use super::summary::Headline;
 use crate::figures::{Share, Weight, count};
+
+/// How many attributes the terminal names.
+const MAX_LINES: usize = 5;
 
 /// Every model of a workspace.
 pub(super) struct Total<'r> {
@@ -12,6 +18,8 @@ pub(super) struct Total<'r> {
     pub notes: Vec<String>,
     /// The tests that failed, and are of none of these models.
     pub other_failures: Vec<String>,
+    /// Whether some tests or records are left out, as the notes say.
+    pub is_incomplete: bool,
 }
 
 /// A model with the attributes of one impl. Its risk counts once, and has passed where any of them has passed it.
@@ -30,6 +38,19 @@ impl<'r> Row<'r> {
     pub fn model(&self) -> &str {
         &self.reports[0].plan.model().name
     }
+
+    fn is_failing(&self) -> bool {
+        self.reports.iter().any(|report| report.headline().standing == Standing::Failing)
+    }
+
+    /// Whether anything is failing or untested, with a risk or without.
+    fn has_anything_left(&self) -> bool {
+        let mut runs =
+            self.reports.iter().flat_map(|report| &report.results).flat_map(|results| &results.runs);
+        self.is_failing()
+            || !self.standings.goals_left.is_empty()
+            || runs.any(|run| run.verdict != Verdict::Passed)
+    }
 }
 
 impl Total<'_> {
@@ -47,13 +68,24 @@ impl Total<'_> {
         shares.fold(Weight::default().share_of(Weight::default()), Share::plus)
     }
 
-    /// The share that `--max-risk` is held to. Models that declare no risk add none to the total, so their
-    /// transitions must keep to it too.
+    /// The same share of the models that declare no risk, and how many they are. `None` unless others do declare
+    /// one, since only then does the total leave them out.
+    fn share_without_risks(&self, is_meant: impl Fn(Standing) -> bool) -> Option<(Share, usize)> {
+        let rows = Vec::from_iter(self.rows.iter().filter(|row| !row.standings.has_risks()));
+        if rows.len() == self.rows.len() {
+            return None;
+        }
+        let share = rows.iter().map(|row| row.standings.share(&is_meant)).reduce(Share::plus)?;
+        Some((share, rows.len()))
+    }
+
+    /// The share that `--max-risk` is held to. The transitions of models that declare no risk must keep to it too.
     pub fn greatest_share_left(&self) -> Share {
-        let without_risks = self.rows.iter().filter(|row| !row.standings.has_risks());
-        let transitions = without_risks.map(|row| row.standings.share(Standing::is_left)).reduce(Share::plus);
         let all = self.share(Standing::is_left);
-        transitions.filter(|share| share.fraction() > all.fraction()).unwrap_or(all)
+        match self.share_without_risks(Standing::is_left) {
+            Some((share, _)) if share.fraction() > all.fraction() => share,
+            _ => all,
+        }
     }
 
     pub fn has_failed(&self) -> bool {
@@ -63,34 +95,78 @@ impl Total<'_> {
 
     pub fn headline(&self) -> Headline {
         let models = count(self.rows.len(), "model");
-        if !self.has_results() {
-            let covered = self.share(|standing| !standing.is_left());
-            let text = format!("The plans of {models} cover {covered} of the {}", covered.measure());
-            return Headline { text, standing: Standing::Covered };
+        if self.has_results() {
+            return self.verdict(&models);
         }
-        let is_failing =
-            |row: &&Row<'_>| row.reports.iter().any(|report| report.headline().standing == Standing::Failing);
-        let failing = self.rows.iter().filter(is_failing).count();
+        let is_covered = |standing: Standing| !standing.is_left();
+        let covered = self.share(is_covered);
+        let mut text = format!("The plans of {models} cover {covered} of the {}", covered.measure());
+        if let Some((share, rows)) = self.share_without_risks(is_covered) {
+            text += &format!(", and {share} of the transitions of {} with no risks", count(rows, "model"));
+        }
+        Headline { text, standing: Standing::Covered }
+    }
+
+    fn verdict(&self, models: &str) -> Headline {
+        let failing = self.rows.iter().filter(|row| row.is_failing()).count();
+        let has_anything_left = self.rows.iter().any(Row::has_anything_left);
+        let has_all_passed = !has_anything_left && !self.is_incomplete && self.other_failures.is_empty();
+
         let left = self.share(Standing::is_left);
-        let is_anything_left = self.rows.iter().any(|row| !row.standings.goals_left.is_empty());
         let mut text =
-            if failing > 0 { format!("{failing} of {models} failed") } else { format!("In {models}") };
-        text += &if left.is_zero() && (failing > 0 || is_anything_left || !self.other_failures.is_empty()) {
-            ": what is failing or untested has no declared risk".to_owned()
+            if failing > 0 { format!("{failing} of {models} failed: ") } else { format!("In {models}, ") };
+        if has_all_passed || !left.is_zero() {
+            text += &left.left();
+        } else if has_anything_left {
+            text += "what is failing or untested has no declared risk";
         } else {
-            format!("{} {}", if failing > 0 { ":" } else { "," }, left.left())
-        };
+            text += "the scenarios passed";
+        }
+        if let Some((share, rows)) = self.share_without_risks(Standing::is_left)
+            && !share.is_zero()
+        {
+            text += &format!(". In {} with no risks, {}", count(rows, "model"), share.left());
+        }
         if !self.other_failures.is_empty() {
             text += &format!(". Outside the plans, {} failed", count(self.other_failures.len(), "test"));
         }
+        if self.is_incomplete {
+            text += ". Some tests are left out";
+        }
+
         let standing = if failing > 0 || !self.other_failures.is_empty() {
             Standing::Failing
-        } else if is_anything_left || !self.notes.is_empty() {
-            Standing::Untested
-        } else {
+        } else if has_all_passed
+            && self.notes.is_empty()
+            && self.reports().all(|report| report.caveats().is_empty())
+        {
             Standing::Passed
+        } else {
+            Standing::Untested
         };
         Headline { text, standing }
+    }
+
+    /// What the terminal shows: the first few attributes that have anything left, failures first, and the total.
+    pub fn lines(&self) -> Vec<String> {
+        let rows = self.rows.iter().filter(|row| row.has_anything_left());
+        let mut headlines =
+            Vec::from_iter(rows.flat_map(|row| &row.reports).map(|each| (each, each.headline())));
+        headlines.retain(|(_, headline)| headline.standing != Standing::Passed);
+        headlines.sort_by_key(|(_, headline)| headline.standing != Standing::Failing);
+        let mut lines = Vec::new();
+        for (report, headline) in headlines.iter().take(MAX_LINES) {
+            lines.push(format!("{} ({}): {}", report.plan.model().name, report.tests, headline.text));
+        }
+        if headlines.len() > MAX_LINES {
+            lines.push(format!("And {} more, which the report lists.", headlines.len() - MAX_LINES));
+        }
+        lines.extend(self.notes.iter().cloned());
+        if !self.other_failures.is_empty() {
+            lines.push(format!("Failed outside the plans: {}.", some_of(&self.other_failures, 3)));
+        }
+        lines.push(self.headline().text);
+        lines
     }
 
     /// The heads of the table of models.
@@ -104,10 +180,12 @@ impl Total<'_> {
         for row in &self.rows {
             let left = row.standings.share(Standing::is_left);
             for (index, report) in row.reports.iter().enumerate() {
-                let share = if index == 0 {
-                    format!("{left} ({} {})", left.amounts(), left.measure())
-                } else {
+                let share = if index > 0 {
                     String::new()
+                } else if left.is_zero() && row.has_anything_left() {
+                    "some, with no declared risk".to_owned()
+                } else {
+                    format!("{left} ({} {})", left.amounts(), left.measure())
                 };
                 cells.push([row.model().to_owned(), report.tests.clone(), share, report.headline().text]);
             }
