@@ -2,10 +2,13 @@
 
 mod desk;
 mod nextest;
+mod origins;
+mod runs;
+mod standings;
 
 use cargo_ritedap::Sources;
 use cargo_ritedap::report::Junit;
-use desk::{Desk, SHOP, Scenario, assert_has, chain};
+use desk::{Desk, SHOP, assert_has, chain};
 use pulldown_cmark::{Event, Parser, Tag};
 
 fn junit(cases: impl IntoIterator<Item = String>) -> String {
@@ -17,41 +20,6 @@ fn junit(cases: impl IntoIterator<Item = String>) -> String {
 
 fn case(name: &str, inside: &str) -> String {
     format!("<testcase name=\"{name}\" time=\"0.25\">{inside}</testcase>\n")
-}
-
-fn passed(scenario: &Scenario) -> String {
-    case(&format!("checkout_tests::{}", scenario.name), "")
-}
-
-/// A failure as the runner reports it.
-fn failed(model: &str, scenario: &Scenario, position: usize) -> String {
-    let (title, steps) = (format!("scenario {} of `{model}`", scenario.id), &scenario.steps);
-    let span = format!("step {position} of {}: {}", steps.len(), steps[position - 1]);
-    let output =
-        format!("{title}\n\n{title} failed at {span}\n\n  FAILED\n\nno luck\n\nrerun it with: cargo test");
-    case(
-        &format!("{model}_tests::{}", scenario.name),
-        &format!("<failure/><system-out>{output}</system-out>"),
-    )
-}
-
-fn shop() -> (Desk, Vec<Scenario>) {
-    let desk = Desk::new(SHOP);
-    let scenarios = desk.scenarios("");
-    desk.write("passes.xml", &junit(scenarios.iter().map(passed)));
-    (desk, scenarios)
-}
-
-#[test]
-fn a_budgeted_plan_with_a_failure() {
-    let desk = Desk::new(SHOP);
-    let flags = "--order total_risk --budget 2";
-    let scenarios = desk.scenarios(flags);
-    desk.write("junit.xml", &junit([failed("checkout", &scenarios[0], 3)]));
-    let report = desk.markdown(&format!("{flags} --junit junit.xml"));
-    let (summary, picture) = report.split_once("## Model").unwrap();
-    assert_has(picture, &["```mermaid\n", "charge_card"]);
-    insta::assert_snapshot!(summary);
 }
 
 #[test]
@@ -93,101 +61,37 @@ fn a_space_too_large_to_list_has_its_curves() {
 fn with_no_risks_transitions_are_counted() {
     let desk = Desk::new("model! { lts line { action a, b; state x, y, z; start -> x -[a]-> y -[b]-> z; } }");
     assert_has(&desk.markdown(""), &["1 scenario covers 100% of the transitions in 2s"]);
-    desk.write("junit.xml", &junit([failed("line", &desk.scenarios("")[0], 2)]));
-    assert_has(
-        &desk.markdown("--junit junit.xml"),
-        &["failed: 50% of the transitions are", "| failing | 50% | 1 of 2 |"],
-    );
 }
 
 #[test]
-fn a_transition_with_its_own_risk_fails_alone() {
-    let desk = Desk::new(
-        "model! { lts line {
-            #[risk(1)] action go;
-            state w, x, y, z;
-            start -> w -[go]-> x;
-            #[risk(1)] x -[go]-> y;
-            #[risk(9998)] y -[go]-> z;
-        } }",
-    );
-    desk.write("junit.xml", &junit([failed("line", &desk.scenarios("")[0], 2)]));
-    assert_has(
-        &desk.markdown("--junit junit.xml"),
-        &[
-            r"| passed | \<1% | 1 of 10000 |",
-            r"| failing | \<1% | 1 of 10000 |",
-            r"| untested | \>99% | 9998 of 10000 |",
-        ],
-    );
-}
-
-#[test]
-fn a_failure_with_no_risk_still_leads_the_headline() {
-    let (desk, scenarios) = shop();
-    desk.write("again.xml", &junit([failed("checkout", &scenarios[0], 1)]));
-    for files in ["passes.xml again.xml", "again.xml passes.xml"] {
-        let headline = format!("# checkout: 1 of {} scenarios failed, at a place", scenarios.len());
-        assert_has(&desk.markdown(&format!("--junit {files}")), &[&headline]);
+fn a_junit_file_with_no_fingerprint_is_refused() {
+    let desk = Desk::new(SHOP);
+    let prose =
+        "<failure/><system-out>scenario 0badc0 of `checkout` failed at step 1 of 1: pack</system-out>";
+    for inside in ["", prose] {
+        desk.write("old.xml", &junit([case("checkout_tests::r01_pack_0badc0", inside)]));
+        desk.run("report", "-o risk.md --junit old.xml")
+            .expect(1, &["old.xml has no fingerprint", "rerun the tests"]);
     }
 }
 
 #[test]
-fn skipped_scenarios_are_untested() {
-    let (desk, scenarios) = shop();
-    let skipped = scenarios.iter().map(|each| case(&format!("checkout_tests::{}", each.name), "<skipped/>"));
-    desk.write("skipped.xml", &junit(skipped));
-    assert_has(&desk.markdown("--junit skipped.xml"), &["never ran: 100% of the risk", "| skipped |"]);
-    assert_has(&desk.markdown("--junit passes.xml skipped.xml"), &["scenarios passed: 0% of the risk"]);
-}
-
-#[test]
-fn no_pass_from_another_version_counts() {
-    let (desk, scenarios) = shop();
-    let stranger = case("checkout_tests::r09_refund_0badc0", "<failure/>");
-    desk.write("old.xml", &junit(scenarios.iter().map(passed).chain([stranger])));
-    assert_has(
-        &desk.markdown("--junit old.xml"),
-        &[
-            "with 1 failure, are not counted",
-            "old.xml is from another version",
-            "r09_refund_0badc0",
-            "| passed | 0% |",
-        ],
+fn a_junit_file_of_skipped_or_other_tests_shows_nothing_as_passed() {
+    let desk = Desk::new(SHOP);
+    desk.write(
+        "other.xml",
+        &junit([case("checkout_tests::r01_pack_0badc0", "<skipped/>"), case("login", "")]),
     );
-}
-
-#[test]
-fn a_pin_that_took_another_path_is_from_another_version() {
-    let desk = Desk::new("model! { lts one { action a; state x; start -> x -[a]-> x; scenario once: a; } }");
-    let output = "<system-out>scenario 0badc0 of `one`\n   1. a (x -> x)</system-out>";
-    desk.write("old.xml", &junit([case("one_tests::pin_once", output)]));
-    assert_has(&desk.markdown("--junit old.xml"), &["old.xml is from another version", "| passed | 0% |"]);
-}
-
-#[test]
-fn tests_are_matched_by_their_module_at_any_depth() {
-    let desk = Desk::new(&SHOP.replace("tests(checkout,", "tests(checkout, name = smoke,"));
-    let scenarios = desk.scenarios("");
-    let nested = scenarios.iter().map(|each| case(&format!("shop::smoke::{}::case_1", each.name), ""));
-    let others = [case("smoke::snapshot", "<failure/>"), case("nightly::r09_refund_0badc0", "")];
-    desk.write("smoke.xml", &junit(nested.chain(others)));
-    desk.write("other.xml", &junit(scenarios.iter().map(passed)));
     assert_has(
-        &desk.markdown("--junit smoke.xml other.xml"),
-        &[
-            "| passed | 100% |",
-            "other.xml holds no test of smoke",
-            "1 test failed: smoke::snapshot",
-            "failing or untested. Outside the plan, 1 test failed\n",
-        ],
+        &desk.markdown("--junit other.xml"),
+        &["never ran: 100% of the risk", "other.xml holds no test of a model"],
     );
 }
 
 #[test]
 fn bad_results_are_errors_that_leave_the_old_report() {
-    let (desk, _) = shop();
-    let good = desk.read("passes.xml");
+    let desk = Desk::new(SHOP);
+    let good = junit([case("login", "")]);
     for (text, message) in [
         (&good[..good.len() / 2], "it is cut short"),
         ("", "it has no <testsuites>"),
@@ -195,7 +99,6 @@ fn bad_results_are_errors_that_leave_the_old_report() {
         ("<html><body/></html>", "it has no <testsuites>"),
         (&good.repeat(2), "it goes on after its end"),
         (&good.replace("0.25", "soon"), "invalid duration: soon"),
-        (&junit([case("test_login", "")]), "there is no test of `checkout_tests` in bad.xml"),
     ] {
         desk.write("bad.xml", text);
         desk.write("risk.html", "the old report");
@@ -226,12 +129,6 @@ fn an_input_is_never_replaced() {
 }
 
 #[test]
-fn the_model_may_come_after_the_results() {
-    let (desk, _) = shop();
-    desk.ritedap("report -o risk.md --junit passes.xml passes.xml model.rs").expect(0, &["scenarios passed"]);
-}
-
-#[test]
 fn text_stays_text() {
     let desk = Desk::new(include_str!("labels.rs"));
     let (page, markdown) = (desk.html(""), desk.markdown(""));
@@ -255,6 +152,9 @@ fn text_stays_text() {
 
 #[test]
 fn the_same_input_gives_the_same_page() {
-    let (desk, _) = shop();
-    assert!(desk.html("--junit passes.xml") == desk.html("--junit passes.xml"));
+    let runs = runs::Runs::of_shop();
+    runs.cargo("SHOP_BUG=panic test");
+    runs.gather("machine");
+    let page = || runs.scratch.ritedap("report -o - --results machine").stdout();
+    assert!(page() == page());
 }
