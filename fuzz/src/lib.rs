@@ -4,12 +4,14 @@
 //! `cargo fuzz run -s none dot fuzz/corpus/dot cargo-ritedap/tests/import/samples` runs one, seeded with samples.
 
 use cargo_ritedap::import::Choice;
+use cargo_ritedap::report::Junit;
 use cargo_ritedap::rust::Found;
 use cargo_ritedap::{Failure, Sources, export};
 use ritedap_core::draft::Draft;
 use ritedap_core::options::OptionName;
 use ritedap_core::syntax::Parser;
 use ritedap_core::{Accepted, Error, Limits, Model, Options};
+use ritedap_record::Record;
 
 const SUBJECTS: [&str; 3] = [
     "activity a { #[risk(3)] action a, b; decision d; start -> a -> d; d -[x]-> b -> a; d -[y]-> end; }",
@@ -70,6 +72,17 @@ pub fn snapshot(text: &str) {
         let written = plan.to_string();
         let again = explored.plan_from(&options, &written.parse().unwrap()).unwrap();
         assert_eq!(again.to_string(), written);
+    }
+}
+
+/// Reads a text as a record, as the output of a test, and as a JUnit file.
+pub fn record(text: &str) {
+    let _ = Record::read(text);
+    let _ = Record::in_output(text);
+    let mut sources = Sources::default();
+    let file = sources.add("junit.xml", text);
+    if let Err(failure) = Junit::read(&mut sources, file) {
+        failure.render(&sources);
     }
 }
 
