@@ -57,8 +57,9 @@ export const plan = (...args) => JSON.parse(ritedap(["plan", ...args, "--json"])
  * Writes a crate that depends on ritedap, and returns its folder.
  * @param {string} name
  * @param {Record<string, string>} files
+ * @param {string} dependencies More lines for its `[dev-dependencies]`.
  */
-export function crate(name, files) {
+export function crate(name, files, dependencies = "") {
   const root = join(scratch, "browser", name);
   const manifest = `[workspace]
     [profile.dev]
@@ -68,7 +69,8 @@ export function crate(name, files) {
     name = "${name}"
     edition = "2024"
     [dev-dependencies]
-    ritedap.path = ${JSON.stringify(repository)}`;
+    ritedap.path = ${JSON.stringify(repository)}
+    ${dependencies}`;
   rmSync(root, { recursive: true, force: true });
   for (const [path, text] of Object.entries({ "Cargo.toml": manifest, "src/lib.rs": "", ...files })) {
     mkdirSync(dirname(join(root, path)), { recursive: true });
@@ -118,3 +120,23 @@ export async function drive(args, use, { cwd = folder, width = 1280 } = {}) {
   await page.close();
   assert.deepEqual(faults, []);
 }
+
+/**
+ * Whether all of an element is on the screen, with its middle not scrolled out of a box.
+ * @param {import("playwright-core").Locator} locator
+ */
+export const isInView = (locator) =>
+  locator.evaluate((element) => {
+    const { x, y, width, height } = element.getBoundingClientRect();
+    const isOnScreen = x >= 0 && y >= 0 && x + width <= innerWidth && y + height <= innerHeight;
+    return (
+      isOnScreen &&
+      document.elementsFromPoint(x + width / 2, y + height / 2).some((hit) => element.contains(hit))
+    );
+  });
+
+/**
+ * Whether the page needs no scrolling sideways.
+ * @param {Page} page
+ */
+export const fitsWidth = (page) => page.evaluate(() => document.documentElement.scrollWidth <= innerWidth);
