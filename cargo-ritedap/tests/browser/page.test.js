@@ -68,7 +68,7 @@ test("the keyboard alone chooses a step", () =>
     assert.equal(await page.textContent(".step:focus b"), steps[1]);
     assert.ok((await pointed()).includes(steps[1]));
     await page.keyboard.press("End");
-    assert.equal(await page.textContent(".step:focus b"), steps.at(-1));
+    assert.match(await page.innerText(".steps :focus"), /give_up/);
     await page.keyboard.press("Tab");
     assert.deepEqual(await pointed(), []);
   }));

@@ -1,4 +1,4 @@
-//! A gateway that never declines, a label that cannot be printed, and a step that takes far longer than it declares.
+//! A gateway that never declines, a label that `PAY_BUG` breaks, and a step that takes far longer than it declares.
 
 ritedap::model! {
     activity pay {
@@ -36,6 +36,8 @@ impl Till {
     }
 
     fn label(&mut self) {
-        panic!("</script><img src=x>\n{}\nthe end", "a long line ".repeat(300));
+        if std::env::var("PAY_BUG").is_ok() {
+            panic!("</script><img src=x>\n{}\nthe end", "a long line ".repeat(300));
+        }
     }
 }

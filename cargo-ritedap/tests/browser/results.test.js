@@ -8,7 +8,7 @@ import { crate, drive, fitsWidth, fixture, isInView, runTests, source } from "./
 /** @param {string} name */
 const ofTcp = (name) => source(`examples/tcp/${name}`);
 
-// The tcp example loses every reset, and has no accepted snapshot.
+// The tcp example loses every reset, and has no accepted snapshot. Short scenarios make for many failures.
 const root = crate(
   "results",
   {
@@ -16,12 +16,13 @@ const root = crate(
     "tests/pay.rs": source("cargo-ritedap/tests/browser/pay.rs"),
     "tests/tcp/main.rs": ofTcp("tests/connection/main.rs")
       .replace("mod departures;", "")
+      .replace("(rfc9293, snapshot,", "(rfc9293, snapshot, max_steps = 10,")
       .replace(/(fn get_rst\(&mut self\) \{)[^}]*/, "$1"),
     "tests/tcp/wire.rs": ofTcp("tests/connection/wire.rs"),
   },
   ofTcp("Cargo.toml").match(/^smoltcp.*/m)?.[0],
 );
-const results = runTests(root, { SHOP_BUG: "panic" });
+const results = runTests(root, { SHOP_BUG: "panic", PAY_BUG: "1" });
 const [shop, pay, tcp] = ["shop.rs", "pay.rs", "tcp/main.rs"].map((file) => [
   join(root, "tests", file),
   ...results,
@@ -42,7 +43,10 @@ test("a failure has its whole message, its place, its command, its steps and its
     const text = (selector) => failure.locator(selector).innerText();
     assert.equal(await text(".message"), `</script><img src=x>\n${"a long line ".repeat(300)}\nthe end`);
     assert.match(await text(".location"), /^tests\/pay\.rs:\d+:\d+$/);
-    assert.match(await text(".command"), new RegExp(`^cargo test .*${await text("h3 a")}`));
+    assert.match(
+      await text(".command"),
+      new RegExp(`^cargo test .*${(await text("h3 a")).split("_").at(-1)}`),
+    );
     assert.match(await text(".taken"), /approved/);
     assert.match(await text(".shrunk"), /shortest failure/);
     assert.match(await text(".pin"), /abroad/);
@@ -58,7 +62,7 @@ test("the walk and the snapshot test show their failures too", () =>
       assert.notEqual(await failure.locator(".message").innerText(), "");
       assert.match(await failure.locator(".command").innerText(), /cargo test/);
     }
-    assert.match(await page.innerText("#walk"), /failed at step/);
+    assert.match(await page.innerText("#walk"), /failed .*step \d+/);
   }));
 
 for (const width of [1280, 390]) {
@@ -109,12 +113,20 @@ test("at 390 pixels, names and messages can be read", () =>
 test("a requirement names its scenarios with their results, failures first", () =>
   drive(shop, async (page) => {
     const links = await page.locator("#requirements tr", { hasText: "PAY-1" }).locator("li").allInnerTexts();
-    assert.match(links[0], /^r01_\w+ ✗ failed$/);
+    assert.match(links[0], /^r\d+_\w+ ✗ failed$/);
     assert.match(links[links.length - 1], /^r\d+_\w+ ✓ passed$/);
   }));
 
-test("the page names what was not reached, and the costs that are far off", () =>
+test("a failure off the planned path shows the steps that ran, and where they stopped", () =>
   drive(pay, async (page) => {
+    await page.locator("#list tr", { hasText: "apologise" }).click();
+    assert.match(await page.innerText("#detail .taken"), /gateway\.approved/);
+    assert.deepEqual(await page.locator("#canvas .stopped > title").allTextContents(), ["label"]);
+  }));
+
+test("the page names what was not reached, the walk, and the costs that are far off", () =>
+  drive([pay[0], ...runTests(root)], async (page) => {
+    assert.match(await page.innerText("#walk"), /passed.*Seed/s);
     assert.match(await page.innerText("#costs"), /weigh is declared as 1s/);
     assert.match(await page.innerText("#not-reached tbody"), /declined/);
     await page.click("#not-reached a");

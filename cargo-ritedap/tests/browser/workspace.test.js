@@ -97,6 +97,8 @@ test("the table fits 390 pixels, and prints whole", () =>
       assert.ok(await fitsWidth(page));
       const summary = await page.locator(".suite").first().boundingBox();
       assert.ok(summary && summary.width > 300);
+      const name = await page.locator("#models td").first().boundingBox();
+      assert.ok(name && name.width > 150);
       await page.emulateMedia({ media: "print" });
       assert.ok(await page.$eval("#models .scroll", (box) => box.scrollHeight <= box.clientHeight));
     },

@@ -14,6 +14,7 @@ use super::wording::Wording;
 use super::{badge, failures, table, verdict};
 use crate::figures::{Share, Tally, arguments, count, inputs, time, title};
 use crate::report::Report;
+use crate::report::failed::FailedAttempt;
 use crate::report::results::{Run, Verdict};
 use crate::report::standing::{Standing, standings_along};
 
@@ -174,6 +175,18 @@ fn detail(model: &Model, wording: &Wording<'_>, planned: &Planned<'_>, run: Opti
         h4 { "What it adds" }
         @if adds.is_empty() { p { "No new goal: it runs known steps in another context." } }
         ul { @for goal in adds { li { (wording.phrase(&goal.describe(model))) } } }
+    }
+}
+
+/// A failure in a scenario's list. Where no planned step is to blame, it brings the steps that did run.
+fn stop(model: &Model, attempt: &FailedAttempt) -> Markup {
+    let from = attempt.transition.map(|id| model[id].from.index());
+    html! {
+        div.stop data-step=[attempt.position] data-transition=[attempt.transition.map(|id| id.index())] data-nodes=[from] {
+            strong.failing { "Failed " (attempt) }
+            @if attempt.position.is_none() && !attempt.steps.is_empty() { pre.taken { (attempt.steps.join("\n")) } }
+            (failures::cause(attempt))
+        }
     }
 }
 

@@ -58,6 +58,8 @@ function choose(choice) {
   detail.replaceChildren(stamp(choice, "detail") ?? "");
   for (const step of steps) detail.querySelector(".steps")?.append(step);
   const failed = placeFailures(steps);
+  // A system that chooses may have led the test off its path, and failed there.
+  const stops = [...failed, ...all(detail, ":scope > .stop[data-transition]", HTMLElement)];
   const current = failed[0] ?? steps.find((step) => !step.hidden);
   if (current) current.tabIndex = 0;
   detail.scrollTop = 0;
@@ -65,9 +67,9 @@ function choose(choice) {
 
   show(stamp(choice, "drawing") ?? whole);
   mark("lit", steps);
-  markStops(failed);
+  markStops(stops);
   // The whole path where it fits, and else its failure or its start.
-  reveal(current, all(canvas, ".lit", SVGElement));
+  reveal(stops[0] ?? current, all(canvas, ".lit", SVGElement));
   announce(path.map(Number));
   scrollWithin(list.firstElementChild ?? list, choice);
 }

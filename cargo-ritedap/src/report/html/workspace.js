@@ -40,6 +40,7 @@ if (page) {
 window.addEventListener("hashchange", (event) => {
   if (modelInAddress() === model) return;
   event.stopImmediatePropagation();
-  window.scrollTo(0, 0);
+  // The place to which one page was scrolled means nothing in the next.
+  history.scrollRestoration = "manual";
   location.reload();
 });
