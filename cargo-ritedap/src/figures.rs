@@ -151,6 +151,13 @@ pub(crate) fn time(cost: Cost) -> String {
     }
 }
 
+/// A time that was measured, to three digits. The rest is noise.
+pub(crate) fn measured(cost: Cost) -> String {
+    let micros = u64::try_from(Duration::from(cost).as_micros()).unwrap_or(u64::MAX);
+    let unit = 10_u64.pow(micros.max(1).ilog10().saturating_sub(2));
+    time(Cost::from(Duration::from_micros(micros / unit * unit)))
+}
+
 /// `1 scenario`, `2 scenarios`.
 pub(crate) fn count(number: usize, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })

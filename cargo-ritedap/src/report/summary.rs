@@ -8,7 +8,7 @@ use super::curves::{Curve, MILESTONES, Point, reaches};
 use super::results::{Results, Run, Stale, Verdict};
 use super::standing::{RiskItem, Standing};
 use super::{Report, costs};
-use crate::figures::{Share, count, settings, size, time};
+use crate::figures::{Share, count, measured, settings, size, time};
 
 /// The one sentence to decide on.
 pub(super) struct Headline {
@@ -205,16 +205,16 @@ impl Report<'_> {
     /// How long the scenarios took beside their declared cost, if any has a time.
     fn measured_time(&self) -> Option<String> {
         let mut declared = Cost::ZERO;
-        let mut measured = None;
+        let mut took = None;
         for (planned, run) in self.runs() {
             if let Some(run) = run
                 && let Some(taken) = run.time
             {
                 declared += planned.cost();
-                *measured.get_or_insert(Cost::ZERO) += taken;
+                *took.get_or_insert(Cost::ZERO) += taken;
             }
         }
-        Some(format!("{} for what ran, declared as {}", time(measured?), time(declared)))
+        Some(format!("{} for what ran, declared as {}", measured(took?), time(declared)))
     }
 
     pub fn options(&self) -> String {

@@ -44,7 +44,7 @@ impl<'r> Row<'r> {
     }
 
     /// Whether anything is failing or untested, with a risk or without.
-    fn has_anything_left(&self) -> bool {
+    pub fn has_anything_left(&self) -> bool {
         let mut runs =
             self.reports.iter().flat_map(|report| &report.results).flat_map(|results| &results.runs);
         self.is_failing()

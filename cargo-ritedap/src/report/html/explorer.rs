@@ -12,7 +12,7 @@ use super::diagram::{Painter, SHADES};
 use super::label::informative_doc;
 use super::wording::Wording;
 use super::{badge, failures, table, verdict};
-use crate::figures::{Share, Tally, arguments, count, inputs, time, title};
+use crate::figures::{Share, Tally, arguments, count, inputs, measured, time, title};
 use crate::report::Report;
 use crate::report::failed::FailedAttempt;
 use crate::report::results::{Run, Verdict};
@@ -147,7 +147,7 @@ fn row(
             td { (covered) }
             td { (time(planned.cost())) }
             @if let Some(run) = run {
-                td { (run.time.map(time).unwrap_or_default()) }
+                td { (run.time.map(measured).unwrap_or_default()) }
                 td { (verdict(run.verdict)) }
             }
         }
@@ -165,9 +165,7 @@ fn detail(model: &Model, wording: &Wording<'_>, planned: &Planned<'_>, run: Opti
             @if planned.risk() > Risk::ZERO { ", risk " (planned.risk()) }
             @if let Some(inputs) = inputs(&planned.scenario) { ", " (inputs) }
         }
-        @for attempt in run.iter().flat_map(|run| &run.failed_attempts) {
-            div.stop data-step=[attempt.position] { strong.failing { "Failed " (wording.place(attempt)) } (failures::cause(attempt)) }
-        }
+        @for attempt in run.iter().flat_map(|run| &run.failed_attempts) { (stop(model, wording, attempt)) }
         @if let Some(run) = run && run.verdict == Verdict::NotReached && let Some(why) = &run.not_reached {
             p.caveat { "Not reached: " (why) }
         }
@@ -179,11 +177,11 @@ fn detail(model: &Model, wording: &Wording<'_>, planned: &Planned<'_>, run: Opti
 }
 
 /// A failure in a scenario's list. Where no planned step is to blame, it brings the steps that did run.
-fn stop(model: &Model, attempt: &FailedAttempt) -> Markup {
+fn stop(model: &Model, wording: &Wording<'_>, attempt: &FailedAttempt) -> Markup {
     let from = attempt.transition.map(|id| model[id].from.index());
     html! {
         div.stop data-step=[attempt.position] data-transition=[attempt.transition.map(|id| id.index())] data-nodes=[from] {
-            strong.failing { "Failed " (attempt) }
+            strong.failing { "Failed " (wording.place(attempt)) }
             @if attempt.position.is_none() && !attempt.steps.is_empty() { pre.taken { (attempt.steps.join("\n")) } }
             (failures::cause(attempt))
         }

@@ -110,7 +110,11 @@ fn row(total: &Total<'_>, Entry { row, addresses }: &Entry<'_>) -> Markup {
         tr {
             td { a.name href={ "#" (addresses[0]) "/" } { (row.model()) } }
             td {
-                b { (left) } " " small { (left.amounts()) " " (left.measure()) }
+                @if total.has_results() && left.is_zero() && row.has_anything_left() {
+                    "some, with no declared risk"
+                } @else {
+                    b { (left) } " " small { (left.amounts()) " " (left.measure()) }
+                }
                 (header::bar(&split(total, |part| row.standings.share(|standing| standing == part))))
             }
             td { @for (report, address) in row.reports.iter().zip(addresses) { (summary(report, address)) } }
@@ -124,6 +128,7 @@ fn summary(report: &Report<'_>, address: &str) -> Markup {
     html! {
         div.suite {
             (badge(headline.standing, &headline.text))
+            @for caveat in report.caveats() { div { (caveat) } }
             ul.links {
                 @for test in failures.iter().take(MAX_FAILURES) {
                     @let place = test.planned.map_or("failures".to_owned(), |planned| format!("s-{}", planned.short_id));
