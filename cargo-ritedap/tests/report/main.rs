@@ -132,7 +132,8 @@ fn an_input_is_never_replaced() {
 fn text_stays_text() {
     let desk = Desk::new(include_str!("labels.rs"));
     let (page, markdown) = (desk.html(""), desk.markdown(""));
-    assert_eq!((page.matches("</script>").count(), page.matches("<img").count()), (1, 0));
+    let own_scripts = page.matches(r#"<script type="module">"#).count();
+    assert_eq!((page.matches("</script>").count(), page.matches("<img").count()), (own_scripts, 0));
     assert_has(
         &markdown,
         &[r#"| "R" \& 'S' \| \*T\* |"#, r"\*\*bold\*\* \| \[link\](x)", r"\</script\>\<img", "要件-1"],
