@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 use std::fs;
-use std::io;
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use ritedap_machine::hash::Fnv;
@@ -25,25 +25,19 @@ pub fn sources_fingerprint(package: &Path) -> io::Result<String> {
     fingerprint(&all_files(package)?)
 }
 
-/// [`sources_fingerprint`], which is remembered in `cache` for as long as no file's size or time changes. nextest starts
-/// a process for each test.
-pub(crate) fn cached_fingerprint(package: &Path, cache: Option<&Path>) -> io::Result<String> {
-    let packages = all_files(package)?;
-    let Some(cache) = cache else { return fingerprint(&packages) };
-    let mut stamp = Fnv::EMPTY;
-    for (name, path) in packages.iter().flatten() {
-        let metadata = fs::metadata(path)?;
-        stamp = stamp.text(name).text(&format!("{} {:?}", metadata.len(), metadata.modified()?));
-    }
-    let stamp = format!("{:016x} ", stamp.0);
-    let file = cache.join(format!("sources-{:016x}", Fnv::EMPTY.text(&package.to_string_lossy()).0));
-    let known = fs::read_to_string(&file).unwrap_or_default();
+/// [`sources_fingerprint`] as the first test of a run found it, which leaves it in the run's folder. A run builds once,
+/// so a later edit is not in its binaries. It also spares nextest, which starts a process for each test.
+pub(crate) fn fingerprint_of_run(package: &Path, run_folder: Option<&Path>) -> io::Result<String> {
+    let Some(folder) = run_folder else { return sources_fingerprint(package) };
+    let file = folder.join(format!("sources-{:016x}", Fnv::EMPTY.text(&package.to_string_lossy()).0));
     // Only a line that another test has written whole has its end.
-    if let Some(known) = known.strip_prefix(&stamp).and_then(|rest| rest.strip_suffix('\n')) {
+    if let Some(known) = fs::read_to_string(&file).unwrap_or_default().strip_suffix('\n') {
         return Ok(known.to_owned());
     }
-    let fingerprint = fingerprint(&packages)?;
-    let _ = fs::write(file, format!("{stamp}{fingerprint}\n"));
+    let fingerprint = sources_fingerprint(package)?;
+    if let Ok(mut file) = fs::File::create_new(file) {
+        let _ = file.write_all(format!("{fingerprint}\n").as_bytes());
+    }
     Ok(fingerprint)
 }
 

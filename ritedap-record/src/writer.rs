@@ -12,7 +12,7 @@ use nanoserde::SerJson;
 use crate::event::FORMAT;
 use crate::folder::{record_name, results_folder, run_folder};
 use crate::runner::Runner;
-use crate::sources::cached_fingerprint;
+use crate::sources::fingerprint_of_run;
 use crate::{Began, Event};
 
 /// The record of a running test. The default one writes nothing.
@@ -40,7 +40,8 @@ impl Writer {
         let process = PROCESS.get_or_init(|| {
             let (runner, results) = (Runner::of_this_process(), results_folder());
             let folder = results.as_ref().and_then(|results| run_folder(results, runner.run.as_deref()));
-            Process { runner, folder, sources: cached_fingerprint(package, results.as_deref()).ok() }
+            let sources = fingerprint_of_run(package, folder.as_deref()).ok();
+            Process { runner, folder, sources }
         });
         let time = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_millis() as u64;
         let name = record_name(time, COUNT.fetch_add(1, Ordering::Relaxed));

@@ -228,7 +228,6 @@ impl<'w> Evidence<'w> {
     fn compare_sources(&mut self) {
         let workspace = self.workspace;
         let (mut fingerprints, mut files) = (BTreeMap::new(), BTreeMap::new());
-        let mut first_seen = BTreeMap::new();
         self.attempts
             .sort_by_cached_key(|attempt| (attempt.record.began.time, attempt.record.began.name.clone()));
         for attempt in &mut self.attempts {
@@ -237,11 +236,7 @@ impl<'w> Evidence<'w> {
                 let package = workspace.packages.iter().find(|package| package.name == began.package)?;
                 sources_fingerprint(package.folder()).ok()
             });
-            // A run builds once, so an edit that only its later tests saw was not in their binaries.
-            let built =
-                first_seen.entry((began.run.clone(), began.package.clone())).or_insert(began.sources.clone());
-            let is_as_built = began.run.is_none() || *built == began.sources;
-            attempt.is_current = is_as_built && now.is_some() && *now == began.sources;
+            attempt.is_current = now.is_some() && *now == began.sources;
             let real = || workspace.workspace_root.join(began.file.replace('\\', "/")).canonicalize().ok();
             attempt.file = files.entry(began.file.clone()).or_insert_with(real).clone();
         }

@@ -101,6 +101,7 @@ impl Runs {
     pub fn records(&self) -> Vec<PathBuf> {
         let folder = ritedap_record::last_run(&[self.results()]).remove(0);
         let mut records = Vec::from_iter(fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()));
+        records.retain(|path| path.to_string_lossy().ends_with(ritedap_record::EXTENSION));
         records.sort();
         records
     }

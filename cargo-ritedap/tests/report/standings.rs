@@ -27,6 +27,7 @@ fn a_planted_bug_shows_its_step_and_the_risk_that_is_left() {
         "--results",
         &["scenarios failed: 100% of", r"failed in \`start\` before step 1", "| untested | 100% |"],
     );
+    assert_lacks(&runs.scratch.read("risk.md"), &["as pins"]);
     runs.cargo("SHOP_BUG=abort test -- --test-threads 1");
     runs.report("--results", &["| pack | 200 | failing |", ": pack | it began, and never ended |"]);
 }
