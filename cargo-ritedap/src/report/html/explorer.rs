@@ -56,9 +56,10 @@ pub(super) fn section(report: &Report<'_>) -> Markup {
         section #scenarios {
             div.heading {
                 h2 { "Scenarios" }
-                input #search type="search" list="nodes" autocomplete="off" aria-label="Search the scenarios"
+                input #search type="search" autocomplete="off" aria-label="Search the scenarios"
                     placeholder="Search for a state, a step or a name";
                 span #found .hint role="status" {}
+                // Only the script reads these. As suggestions, hundreds of them make typing slow.
                 datalist #nodes { @for id in model.node_ids() { option value=(model[id].name) label=(wording.node(id)) {} } }
             }
             p #unknown .caveat role="alert" hidden {}

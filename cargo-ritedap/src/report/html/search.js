@@ -8,7 +8,8 @@ const status = /** @type {HTMLElement} */ (document.getElementById("found"));
 const canvas = /** @type {HTMLElement} */ (document.getElementById("canvas"));
 const template = /** @type {HTMLTemplateElement} */ (document.getElementById("transitions"));
 
-const nodeNames = [...(field.list?.options ?? [])].map((option) => option.value);
+const options = [.../** @type {HTMLDataListElement} */ (document.getElementById("nodes")).options];
+const nodeNames = options.map((option) => option.value);
 const transitions = [...template.content.querySelectorAll("li")].map((step) => ({
   nodes: step.dataset.nodes?.split(" ").map(Number) ?? [],
   name: step.dataset.name ?? "",
@@ -22,7 +23,7 @@ const scenarios = [...(document.getElementById("list")?.querySelectorAll("input"
 }));
 /** What the page shows for each name, which differs where a label was imported. Either can be looked for. */
 const labels = new Map([
-  ...[...(field.list?.options ?? [])].map(({ value, label }) => /** @type {const} */ ([value, label])),
+  ...options.map(({ value, label }) => /** @type {const} */ ([value, label])),
   ...transitions.map(({ name, label }) => /** @type {const} */ ([name, label])),
 ]);
 const names = new Set([...labels].flat());
