@@ -54,6 +54,21 @@ impl Desk {
         self.stdout("report", &format!("-o risk.html {flags}"));
         self.read("risk.html")
     }
+
+    pub fn scenarios(&self, flags: &str) -> Vec<Scenario> {
+        #[derive(serde::Deserialize)]
+        struct Plan {
+            scenarios: Vec<Scenario>,
+        }
+        serde_json::from_str::<Plan>(&self.stdout("plan", &format!("--json {flags}"))).unwrap().scenarios
+    }
+}
+
+#[derive(serde::Deserialize)]
+pub struct Scenario {
+    pub id: String,
+    pub name: String,
+    pub steps: Vec<String>,
 }
 
 /// An activity with so many decisions in a row, and so two to that power of scenarios.
