@@ -4,6 +4,8 @@
 
 use nanoserde::{DeJson, SerJson};
 
+use crate::json;
+
 /// Records are not kept from one release to the next. A reader refuses any other format.
 pub(crate) const FORMAT: u32 = 1;
 
@@ -41,8 +43,8 @@ impl Event {
 
     /// The event that a line of output ends with, if any.
     pub(crate) fn from_printed(line: &str) -> Option<Self> {
-        if let Some((_, json)) = line.split_once(MARK) {
-            return Self::deserialize_json(json).ok();
+        if let Some((_, event)) = line.split_once(MARK) {
+            return json::parse(event);
         }
         let (number, transition) = line.split_once(STEP_MARK)?.1.trim_end().split_once(" t")?;
         let (number, transition) = (number.parse().ok()?, transition.parse().ok()?);

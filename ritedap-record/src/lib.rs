@@ -5,6 +5,7 @@
 
 mod event;
 mod folder;
+mod json;
 mod manifest;
 mod record;
 mod runner;

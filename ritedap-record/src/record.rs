@@ -2,10 +2,8 @@
 
 use std::fmt;
 
-use nanoserde::DeJson;
-
 use crate::event::FORMAT;
-use crate::{Began, Ended, Event, Failure, Shrunk, Step};
+use crate::{Began, Ended, Event, Failure, Shrunk, Step, json};
 
 /// All that one run of one test wrote.
 #[derive(Clone, Debug, PartialEq)]
@@ -42,15 +40,14 @@ impl Record {
         let mut lines =
             text.trim_start_matches('\u{feff}').lines().zip(1..).filter(|(line, _)| !line.trim().is_empty());
         let (first, _) = lines.next().ok_or(Unreadable::Empty)?;
-        let mut record =
-            Event::deserialize_json(first).ok().and_then(Self::begin).ok_or(Unreadable::Foreign)?;
+        let mut record = json::parse(first).and_then(Self::begin).ok_or(Unreadable::Foreign)?;
         let mut lines = lines.peekable();
         while let Some((line, number)) = lines.next() {
-            match Event::deserialize_json(line) {
-                Ok(Event::Began(_)) => return Err(Unreadable::Line(number)),
-                Ok(event) => record.add(event),
-                Err(_) if lines.peek().is_none() && !text.ends_with('\n') => {}
-                Err(_) => return Err(Unreadable::Line(number)),
+            match json::parse(line) {
+                Some(Event::Began(_)) => return Err(Unreadable::Line(number)),
+                Some(event) => record.add(event),
+                None if lines.peek().is_none() && !text.ends_with('\n') => {}
+                None => return Err(Unreadable::Line(number)),
             }
         }
         Ok(record)

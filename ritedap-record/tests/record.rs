@@ -52,6 +52,13 @@ fn damage_and_other_formats_are_refused() {
 }
 
 #[test]
+fn a_damaged_field_of_an_unknown_name_neither_hangs_nor_panics() {
+    for value in ["[", "[[[[}]}", "}]}", ",}]}", "word}]}", "[\0]}]}", "[/*]*/}", "[\"]}]}"] {
+        assert_eq!(Record::read(&format!("{{\"Began\":[{{\"new\":{value}\n")), Err(Unreadable::Foreign));
+    }
+}
+
+#[test]
 fn the_tests_that_a_step_runs_are_left_out_of_its_output() {
     let mark = "ritedap-record ";
     let inner = lines(mark, &[began()]) + "ritedap-step 9 t9\n" + &lines(mark, &[ended(Verdict::Passed)]);
