@@ -176,9 +176,13 @@ impl Scenario {
         if is_invariant || has_effects_ahead { next_step } else { outcome.choices_seen }
     }
 
-    /// The statement that replays the scenario up to its failure.
+    /// The statement that replays the scenario up to its failure. It is empty if no step or outcome came before that.
     pub fn pin(&self, outcome: &Outcome) -> String {
-        let text = self.replay.text_up_to(self.choices_to_pin(outcome));
+        let length = self.choices_to_pin(outcome);
+        if self.replay.words(length).is_empty() {
+            return String::new();
+        }
+        let text = self.replay.text_up_to(length);
         let name = format!("failure_{:.6}", self.replay.id().to_string());
         pin_statement(&self.replay, &name, &text)
     }

@@ -201,10 +201,11 @@ impl Failed {
     /// The end of a failure's report: the shortest failure, the command and the pin.
     pub fn conclusion_text(&self, record::Shrunk { summary, text, pin, .. }: &record::Shrunk) -> String {
         let text = text.as_ref().map(|text| format!("\n\n{text}")).unwrap_or_default();
-        format!(
-            "{summary}{text}\n\nrerun it with: {}\nto keep it as a test, paste this pin into the model:\n\n{pin}",
-            self.command
-        )
+        let rerun = format!("{summary}{text}\n\nrerun it with: {}", self.command);
+        if pin.is_empty() {
+            return rerun;
+        }
+        format!("{rerun}\nto keep it as a test, paste this pin into the model:\n\n{pin}")
     }
 
     async fn shrink(&self, suite: &Suite, system: &mut dyn System, limit: Limit) -> Shrunk {

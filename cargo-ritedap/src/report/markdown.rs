@@ -95,9 +95,7 @@ fn findings(page: &mut Page, report: &Report<'_>) {
             .flat_map(|test| &test.run.failed_attempts)
             .filter_map(|attempt| attempt.shrunk.as_ref());
         let pins = IndexSet::<String>::from_iter(
-            shrunk
-                .filter(|shrunk| shrunk.step.is_some_and(|step| step.number > 0))
-                .map(|shrunk| shorten(&shrunk.pin, 400)),
+            shrunk.filter(|shrunk| !shrunk.pin.is_empty()).map(|shrunk| shorten(&shrunk.pin, 400)),
         );
         if !pins.is_empty() {
             page.text("The shortest failures, as pins:");

@@ -105,7 +105,10 @@ impl Results {
             });
             run.add(attempt, failure, passes_later);
             if let Some(ended) = &attempt.record.ended {
-                results.tallies.extend(&ended.tallies);
+                // The time of a step that panics is mostly that of its backtrace.
+                if ended.verdict != ritedap_record::Verdict::Failed {
+                    results.tallies.extend(&ended.tallies);
+                }
                 results.walks.extend(ended.walk.clone());
             }
         }

@@ -227,6 +227,26 @@ fn a_cost_is_far_off_only_beside_the_others() {
 }
 
 #[test]
+fn a_test_that_fails_judges_no_cost_and_a_failure_in_start_has_no_pin() {
+    let runs = Runs::new(&[(
+        "tests/line.rs",
+        "ritedap::model! { activity line { #[cost(1s)] action a, b, c; start -> a -> b -> c -> end; } }
+        #[derive(Default)] struct Late;
+        #[ritedap::tests(line, name = late, walk = off, shrink = off)]
+        impl Late {
+            fn a(&self) {} fn b(&self) {}
+            fn c(&self) { std::thread::sleep(std::time::Duration::from_millis(50)); panic!() }
+        }
+        struct Early;
+        #[ritedap::tests(line, name = early, walk = off)]
+        impl Early { fn start() -> Self { panic!() } fn a(&self) {} fn b(&self) {} fn c(&self) {} }",
+    )]);
+    runs.cargo("test");
+    let report = runs.report("--results", &["before step 1", ": a, b, c;"]);
+    assert!(!report.contains(" is declared as ") && !report.contains(": ;"), "{report}");
+}
+
+#[test]
 fn a_transition_with_its_own_risk_fails_alone() {
     let runs = Runs::new(&[(
         "tests/line.rs",
