@@ -240,8 +240,6 @@ macro_rules! __ritedap_snapshot {
 mod manual {
     #[doc = include_str!("../README.md")]
     struct Readme;
-    #[doc = include_str!("../docs/tutorial.md")]
-    struct Tutorial;
     #[doc = include_str!("../docs/language.md")]
     struct Language;
     #[doc = include_str!("../docs/library.md")]

@@ -15,7 +15,7 @@ jobs:
     container: rust:1.95-trixie
     timeout-minutes: 90
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v6
       - run: rustup component add clippy rustfmt
       - run: git config --global --add safe.directory '*'
       - run: .ci/run
