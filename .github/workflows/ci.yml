@@ -16,6 +16,9 @@ jobs:
     timeout-minutes: 90
     steps:
       - uses: actions/checkout@v6
+        with:
+          # .ci/upgrade tests the examples of the last release.
+          fetch-depth: 0
       - run: rustup component add clippy rustfmt
       - run: git config --global --add safe.directory '*'
       - run: .ci/run
