@@ -53,7 +53,7 @@ fn graph(source: &mut Source<'_>, span: Span) -> Result<Graph, Failure> {
         if matches!(text, "i" | "tau") {
             graph.remark(format!("The internal step `{text}` is an action like any other."));
         }
-        graph.edge(from, to, Label::new(text, source.span(label)))?;
+        graph.edge(from, to, Label::new(&in_order(text), source.span(label)))?;
     }
 
     let found_transitions = graph.flow.edge_count();
@@ -71,6 +71,25 @@ fn graph(source: &mut Source<'_>, span: Span) -> Result<Graph, Failure> {
         ));
     }
     Ok(graph)
+}
+
+/// In mCRL2, `a|b` and `b|a` are one multi-action.
+fn in_order(label: &str) -> String {
+    let mut depth = 0_i32;
+    let is_bar = |c: char| {
+        match c {
+            '(' | '[' | '{' => depth += 1,
+            ')' | ']' | '}' => depth -= 1,
+            _ => {}
+        }
+        c == '|' && depth == 0
+    };
+    let mut actions = Vec::from_iter(label.split(is_bar).map(str::trim));
+    if actions.contains(&"") {
+        return label.to_owned();
+    }
+    actions.sort_unstable();
+    actions.join("|")
 }
 
 /// `(a, b, c)`. Only `b` can hold commas and quotes, and tools do not agree on how to escape them.

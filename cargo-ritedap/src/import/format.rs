@@ -7,6 +7,7 @@ use heck::ToSnakeCase;
 use pulldown_cmark::{CodeBlockKind, Event, Parser, Tag, TagEnd};
 use ritedap_core::text::some_of;
 
+use super::foreign::refuse_foreign;
 use super::graph::Diagram;
 use super::limits::limit_diagrams;
 use super::source::{Excerpt, Piece, Source};
@@ -116,6 +117,7 @@ impl Format {
         if extension == Some("rs") {
             return Err(Failure::call(format!("{name} is Rust source, which needs no import"), FORMATS));
         }
+        refuse_foreign(name, &extension.unwrap_or_default().to_lowercase(), text)?;
         if let Some(format) = extension.and_then(Self::named) {
             return Ok(format);
         }

@@ -7,9 +7,9 @@ use winnow::prelude::*;
 use winnow::token::take_till;
 
 /// The tags of HTML and Creole that only style text. Any other, such as `<user>`, is text itself.
-const STYLES: [&str; 28] = [
+const STYLES: [&str; 27] = [
     "a", "b", "back", "center", "code", "color", "del", "div", "em", "font", "hr", "i", "img", "o", "plain",
-    "s", "size", "small", "span", "strike", "strong", "sub", "sup", "table", "td", "tt", "u", "w",
+    "s", "size", "small", "span", "strike", "strong", "sub", "sup", "table", "tt", "u", "w",
 ];
 
 /// `html` without its tags and entities, and with a line break for each `<br>`.
@@ -23,6 +23,12 @@ fn without_tags(html: &str) -> String {
     for piece in pieces {
         match tag.parse_peek(piece).map(|(rest, name)| (name.to_lowercase(), rest)) {
             Ok((name, rest)) if matches!(name.as_str(), "br" | "p" | "tr") => text.extend(["\n", rest]),
+            Ok((name, rest)) if matches!(name.as_str(), "td" | "th") => {
+                if !piece.starts_with('/') && !text.is_empty() && !text.ends_with(char::is_whitespace) {
+                    text.push(' ');
+                }
+                text.push_str(rest);
+            }
             Ok((name, rest)) if STYLES.contains(&name.as_str()) => text.push_str(rest),
             _ => text.extend(["<", piece]),
         }

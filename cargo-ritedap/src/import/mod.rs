@@ -18,6 +18,8 @@ mod graph;
 
 mod start;
 
+mod statechart;
+
 mod aut;
 
 mod dot;
@@ -27,6 +29,8 @@ mod graphwalker;
 mod mermaid;
 
 mod plantuml;
+
+mod foreign;
 
 mod format;
 

@@ -7,6 +7,7 @@ use ritedap_core::draft::Name;
 use ritedap_core::machine::Hook;
 use ritedap_core::spelling::{is_name, type_name};
 use unicode_normalization::UnicodeNormalization;
+use unicode_normalization::char::is_combining_mark;
 
 use super::label::Label;
 
@@ -109,13 +110,19 @@ pub(super) fn shorten(label: &str) -> String {
     for (symbol, word) in SYMBOLS {
         text = text.replace(symbol, &format!(" {word} "));
     }
+    text = with_signs_as_words(&text);
     // Together they are brackets, as in `<user>`.
     if text.contains('<') != text.contains('>') {
         text = text.replace('<', " below ").replace('>', " above ");
     }
     let words = text.split_whitespace().map(|word| {
-        let word = word.to_snake_case().replace(|c| !is_name(&format!("a{c}")), "");
-        word.trim_matches('_').to_owned()
+        let is_in_a_name = |c: char| is_name(&format!("a{c}"));
+        if word.chars().any(|c| is_combining_mark(c) && !c.is_alphanumeric()) {
+            // Snake case would take the marks of Thai or Hindi for punctuation.
+            let parts = word.split(|c: char| c == '_' || !is_in_a_name(c)).filter(|part| !part.is_empty());
+            return Vec::from_iter(parts).join("_").to_lowercase();
+        }
+        word.to_snake_case().replace(|c| !is_in_a_name(c), "").trim_matches('_').to_owned()
     });
     let mut words = Vec::from_iter(words.filter(|word| !word.is_empty()));
     let last = words.pop();
@@ -138,4 +145,31 @@ pub(super) fn shorten(label: &str) -> String {
         name.truncate(name[..end].rfind('_').unwrap_or(end));
     }
     name
+}
+
+/// Without these, `!valid`, `-1`, `C++` and `C#` would have the names of `valid`, `1` and `C`.
+fn with_signs_as_words(text: &str) -> String {
+    let mut words = String::new();
+    for (at, sign) in text.char_indices() {
+        let (before, after) = (&text[..at], &text[at + sign.len_utf8()..]);
+        let follows_a_word = before.trim_end_matches(sign).ends_with(char::is_alphanumeric);
+        let ends_a_word = follows_a_word
+            && after.trim_start_matches(sign).chars().next().is_none_or(|c| " ),\n".contains(c));
+        let signs_a_number = !follows_a_word && after.starts_with(|c: char| c.is_ascii_digit());
+        // Elsewhere, as in `SEND !1`, a `!` offers a value.
+        let opens_a_condition =
+            before.trim_end().rsplit(' ').next().is_some_and(|last| ["", "and", "or", "if"].contains(&last))
+                || before.ends_with(['(', '[']);
+        match sign {
+            '!' if opens_a_condition && after.starts_with(|c: char| c.is_alphabetic() || c == '(') => {
+                words += " not "
+            }
+            '¬' => words += " not ",
+            '+' if ends_a_word || signs_a_number => words += " plus ",
+            '-' | '−' if signs_a_number || (ends_a_word && !after.starts_with('\n')) => words += " minus ",
+            '#' if ends_a_word => words += " sharp ",
+            other => words.push(other),
+        }
+    }
+    words
 }

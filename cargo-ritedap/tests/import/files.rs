@@ -2,7 +2,9 @@
 
 use std::fs;
 
-use crate::{assert_plans_fully, name, run, run_on_text, samples};
+use std::path::Path;
+
+use crate::{assert_plans_fully, files_in, name, run, run_on_text, samples};
 
 #[test]
 fn samples_become_these_models() {
@@ -13,6 +15,19 @@ fn samples_become_these_models() {
             name(&file)
         );
     }
+}
+
+/// Each case is a file whose meaning its own tool settles: Graphviz, PlantUML, Mermaid, GraphWalker or mCRL2.
+#[test]
+fn files_mean_what_their_own_tools_make_of_them() {
+    let mut transcript = String::new();
+    for file in files_in(&Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/import/cases")) {
+        let ran = run("import", &file, &[]);
+        let model = ran.out.lines().map(str::trim).filter(|line| line.ends_with(';'));
+        let said = ran.err.lines().filter(|line| line.starts_with("note") || line.starts_with("error"));
+        transcript += &format!("=== {}\n{}\n", name(&file), Vec::from_iter(said.chain(model)).join("\n"));
+    }
+    insta::assert_snapshot!(transcript);
 }
 
 #[test]

@@ -147,3 +147,26 @@ fn no_break_spaces_in_mermaid_are_blanks() {
     let text = "stateDiagram\n [*] --> a\n a --> b : go on".replace(' ', "\u{a0}");
     run_on_text("import", "a.mmd", &text, &[]).expect(0, &["a -[go_on]-> b;"]);
 }
+
+#[test]
+fn other_formats_are_refused_by_name() {
+    insta::assert_snapshot!(transcript(&[
+        ("a.GraphML", ""),
+        ("a.xml", "<?xml version='1.0'?>\n<graphml/>"),
+        ("a.scxml", "<scxml/>"),
+        ("a.xml", "<definitions xmlns='http://www.omg.org/spec/BPMN/20100524/MODEL'/>"),
+        ("a.json", r#"{ "initial": "a", "states": { "a": {} } }"#),
+        ("a.ts", "export const light = createMachine({});"),
+    ]));
+}
+
+#[test]
+fn what_a_state_diagram_of_plantuml_cannot_say_is_refused_at_its_line() {
+    insta::assert_snapshot!(transcript(&[
+        ("a.puml", "[*] --> A\nstate A {\nB --> C\n--\nD --> E\n}"),
+        ("a.puml", "[*] --> A\nA --> B[H] : resume"),
+        ("a.puml", "[*] --> A\nstate A {\nB --> C"),
+        ("a.puml", "[*] --> A\n}"),
+        ("a.puml", "[*] --> A\nA => B"),
+    ]));
+}

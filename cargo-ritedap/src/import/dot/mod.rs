@@ -3,7 +3,7 @@
 mod lex;
 mod parse;
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashMap, HashSet};
 
 use petgraph::graph::NodeIndex;
 use ritedap_core::draft::Kind;
@@ -36,57 +36,106 @@ fn graph(dot: &Digraph<'_>, source: &mut Source<'_>) -> Result<Graph, Failure> {
     graph.is_exported = is_exported(dot);
     graph.hides_data = dot.attributes.text("comment").ends_with(DATA_MARK);
     for (id, Vertex { token, attributes }) in &dot.nodes {
-        let text = attributes.get("label").map(|label| text(label, &[('N', id)]));
+        let text = attributes.get("label").map(|label| text(label, &[('N', id), ('G', &graph_name(dot))]));
         let text = text.filter(|text| !text.trim().is_empty());
         graph.node(id, Label::new(text.as_ref().unwrap_or(id), source.span(token.0)), Role::Plain);
     }
     let arrows = Vec::from_iter(dot.edges.iter().filter(|arrow| !is_invisible(&arrow.attributes)));
-    let is_mealy = detect_mealy(dot, &arrows, &mut graph);
+    let reading = Reading::of(dot, &arrows, &mut graph);
     for arrow in arrows {
-        add_edges(dot, arrow, is_mealy, &mut graph, source)?;
+        add_edges(dot, arrow, reading, &mut graph, source)?;
     }
     assign_roles(dot, &mut graph);
     Ok(graph)
 }
 
-/// Whether every label reads `input / output`. If only some do, the graph gets a remark.
-fn detect_mealy(dot: &Digraph<'_>, arrows: &[&Arrow<'_>], graph: &mut Graph) -> bool {
-    if graph.kind != Kind::Lts || graph.is_exported {
-        return false;
-    }
-    let mut has_mealy_label = false;
-    let mut has_other_label = false;
-    for arrow in arrows {
-        let label = edge_label(dot, arrow);
-        let (id, from) = dot.nodes.get_index(arrow.from).expect("an arrow leaves a node of its graph");
-        if mealy(&label.text, label.is_html).is_some() {
-            has_mealy_label = true;
-        } else if !label.text.is_empty() && !is_marker(id, &from.attributes) {
-            has_other_label = true;
+/// What the labels of a graph's edges are.
+#[derive(Clone, Copy, PartialEq)]
+enum Reading {
+    Actions,
+    /// `input / output`
+    Mealy,
+    /// That, or `<input | input<br/>output>`.
+    LearnLib,
+}
+
+impl Reading {
+    /// A graph is a Mealy machine if every label reads as one's. If any does, the graph gets a remark.
+    fn of(dot: &Digraph<'_>, arrows: &[&Arrow<'_>], graph: &mut Graph) -> Self {
+        if graph.kind != Kind::Lts || graph.is_exported {
+            return Self::Actions;
+        }
+        let is_learned = is_learned(dot, arrows);
+        let mut has_mealy_label = false;
+        let mut has_other_label = false;
+        for arrow in arrows {
+            let label = edge_label(dot, arrow);
+            if mealy(&label.text, label.is_html && is_learned).is_some() {
+                has_mealy_label = true;
+            } else if !label.text.is_empty() && !leaves_a_marker(dot, arrow) {
+                has_other_label = true;
+            }
+        }
+        match (has_mealy_label, has_other_label) {
+            (true, true) => graph
+                .remark("Only some labels have the form `input / output`, so each whole label is an action."),
+            (true, false) => {
+                graph.remark("This is read as a Mealy machine: each label is an input and its output.")
+            }
+            (false, _) => {}
+        }
+        match (has_other_label, is_learned) {
+            (true, _) => Self::Actions,
+            (false, true) => Self::LearnLib,
+            (false, false) => Self::Mealy,
         }
     }
-    if has_mealy_label && has_other_label {
-        graph.remark("Only some labels have the form `input / output`, so each whole label is an action.");
+}
+
+/// Whether a line break in HTML parts input from output, and does not just wrap a label. A learned machine lists
+/// several inputs on an edge, or has every input in every state.
+fn is_learned(dot: &Digraph<'_>, arrows: &[&Arrow<'_>]) -> bool {
+    let mut inputs = HashMap::<usize, BTreeSet<String>>::new();
+    for arrow in arrows.iter().filter(|arrow| !leaves_a_marker(dot, arrow)) {
+        let label = edge_label(dot, arrow);
+        match mealy(&label.text, label.is_html) {
+            Some(label) if label.inputs.len() > 1 => return true,
+            Some(label) => inputs
+                .entry(arrow.from)
+                .or_default()
+                .extend(label.inputs.iter().map(|input| input.trim().to_owned())),
+            None => return false,
+        }
     }
-    !has_other_label
+    inputs.len() > 1 && inputs.values().all(|own| Some(own) == inputs.values().next())
+}
+
+fn leaves_a_marker(dot: &Digraph<'_>, arrow: &Arrow<'_>) -> bool {
+    let (id, from) = dot.nodes.get_index(arrow.from).expect("an arrow leaves a node of its graph");
+    is_marker(id, &from.attributes)
 }
 
 /// Adds one edge for each direction and each input of an arrow.
 fn add_edges(
     dot: &Digraph<'_>,
     arrow: &Arrow<'_>,
-    is_mealy: bool,
+    reading: Reading,
     graph: &mut Graph,
     source: &mut Source<'_>,
 ) -> Result<(), Failure> {
     let EdgeLabel { text, is_html } = edge_label(dot, arrow);
+    let is_mealy = reading != Reading::Actions;
     let span = source.span(arrow.attributes.get("label").unwrap_or(arrow.token).0);
     let from = NodeIndex::new(arrow.from);
     let to = NodeIndex::new(arrow.to);
-    let directions: &[_] = match arrow.attributes.text("dir").as_str() {
-        "back" => &[(to, from)],
-        "both" if from != to => &[(from, to), (to, from)],
-        "none" => return Err(Failure::model(span, "this edge has no direction", "remove `dir=none`")),
+    let [has_head, has_tail] = ["arrowhead", "arrowtail"].map(|key| arrow.attributes.text(key) != "none");
+    let directions: &[_] = match (arrow.attributes.text("dir").as_str(), has_head, has_tail) {
+        ("back", ..) | ("both", false, true) => &[(to, from)],
+        ("both", true, true) if from != to => &[(from, to), (to, from)],
+        ("none", ..) => return Err(Failure::model(span, "this edge has no direction", "remove `dir=none`")),
+        ("both", false, false) => {
+            return Err(Failure::model(span, "this edge has no direction", "give it an arrowhead"));
+        }
         _ => &[(from, to)],
     };
     if ["ltail", "lhead"].iter().any(|key| !arrow.attributes.text(key).is_empty()) {
@@ -101,7 +150,7 @@ fn add_edges(
     if graph.flow[from].id.starts_with("__start") && !graph.is_exported {
         // LearnLib may leave the label of another edge on the arrow that marks the start.
         inputs = vec![""];
-    } else if is_mealy && let Some(label) = mealy(&text, is_html) {
+    } else if is_mealy && let Some(label) = mealy(&text, is_html && reading == Reading::LearnLib) {
         inputs = label.inputs;
         output = Some(label.output.trim().to_owned());
     }
@@ -188,6 +237,7 @@ fn is_marker(id: &str, attributes: &Attributes<'_>) -> bool {
 #[derive(Default)]
 struct EdgeLabel {
     text: String,
+    /// Whether it is HTML, and no table.
     is_html: bool,
 }
 
@@ -195,14 +245,22 @@ struct EdgeLabel {
 fn edge_label(dot: &Digraph<'_>, arrow: &Arrow<'_>) -> EdgeLabel {
     let id = |node| dot.nodes.get_index(node).map_or("", |(id, _)| id);
     let tokens = ["label", "xlabel", "taillabel", "headlabel"].map(|key| arrow.attributes.get(key));
-    let ids = [('T', id(arrow.from)), ('H', id(arrow.to))];
+    let (own_name, graph_name) = (format!("{}->{}", id(arrow.from), id(arrow.to)), graph_name(dot));
+    let ids = [('T', id(arrow.from)), ('H', id(arrow.to)), ('E', &own_name), ('G', &graph_name)];
     for token in tokens.into_iter().flatten() {
         let text = text(token, &ids);
         if !text.trim().is_empty() {
-            return EdgeLabel { text, is_html: token.is_html() };
+            return EdgeLabel {
+                text,
+                is_html: token.is_html() && !token.0.to_lowercase().contains("<table"),
+            };
         }
     }
     EdgeLabel::default()
+}
+
+fn graph_name(dot: &Digraph<'_>) -> String {
+    dot.name.map(Token::text).unwrap_or_default()
 }
 
 /// What a label shows. Each of `ids` is what a backslash and its letter stand for.

@@ -11,7 +11,7 @@ use crate::import::limits::{limit_depth, limit_diagrams, limit_parts};
 use crate::import::source::Source;
 
 /// The attributes that bear on meaning. The others only change how a graph looks.
-const KEYS: [&str; 12] = [
+const KEYS: [&str; 15] = [
     "label",
     "xlabel",
     "taillabel",
@@ -24,6 +24,9 @@ const KEYS: [&str; 12] = [
     "class",
     "ltail",
     "lhead",
+    "key",
+    "arrowhead",
+    "arrowtail",
 ];
 
 pub(super) struct Digraph<'a> {
@@ -33,11 +36,25 @@ pub(super) struct Digraph<'a> {
     /// By id.
     pub nodes: IndexMap<String, Vertex<'a>>,
     pub edges: Vec<Arrow<'a>>,
-    /// In a `strict` graph, the one edge between each two nodes.
-    strict: Option<HashMap<(usize, usize), usize>>,
-    subgraphs: HashMap<String, BTreeSet<usize>>,
-    /// The defaults that each named subgraph has set, which hold again where it is reopened.
-    defaults: HashMap<String, Scope<'a>>,
+    is_strict: bool,
+    /// The edges that a later statement can name again, by their ends and their `key`.
+    known_edges: HashMap<(usize, usize, String), usize>,
+    /// By the subgraph that they are in and their name, as in Graphviz.
+    subgraphs: IndexMap<(Option<usize>, SubgraphName), Subgraph<'a>>,
+}
+
+#[derive(PartialEq, Eq, Hash)]
+enum SubgraphName {
+    Given(String),
+    /// The position of the `{` of one that has none.
+    Token(usize),
+}
+
+#[derive(Default)]
+struct Subgraph<'a> {
+    members: BTreeSet<usize>,
+    /// The defaults that it has set, which hold again where it is reopened.
+    defaults: Scope<'a>,
 }
 
 pub(super) struct Vertex<'a> {
@@ -69,6 +86,8 @@ struct Scope<'a> {
     node: Attributes<'a>,
     edge: Attributes<'a>,
     depth: usize,
+    /// `None` for the graph itself.
+    subgraph: Option<usize>,
 }
 
 struct Parser<'s, 'a> {
@@ -90,14 +109,16 @@ pub(super) fn digraphs<'a>(source: &mut Source<'a>) -> Result<Vec<Digraph<'a>>, 
 }
 
 impl<'a> Digraph<'a> {
-    /// In a `strict` graph, a second arrow between two nodes only gives the first its `own` attributes.
+    /// A second arrow between two nodes only gives the first its `own` attributes, if the graph is `strict` or both
+    /// have one `key`.
     fn add_arrow(&mut self, arrow: Arrow<'a>, own: Attributes<'a>) {
-        if let Some(known) = &mut self.strict {
-            if let Some(&first) = known.get(&(arrow.from, arrow.to)) {
-                self.edges[first].attributes.update(own);
+        let key = if self.is_strict { Some(String::new()) } else { own.get("key").map(Token::text) };
+        if let Some(key) = key {
+            let first = *self.known_edges.entry((arrow.from, arrow.to, key)).or_insert(self.edges.len());
+            if let Some(first) = self.edges.get_mut(first) {
+                first.attributes.update(own);
                 return;
             }
-            known.insert((arrow.from, arrow.to), self.edges.len());
         }
         self.edges.push(arrow);
     }
@@ -127,7 +148,7 @@ impl<'a> Attributes<'a> {
 
 impl<'a> Parser<'_, 'a> {
     fn digraph(&mut self) -> Result<Digraph<'a>, Failure> {
-        let strict = self.eat("strict").then(HashMap::new);
+        let is_strict = self.eat("strict");
         let keyword = self.peek(0);
         if keyword.is("graph") {
             let help = "make it a `digraph`, with `->` for each edge";
@@ -140,26 +161,21 @@ impl<'a> Parser<'_, 'a> {
             attributes: Attributes::default(),
             nodes: IndexMap::new(),
             edges: Vec::new(),
-            strict,
-            subgraphs: HashMap::new(),
-            defaults: HashMap::new(),
+            is_strict,
+            known_edges: HashMap::new(),
+            subgraphs: IndexMap::new(),
         };
-        self.block(&mut graph, Scope::default(), None)?;
+        self.block(&mut graph, Scope::default())?;
         Ok(graph)
     }
 
     /// Statements in braces. Returns the nodes that they mention.
-    fn block(
-        &mut self,
-        graph: &mut Digraph<'a>,
-        mut scope: Scope<'a>,
-        name: Option<&str>,
-    ) -> Result<BTreeSet<usize>, Failure> {
+    fn block(&mut self, graph: &mut Digraph<'a>, mut scope: Scope<'a>) -> Result<BTreeSet<usize>, Failure> {
         limit_depth(scope.depth, self.source.span(self.peek(0).0))?;
         self.expect("{")?;
         let mut members = BTreeSet::new();
         let mut own = Attributes::default();
-        let mut set = name.and_then(|name| graph.defaults.remove(name)).unwrap_or_default();
+        let mut set = scope.subgraph.map(|index| graph.subgraphs[index].defaults).unwrap_or_default();
         while !self.eat("}") {
             scope.node.update(set.node);
             scope.edge.update(set.edge);
@@ -175,7 +191,9 @@ impl<'a> Parser<'_, 'a> {
                 members.extend(self.chain(graph, scope)?);
             }
         }
-        graph.defaults.extend(name.map(|name| (name.to_owned(), set)));
+        if let Some(index) = scope.subgraph {
+            graph.subgraphs[index].defaults = set;
+        }
         // The outermost block is the last to end.
         graph.attributes = own;
         Ok(members)
@@ -217,11 +235,19 @@ impl<'a> Parser<'_, 'a> {
     fn end(&mut self, graph: &mut Digraph<'a>, scope: Scope<'a>) -> Result<BTreeSet<usize>, Failure> {
         if self.eat("subgraph") || self.peek(0).is("{") {
             let is_target = self.next > 1 && self.tokens[self.next - 2].is("->");
-            let name = if self.peek(0).is_id() { Some(self.id()?.text()) } else { None };
-            let members = self.block(graph, Scope { depth: scope.depth + 1, ..scope }, name.as_deref())?;
-            let Some(name) = name else { return Ok(members) };
+            let name = if self.peek(0).is_id() {
+                SubgraphName::Given(self.id()?.text())
+            } else {
+                SubgraphName::Token(self.next)
+            };
+            let entry = graph.subgraphs.entry((scope.subgraph, name));
+            let index = entry.index();
+            entry.or_default();
+            limit_parts(graph.subgraphs.len(), self.source.span(self.peek(0).0))?;
+            let members =
+                self.block(graph, Scope { depth: scope.depth + 1, subgraph: Some(index), ..scope })?;
             // Blocks with one name are one subgraph.
-            let all = graph.subgraphs.entry(name).or_default();
+            let all = &mut graph.subgraphs[index].members;
             all.extend(&members);
             return Ok(if is_target || self.peek(0).is("->") { all.clone() } else { members });
         }

@@ -1,6 +1,7 @@
 //! GraphWalker: models that share states become one LTS, whose states are their vertices and whose actions are
 //! their edges.
 
+mod blocked;
 mod json;
 mod ranges;
 mod script;
@@ -16,6 +17,7 @@ use petgraph::visit::EdgeRef;
 use ritedap_core::draft::{Kind, Name};
 use ritedap_core::text::some_of;
 
+use self::blocked::Blocked;
 use self::json::{Element, Model};
 use self::ranges::{Condition, Program, Rule};
 use self::script::{Assignment, Scripts};
@@ -40,7 +42,9 @@ struct Linker<'m> {
     setup: Vec<Assignment>,
     rules: Vec<Rule>,
     sharers: &'m Sharers<'m>,
-    shared: HashMap<&'m str, NodeIndex>,
+    /// For each shared state, its vertices by their names.
+    shared: IndexMap<&'m str, IndexMap<Option<&'m str>, NodeIndex>>,
+    blocked: Blocked,
     /// The actions of each vertex, which run on every arrival.
     arrivals: HashMap<NodeIndex, Vec<Assignment>>,
     /// The element that each model starts with.
@@ -82,17 +86,19 @@ fn graph<'m>(
         setup: Vec::new(),
         rules: Vec::new(),
         sharers,
-        shared: HashMap::new(),
+        shared: IndexMap::new(),
+        blocked: Blocked::default(),
         arrivals: HashMap::new(),
         starts: Vec::new(),
     };
     for &(index, model) in models {
         linker.model(index, model)?;
     }
+    linker.add_jumps()?;
     if choice.start.is_none() {
         linker.begin(models)?;
     }
-    let Linker { mut graph, scripts, mut setup, rules, arrivals, .. } = linker;
+    let Linker { mut graph, scripts, mut setup, mut rules, arrivals, blocked, .. } = linker;
     remark_on_walks(&mut graph, models);
     let requirements = models.iter().flat_map(|(_, model)| &model.requirements);
     let requirements = some_of(requirements.map(|name| format!("`{name}`")), 10);
@@ -100,11 +106,15 @@ fn graph<'m>(
         graph.remark(format!("The requirements of a whole model are not carried over: {requirements}."));
     }
     let variables = scripts.into_variables();
-    if variables.is_empty() && rules.iter().all(|rule| rule.guard.is_none()) {
+    if variables.is_empty() && rules.iter().all(|rule| rule.guard.is_none()) && blocked.names.is_empty() {
         return Ok(graph);
     }
-    let start = find_start(&graph, choice)?;
+    let mut start = find_start(&graph, choice)?;
     setup.extend(arrivals.get(&start).into_iter().flatten().cloned());
+    if !blocked.names.is_empty() {
+        start = blocked.remove(&mut graph, &mut rules, start)?;
+        graph.start = Some(start);
+    }
     let mut program = Program { variables, setup, rules };
     hoist_first_values(&graph, start, &mut program);
     let ranges = ranges::find(&mut graph, start, &mut program, choice.bound)?;
@@ -115,6 +125,12 @@ fn graph<'m>(
 impl<'m> Linker<'m> {
     fn model(&mut self, index: usize, model: &'m Model) -> Result<(), Failure> {
         self.setup.extend(self.scripts.actions(index, &model.actions)?);
+        let blocked = model.vertices.iter().chain(&model.edges).filter(|element| element.is_blocked);
+        self.blocked
+            .names
+            .extend(blocked.map(|each| {
+                each.name.as_ref().or(each.id.as_ref()).map(Name::to_string).unwrap_or_default()
+            }));
         let mut vertices = HashMap::new();
         for vertex in &model.vertices {
             let node = self.vertex(index, vertex)?;
@@ -153,10 +169,16 @@ impl<'m> Linker<'m> {
             return Err(Failure::model(edge.span, "this edge leads nowhere", "give it a `targetVertexId`"));
         };
         let to = find(target)?;
-        let from = match &edge.source {
-            Some(source) => find(source)?,
+        // To GraphWalker, an unknown source is none.
+        let from = match edge.source.as_ref().and_then(|id| vertices.get(id.text.as_str())) {
+            Some(&node) => node,
             None => self.before(edge, is_start),
         };
+        if edge.is_blocked || self.blocked.nodes.contains(&from) || self.blocked.nodes.contains(&to) {
+            self.blocked.edges.insert(EdgeIndex::new(self.rules.len()));
+            self.rules.push(Rule::default());
+            return self.graph.edge(from, to, label(edge, "e_"));
+        }
 
         let guard = match &edge.guard {
             Some(text) => Some(Condition { script: self.scripts.guard(model, text)?, span: text.span }),
@@ -176,7 +198,7 @@ impl<'m> Linker<'m> {
         self.graph.edge(from, to, Edge { description, covers, ..label(edge, "e_").into() })
     }
 
-    /// Vertices that share a state are one, because GraphWalker's jump between them is no step.
+    /// Vertices that share a state and a name are one, because GraphWalker's jump between them is no step.
     fn vertex(&mut self, model: usize, vertex: &'m Element) -> Result<NodeIndex, Failure> {
         let shared = vertex.shared.as_ref().filter(|name| self.sharers[name.text.as_str()].len() > 1);
         let id = vertex.id.as_ref().map_or("", |id| &id.text);
@@ -188,9 +210,16 @@ impl<'m> Linker<'m> {
             self.graph.node(id, label, Role::Plain)
         };
         let node = match shared {
-            Some(name) => *self.shared.entry(&name.text).or_insert_with(add),
-            None => add(),
+            Some(state) if !vertex.is_blocked => {
+                let name = vertex.name.as_ref().map(|name| name.text.as_str());
+                *self.shared.entry(&state.text).or_default().entry(name).or_insert_with(add)
+            }
+            _ => add(),
         };
+        if vertex.is_blocked {
+            self.blocked.nodes.insert(node);
+            return Ok(node);
+        }
         self.graph.flow[node].covers.extend(vertex.requirements.iter().cloned());
         let actions = self.scripts.actions(model, &vertex.actions)?;
         if shared.is_some()
@@ -205,6 +234,26 @@ impl<'m> Linker<'m> {
         }
         self.arrivals.insert(node, actions);
         Ok(node)
+    }
+
+    /// GraphWalker runs both vertices of a jump. Where their names differ, each stays a state, with a check of its own.
+    fn add_jumps(&mut self) -> Result<(), Failure> {
+        for (state, vertices) in self.shared.iter().filter(|(_, vertices)| vertices.len() > 1) {
+            let graph = &mut self.graph;
+            let targets = Vec::from_iter(
+                vertices.values().copied().filter(|&node| graph.has_exit(node) || !graph.has_entry(node)),
+            );
+            for &from in vertices.values() {
+                for &to in targets.iter().filter(|&&to| to != from) {
+                    graph.edge(from, to, Label::none(graph.flow[to].label.span))?;
+                    self.rules.push(Rule::default());
+                }
+            }
+            graph.remark(format!(
+                "The vertices that share `{state}` have different names, so a jump between them is an action, which may do nothing."
+            ));
+        }
+        Ok(())
     }
 
     /// A state for an edge to leave that has no source.
@@ -232,10 +281,15 @@ impl<'m> Linker<'m> {
             Some(&Part::Vertex(node)) => Some(node),
             Some(&Part::Edge(index)) => {
                 let edge = graph.flow.raw_edges()[index.index()].clone();
-                if graph.flow.edges(edge.source()).count() == 1 {
+                // A walk begins with this edge, whatever its guard says. Its source does not run.
+                let is_only_exit = graph.flow.edges(edge.source()).count() == 1;
+                let is_plain = self.rules[index.index()].guard.is_none()
+                    && self.arrivals.get(&edge.source()).is_none_or(Vec::is_empty);
+                if is_only_exit && (is_plain || !graph.has_entry(edge.source())) {
+                    self.rules[index.index()].guard = None;
+                    self.arrivals.remove(&edge.source());
                     Some(edge.source())
                 } else {
-                    // Every walk begins with this edge, whatever else leaves its source.
                     let initial =
                         graph.node("", Label::made_up("initial", edge.weight.label.span), Role::Plain);
                     graph.edge(initial, edge.target(), edge.weight)?;
@@ -282,18 +336,8 @@ fn hoist_first_values(graph: &Graph, start: NodeIndex, program: &mut Program) {
 
 /// States what steers GraphWalker's walks, and is no part of what a model means.
 fn remark_on_walks(graph: &mut Graph, models: &[(usize, &Model)]) {
-    let elements = || models.iter().flat_map(|(_, model)| model.vertices.iter().chain(&model.edges));
-    let blocked = elements().filter(|element| element.is_blocked);
-    let blocked = some_of(
-        blocked.filter_map(|each| Some(format!("`{}`", each.name.as_ref().or(each.id.as_ref())?))),
-        10,
-    );
-    if !blocked.is_empty() {
-        graph.remark(format!(
-            "Blocked in GraphWalker, and kept here: {blocked}. To leave them out of a plan, list them in `avoid`."
-        ));
-    }
-    if elements().any(|element| element.is_weighted) {
+    let mut elements = models.iter().flat_map(|(_, model)| model.vertices.iter().chain(&model.edges));
+    if elements.any(|element| element.is_weighted) {
         graph.remark(
             "`weight` and `dependency` are not carried over: a plan covers every edge, and risks order it.",
         );

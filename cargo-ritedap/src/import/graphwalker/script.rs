@@ -61,7 +61,8 @@ pub(super) struct Scripts {
 /// One script of one model.
 struct Grammar<'s> {
     scripts: &'s Scripts,
-    model: usize,
+    /// `None` for a script with `global.` in it, all of which GraphWalker runs globally.
+    model: Option<usize>,
     span: Span,
 }
 
@@ -100,6 +101,7 @@ impl Scripts {
             let message = format!("this script is past the limit of {} operator symbols", 2 * MAX_DEPTH);
             return Err(Failure::model(text.span, message, "split it up"));
         }
+        let model = if text.text.contains("global.") { None } else { Some(model) };
         Ok(Grammar { scripts: self, model, span: text.span })
     }
 }
@@ -161,6 +163,7 @@ impl Grammar<'_> {
             digit1.parse_to().map(|number| Script::Value(Value::Integer(number))),
             alt((string('"'), string('\''))).map(|text: &str| Script::Value(Value::Text(text.into()))),
             word.parse_to().map(|truth| Script::Value(Value::Bool(truth))),
+            word.verify(|word: &str| word == "null").map(|null| Script::Value(Value::Text(null.into()))),
             delimited('(', inner, ')'),
             (function, inner, ',', inner, ')').map(|(operator, a, _, b, _)| a.binary(operator, b)),
             |input: &mut &str| self.variable(input).map(Script::Variable),
@@ -169,9 +172,9 @@ impl Grammar<'_> {
     }
 
     fn variable(&self, input: &mut &str) -> Parsed<usize> {
-        let (global, name) = (opt("global."), word).parse_next(input)?;
+        let name = preceded(opt("global."), word).parse_next(input)?;
         let mut variables = self.scripts.variables.borrow_mut();
-        let entry = variables.entry((global.is_none().then_some(self.model), name.to_owned()));
+        let entry = variables.entry((self.model, name.to_owned()));
         let index = entry.index();
         entry.or_insert(self.span);
         Ok(index)

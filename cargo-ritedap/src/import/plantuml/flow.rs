@@ -44,6 +44,8 @@ struct Block {
     /// The outcome that an `if` takes when its condition fails, until `else` has used it.
     otherwise: Option<Tail>,
     backward: Option<Label>,
+    /// The label of the arrow that leads to it.
+    to_backward: Option<String>,
     /// The branches of a fork that end, and those that end the whole activity with `stop`.
     ended: Vec<Tail>,
     stopped: Vec<Tail>,
@@ -77,7 +79,7 @@ impl<'i> Flow<'i> {
         };
         match statement {
             Statement::Action(text) => self.action(text)?,
-            Statement::Backward(text) => {
+            Statement::Backward { text, arrow } => {
                 let block = self.innermost_loop("backward")?;
                 if block.backward.is_some() {
                     return Err(Failure::model(
@@ -87,6 +89,7 @@ impl<'i> Flow<'i> {
                     ));
                 }
                 block.backward = Some(label(text, span));
+                block.to_backward = arrow.map(str::to_owned);
             }
             Statement::Repeat(first) => {
                 let head = self.pass(Label::none(span), Role::Junction)?;
@@ -270,7 +273,7 @@ impl<'i> Flow<'i> {
             return self.go_round(block, None);
         }
         let condition = if condition.is_empty() { Label::made_up("again", self.span) } else { condition };
-        let leave = self.decide(condition, yes)?;
+        let leave = self.decide(condition, block.to_backward.as_deref().or(yes))?;
         self.go_round(block, Some(self.relabelled(leave, no)))
     }
 
@@ -373,6 +376,7 @@ impl<'i> Flow<'i> {
             done: Vec::new(),
             otherwise: None,
             backward: None,
+            to_backward: None,
             ended: Vec::new(),
             stopped: Vec::new(),
         }))

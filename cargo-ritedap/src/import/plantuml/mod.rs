@@ -1,6 +1,7 @@
-//! PlantUML's activity diagrams. Notes, swimlanes and partitions say nothing about the flow, and are skipped.
+//! PlantUML's activity and state diagrams. Notes, swimlanes and partitions say nothing about the flow, and are skipped.
 
 mod flow;
+mod state;
 mod statement;
 
 use ritedap_core::Span;
@@ -40,7 +41,11 @@ pub(super) fn read(source: &mut Source<'_>) -> Result<Vec<Diagram>, Failure> {
 fn diagram(source: &mut Source<'_>, header: &str, name: &str, body: &str) -> Diagram {
     let span = source.span(header);
     let mut title = None;
-    let graph = graph(source, body, span, &mut title);
+    let graph = if state::is_state_diagram(body) {
+        state::graph(source, body, &mut title)
+    } else {
+        graph(source, body, span, &mut title)
+    };
     let name = Some(name.trim().trim_matches('"')).filter(|name| !name.is_empty() && !name.starts_with('('));
     Diagram { title: source.title(name.or(title.as_deref()), span), graph }
 }
@@ -54,9 +59,13 @@ fn graph(
     let mut flow = Flow::new(span);
     while gap(&mut input).is_ok() && !input.is_empty() {
         let span = source.span(input);
-        let (rest, statement) = statement.parse_peek(input).map_err(|_| unknown(input, span))?;
+        let (rest, statement) = statement.parse_peek(input).map_err(|_| unknown(input, span, false))?;
         if let Statement::Title(text) = statement {
             *title = label(text.trim().trim_matches('"'), span).doc;
+        }
+        let written = &input[..input.len() - rest.len()];
+        if matches!(statement, Statement::Action(_)) && ends_in_a_shape(written) {
+            flow.graph.remark("An action that ends in one of `|<>/\\]}` and no `;` ends there, as in older PlantUML. Newer ones read on to the next `;`.");
         }
         flow.add(statement, span)?;
         input = rest;
@@ -64,10 +73,16 @@ fn graph(
     flow.finish()
 }
 
-fn unknown(input: &str, span: Span) -> Failure {
+fn ends_in_a_shape(action: &str) -> bool {
+    !action.starts_with(['*', '-']) && action.lines().last().is_some_and(|line| !line.contains(';'))
+}
+
+fn unknown(input: &str, span: Span, is_state_diagram: bool) -> Failure {
     let line = input.lines().next().unwrap_or_default();
     let (message, help) = match line.split_whitespace().next().unwrap_or_default() {
-        word if word.starts_with(':') => ("this action never ends", "end it with `;` at the end of a line"),
+        word if word.starts_with(':') && !is_state_diagram => {
+            ("this action never ends", "end it with `;` at the end of a line")
+        }
         "note" | "floating" | "legend" => ("this text never ends", "end it with `end note` or `end legend`"),
         word if word.starts_with('!') => {
             ("this needs PlantUML's preprocessor", "import what `plantuml -preproc` makes of the file")
@@ -76,12 +91,16 @@ fn unknown(input: &str, span: Span) -> Failure {
             let message = format!("this condition is past the limit of {MAX_CONDITION} bytes");
             return Failure::model(span, message, "shorten it");
         }
+        _ if is_state_diagram => {
+            ("this is no statement of a state diagram", "see https://plantuml.com/state-diagram")
+        }
         _ if line.contains("(*)") => {
             ("this is the legacy syntax of activity diagrams", "write it with `start`, `:action;` and `stop`")
         }
-        _ => {
-            ("this is no statement of an activity diagram", "see https://plantuml.com/activity-diagram-beta")
-        }
+        _ => (
+            "this is no statement of an activity diagram",
+            "see https://plantuml.com/activity-diagram-beta. A state diagram needs a `[*]` or a `state`",
+        ),
     };
     Failure::model(span, message, help)
 }

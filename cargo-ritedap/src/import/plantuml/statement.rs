@@ -6,7 +6,7 @@ use winnow::error::EmptyError;
 use winnow::prelude::*;
 use winnow::token::{any, one_of, take_till, take_until, take_while};
 
-type Parsed<T> = Result<T, EmptyError>;
+pub(super) type Parsed<T> = Result<T, EmptyError>;
 
 /// Text that is copied from a web page often holds no-break spaces.
 const BLANKS: [char; 3] = [' ', '\t', '\u{a0}'];
@@ -24,7 +24,11 @@ pub(super) struct Clause<'i> {
 #[derive(Clone)]
 pub(super) enum Statement<'i> {
     Action(&'i str),
-    Backward(&'i str),
+    /// With the label of the arrow that leads to it.
+    Backward {
+        text: &'i str,
+        arrow: Option<&'i str>,
+    },
     Repeat(Option<&'i str>),
     /// The label of the next arrow.
     Arrow {
@@ -84,7 +88,7 @@ const KEYWORDS: [(&str, Keyword); 26] = [
     ("repeat while", Keyword::RepeatWhile),
     ("fork again", Keyword::ForkAgain),
     ("split again", Keyword::ForkAgain),
-    ("end fork {or}", Keyword::EndMerge),
+    ("end fork { or }", Keyword::EndMerge),
     ("end merge", Keyword::EndMerge),
     ("end fork", Keyword::EndFork),
     ("fork end", Keyword::EndFork),
@@ -132,11 +136,10 @@ pub(super) fn gap(input: &mut &str) -> Parsed<()> {
 
 pub(super) fn statement<'i>(input: &mut &'i str) -> Parsed<Statement<'i>> {
     let name = || preceded(space1, take_while(1.., |c: char| c.is_alphanumeric() || "_.".contains(c)));
-    let directive = alt(["!include", "!define ", "!undef", "!$", "!import", "!global"]);
     opt((colour, opt((':', peek((space0, coloured)))))).parse_next(input)?;
     let plain = alt((
         action.map(Statement::Action),
-        preceded((words("backward"), space0), action).map(Statement::Backward),
+        backward,
         preceded((take_while(1.., ['*', '-']), space1), till_line_ending).map(Statement::Action),
         arrow,
         connector.map(Statement::Connector),
@@ -146,11 +149,27 @@ pub(super) fn statement<'i>(input: &mut &'i str) -> Parsed<Statement<'i>> {
     let others = alt((
         keyword,
         delimited((words("repeat"), space0, opt(colour)), opt(action), line_end).map(Statement::Repeat),
+        preamble,
+    ));
+    preceded(space0, alt((plain, others))).parse_next(input)
+}
+
+/// What any kind of diagram may have: a title, a directive, a note or a style.
+pub(super) fn preamble<'i>(input: &mut &'i str) -> Parsed<Statement<'i>> {
+    let directive = alt(["!include", "!define ", "!undef", "!$", "!import", "!global"]);
+    alt((
         preceded((words("title"), opt(':'), space1), take_till(1.., '\n')).map(Statement::Title),
         (directive, till_line_ending).take().map(Statement::Directive),
         style.value(Statement::Style),
-    ));
-    preceded(space0, alt((plain, others))).parse_next(input)
+    ))
+    .parse_next(input)
+}
+
+/// `(no) backward :text; (again)`. The second label is of the arrow back, which is no choice.
+fn backward<'i>(input: &mut &'i str) -> Parsed<Statement<'i>> {
+    let arrow = terminated(opt(group), (space0, words("backward"), space0)).parse_next(input)?;
+    let labelled = delimited(':', take_till(0.., [';', '\n']), (';', space0, group, line_end));
+    Ok(Statement::Backward { text: alt((labelled, action)).parse_next(input)?, arrow })
 }
 
 /// What can follow `#colour:` and is no action.
@@ -275,11 +294,21 @@ fn group<'i>(input: &mut &'i str) -> Parsed<&'i str> {
 }
 
 fn style(input: &mut &str) -> Parsed<()> {
-    let braces =
-        (words("skinparam"), take_till(0.., ['{', '\n']), opt(multispace1), '{', take_until(0.., '}'), '}');
+    let braces = (words("skinparam"), take_till(0.., ['{', '\n']), opt(multispace1), block);
     let sheet = ("<style>", take_until(0.., "</style>"), "</style>");
     let line = (alt((alt(STYLES.map(words)), one_of(['|', '{', '}']).void())), till_line_ending);
     alt((braces.void(), sheet.void(), note, margin, line.void())).parse_next(input)
+}
+
+/// Braces, with any that are inside them.
+fn block(input: &mut &str) -> Parsed<()> {
+    '{'.parse_next(input)?;
+    let mut depth = 1_usize;
+    while depth > 0 {
+        let (_, brace) = (take_till(0.., ['{', '}']), any).parse_next(input)?;
+        depth = if brace == '{' { depth + 1 } else { depth - 1 };
+    }
+    Ok(())
 }
 
 /// `note right: text`, or lines up to `end note`.
@@ -307,7 +336,7 @@ fn lines_up_to(what: &'static str, input: &mut &str) -> Parsed<()> {
 }
 
 /// Whole words in any case, with or without blanks between them.
-fn words<'i>(text: &'static str) -> impl Parser<&'i str, (), EmptyError> {
+pub(super) fn words<'i>(text: &'static str) -> impl Parser<&'i str, (), EmptyError> {
     move |input: &mut &'i str| {
         for (index, word) in text.split(' ').enumerate() {
             if index > 0 {
@@ -319,11 +348,11 @@ fn words<'i>(text: &'static str) -> impl Parser<&'i str, (), EmptyError> {
     }
 }
 
-fn space0<'i>(input: &mut &'i str) -> Parsed<&'i str> {
+pub(super) fn space0<'i>(input: &mut &'i str) -> Parsed<&'i str> {
     take_while(0.., BLANKS).parse_next(input)
 }
 
-fn space1<'i>(input: &mut &'i str) -> Parsed<&'i str> {
+pub(super) fn space1<'i>(input: &mut &'i str) -> Parsed<&'i str> {
     take_while(1.., BLANKS).parse_next(input)
 }
 
@@ -337,7 +366,7 @@ fn stereotype(input: &mut &str) -> Parsed<()> {
     ("<<", take_till(0.., ['<', '>', '\n']), ">>").void().parse_next(input)
 }
 
-fn line_end(input: &mut &str) -> Parsed<()> {
+pub(super) fn line_end(input: &mut &str) -> Parsed<()> {
     let extras = repeat::<_, _, (), _, _>(0.., alt((space1.void(), ';'.void(), stereotype, colour)));
     (extras, peek(alt(("\n", eof, "/'", "'")))).void().parse_next(input)
 }
