@@ -105,6 +105,12 @@ fn graph<'m>(
     if !requirements.is_empty() {
         graph.remark(format!("The requirements of a whole model are not carried over: {requirements}."));
     }
+    let unmarked = some_of(scripts.unmarked_globals.take().iter().map(|name| format!("`{name}`")), 10);
+    if !unmarked.is_empty() {
+        graph.remark(format!(
+            "GraphWalker runs a script with `global.` in it globally, so these are not their model's own there: {unmarked}."
+        ));
+    }
     let variables = scripts.into_variables();
     if variables.is_empty() && rules.iter().all(|rule| rule.guard.is_none()) && blocked.names.is_empty() {
         return Ok(graph);

@@ -2,7 +2,7 @@
 
 use std::cell::RefCell;
 
-use indexmap::IndexMap;
+use indexmap::{IndexMap, IndexSet};
 use ritedap_core::Span;
 use ritedap_core::draft::{Name, Operator};
 use ritedap_core::limits::MAX_DEPTH;
@@ -56,6 +56,8 @@ pub(super) enum ScriptError {
 pub(super) struct Scripts {
     /// Where each variable is first used, by its model and its name. A `global.` one has no model.
     variables: RefCell<IndexMap<(Option<usize>, String), Span>>,
+    /// The variables that are global only because their script has `global.` elsewhere.
+    pub unmarked_globals: RefCell<IndexSet<String>>,
 }
 
 /// One script of one model.
@@ -172,7 +174,10 @@ impl Grammar<'_> {
     }
 
     fn variable(&self, input: &mut &str) -> Parsed<usize> {
-        let name = preceded(opt("global."), word).parse_next(input)?;
+        let (mark, name) = (opt("global."), word).parse_next(input)?;
+        if mark.is_none() && self.model.is_none() {
+            self.scripts.unmarked_globals.borrow_mut().insert(name.to_owned());
+        }
         let mut variables = self.scripts.variables.borrow_mut();
         let entry = variables.entry((self.model, name.to_owned()));
         let index = entry.index();
