@@ -37,9 +37,10 @@ impl Reader<'_> {
                 }
                 // Mermaid draws the state that a note is on, even if nothing else mentions it.
                 StateStatement::State(state) if state.note.is_some() => {
-                    if state.id != "[*]" && state.start.is_none() {
-                        self.chart.state(&state.id, parent, self.spans.node(&state.id));
+                    if state.id == "[*]" || state.start.is_some() {
+                        continue;
                     }
+                    self.chart.state(&state.id, parent, self.spans.node(&state.id));
                 }
                 StateStatement::State(state) => {
                     let index = self.mention(state, parent, true);
