@@ -10,7 +10,7 @@ pub struct Returned<R>(pub R);
 #[diagnostic::on_unimplemented(
     message = "nothing would check the `{Self}` that this method returns",
     label = "returns `{Self}`",
-    note = "return `()` and use `assert!`, or return `Result<(), E>` where `E: Debug`. An action may return its answer once a transition of it has an `#[output]`"
+    note = "return `()` and use `assert!`, or return `Result<(), E>` where `E: Debug`. An action may return its answer once a transition of it has an `#[output]`. If the system picks the outcome of a decision, mark that `#[observed]`, and return it from a method of its name"
 )]
 pub trait Checked {
     fn into_result(self) -> Result<(), impl Debug>;

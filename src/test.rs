@@ -50,7 +50,11 @@ pub fn run<'a>(suite: &'a Suite, test: Test, system: &'a mut dyn System) -> Task
         };
         println!("\n{}\n", failed.scenario.failure_text(&failed.outcome));
         recorder.fail(failed.record(planned_exits));
-        let shrunk = failed.conclusion(suite, settings, system).await;
+        let mut shrunk = failed.conclusion(suite, settings, system).await;
+        // A failure that was pasted into the model is kept already.
+        if name.starts_with("pin_failure_") {
+            shrunk.pin.clear();
+        }
         println!("{}", failed.conclusion_text(&shrunk));
         recorder.write(&record::Event::Shrunk(shrunk));
         recorder.end(record::Verdict::Failed);
@@ -175,9 +179,10 @@ impl Failed {
             Some(limit) => limit,
         };
         match self.shrink(suite, system, limit).await {
-            Shrunk::Flaky => {
-                not_shrunk("the failure is flaky, since it did not come again when it was rerun")
-            }
+            Shrunk::Flaky => not_shrunk(
+                "the failure is flaky, since it did not come again when it was rerun. \
+                    If the system makes a choice of its own, mark that `#[observed]` in the model",
+            ),
             Shrunk::OutOfTime => not_shrunk("the limit came first. RITEDAP_SHRINK=2min gives it more time"),
             Shrunk::Snapshot => {
                 not_shrunk("a step takes a snapshot, which only this scenario can have accepted")
@@ -188,7 +193,7 @@ impl Failed {
                 let more = if is_cut_short { ", and RITEDAP_SHRINK=2min may find a shorter one" } else { "" };
                 record::Shrunk {
                     summary: format!(
-                        "shrunk: the shortest failure found has {length}. That took {spent}{more}."
+                        "shrunk: the shortest failure found has {length}. The search took {spent}{more}."
                     ),
                     step: Some(scenario.step_at(outcome.reached, &[])),
                     text: Some(scenario.shortest_text(&outcome)),

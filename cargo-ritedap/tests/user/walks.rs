@@ -26,7 +26,10 @@ fn failures_shrink_to_pins_that_replay_them() {
     let pin = &pins(&ran)[0];
     assert!(pins(&ran).iter().all(|pin| pin.ends_with(": rent, rent;")), "{}", ran.out);
     paste(&user, "tests/locker.rs", pin);
-    user.cargo("test --test locker pin_failure").expect(101, &["failed in `invariant` after step 2 of 2"]);
+    let ran = user
+        .cargo("test --test locker pin_failure")
+        .expect(101, &["failed in `invariant` after step 2 of 2"]);
+    assert!(!ran.out.contains("paste this pin"), "{}", ran.out);
 
     let ran = user.cargo("test --test basket walk").expect(101, &["add (open -> open)  => n = 2"]);
     assert_has(&pins(&ran)[0], &["(tier = gold, zone = far): add, "]);

@@ -65,6 +65,9 @@ impl Wanted {
                 )
             }
             (Self::Constant, _) => format!("use a number, or declare it: `const {name} = 3;`"),
+            (Self::Value, _) if !name.text.contains(char::is_lowercase) => {
+                format!("declare it, as in `const {name} = 3;`")
+            }
             (Self::Variable | Self::Value, _) => format!("declare it, as in `var {name}: 0..=3 = 0;`"),
         }
     }

@@ -118,6 +118,9 @@ fn primary(cursor: &mut Cursor<'_>, span: Span, depth: usize) -> Parse<Tree> {
         }
     } else if let Some(syn::Lit::Int(_) | syn::Lit::Float(_)) = cursor.literal() {
         Tree::new(ExprKind::Integer(integer(cursor, HELP)?), span, 0)
+    } else if cursor.sees_group(Delimiter::Bracket) {
+        Err(cursor
+            .expected("a value", "one value fills a whole array, as in `var slots: [bool; 4] = false;`"))
     } else {
         Err(cursor.expected("a value", HELP))
     }

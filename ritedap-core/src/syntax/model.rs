@@ -44,7 +44,12 @@ pub(super) fn model(cursor: &mut Cursor<'_>) -> Parse<Parsed> {
     list_constants(&mut draft);
     cursor.eat(";");
     if !cursor.is_empty() {
-        errors.push(cursor.expected("nothing after the model", "give each model a `model!` of its own"));
+        let help = if cursor.word(0).as_deref() == Some("scenario") {
+            "move the pin inside the model's braces"
+        } else {
+            "give each model a `model!` of its own"
+        };
+        errors.push(cursor.expected("nothing after the model", help));
         while !cursor.is_empty() {
             cursor.position += 1;
         }
@@ -241,6 +246,10 @@ fn definition(
             Declared::Constant(expr(cursor)?)
         }
         "scenario" => Declared::Pin(pin(cursor)?),
+        "invariant" => {
+            let help = "write `always condition;` to check the model, or `fn invariant` in the impl to check the system";
+            return Err(Diagnostic::new(keyword.span, "unknown statement `invariant`", help));
+        }
         word => {
             let help = format!("{} (an edge needs `->` between its nodes)", suggest(word, KEYWORDS));
             return Err(Diagnostic::new(keyword.span, format!("unknown statement `{word}`"), help));

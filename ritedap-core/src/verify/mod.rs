@@ -229,7 +229,8 @@ impl<'v> Verifier<'v> {
                 let Indexing { text, length, span } = &self.model.indices[element];
                 let message =
                     format!("`{text}` is out of bounds: the length is {length}, but the index is {index}");
-                let help = "test the index first, as in `if i < 4 && slots[i]`, or narrow its range";
+                let help =
+                    format!("indices start at 0: narrow the range to `0..{length}`, or test the index first");
                 self.report(
                     Problem::OutOfBounds,
                     element,

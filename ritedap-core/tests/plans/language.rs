@@ -191,3 +191,17 @@ fn a_transition_scores_for_itself_only_with_a_risk_of_its_own() {
     let own = (0..door.transitions.len()).map(TransitionId::new).filter(|&id| door.has_own_risk(id));
     assert_eq!(Vec::from_iter(own.map(|id| door.arrow(id))), ["shut -[open]-> shut"]);
 }
+
+#[test]
+fn the_slips_of_a_newcomer_get_help_that_fits() {
+    let model = |statement: &str| format!("lts m {{ action a; state s; start -> s -[a]-> s; {statement} }}");
+    for (text, help) in [
+        (model("") + " scenario kept: a;", "move the pin inside"),
+        (model("invariant true;"), "`always condition;`"),
+        (model("always 1 < CAP;"), "`const CAP = 3;`"),
+        (model("var all: [0..=3; 2] = [0; 2];"), "one value fills a whole array"),
+    ] {
+        let error = text.parse::<Model>().unwrap_err().to_string();
+        assert!(error.contains(help), "{error}");
+    }
+}
