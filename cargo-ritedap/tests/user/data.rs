@@ -32,16 +32,9 @@ fn a_skeleton_compiles_and_its_failure_is_reported_with_arguments() {
         ],
     );
     user.write("tests/bank.rs", &(BANK.to_owned() + &skeleton.replacen("todo!()", "Self", 1)));
-    let output =
-        user.cargo("test --test bank pin_small").expect(101, &["failed at step 1 of 1: pay(ann, 5)"]).out;
-
-    let output = html_escape::encode_text(&output);
-    let case = format!(
-        "<testcase name='bank_tests::pin_small'><failure/><system-out>{output}</system-out></testcase>"
-    );
-    user.write("junit.xml", &format!("<testsuites><testsuite name='bank'>{case}</testsuite></testsuites>"));
+    user.cargo("test --test bank pin_small").expect(101, &["failed at step 1 of 1: pay(ann, 5)"]);
     for (file, shown) in [("report.md", "pay(who"), ("report.html", r#"data-arguments="(ann, 5)""#)] {
-        user.ritedap(&format!("report tests/bank.rs --junit junit.xml -o {file}")).stdout();
+        user.ritedap(&format!("report tests/bank.rs -o {file} --results")).stdout();
         assert_has(&user.read(file).replace('\\', ""), &["at step 1 of 1: pay(ann, 5)", shown]);
     }
     user.ritedap("plan tests/bank.rs").expect(0, &["pay(ann, 5)"]);

@@ -182,7 +182,10 @@ fn plan_says_when_the_kept_plan_costs_a_quarter_more() {
     user.ritedap("plan tests/trip.rs").expect(0, &["the kept plan costs 15s, and a fresh one 12s", "delete"]);
     user.ritedap("plan tests/trip.rs --fresh").expect(0, &["at a cost of 12s"]);
     user.ritedap("report tests/trip.rs -o risk.md").expect(0, &[]);
-    assert_has(&user.read("risk.md"), &["| risk_per_cost (this plan) | 9s | 15s | 15s |"]);
+    assert_has(
+        &user.read("risk.md"),
+        &["(this plan: first what adds the most for its time) | 9s | 15s | 15s |"],
+    );
 }
 
 /// Where an attribute of one name stands.

@@ -44,7 +44,11 @@ pub(crate) fn verified(model: &Model, needs: &Needs) -> Result<(StateGraph, Verd
                 "`{}` is too large to explore whole, and no scenario was found that ends",
                 model.name
             );
-            let help = "open a way to `end`, rule out less, or write out one whole scenario as a pin";
+            let widest = model.variables.iter().max_by_key(|variable| variable.high.abs_diff(variable.low));
+            let narrow = widest.map(|variable| format!("narrow `{}`, ", variable.name)).unwrap_or_default();
+            let help = format!(
+                "{narrow}open a way to `end`, rule out less, or write out one whole scenario as a pin"
+            );
             return Err(Error::limit(message, help));
         }
         // A part within `avoid` or `through` may lack a pin. The model's own graph has checked them all.
