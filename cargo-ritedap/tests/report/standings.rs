@@ -261,3 +261,25 @@ fn a_transition_with_its_own_risk_fails_alone() {
     runs.cargo("test");
     runs.report("--results", &[r"| failing | \<1% | 1 of 10000 |", r"| untested | \>99% | 9998"]);
 }
+
+#[test]
+fn a_failure_is_shown_with_its_arguments() {
+    let runs = Runs::new(&[(
+        "tests/bank.rs",
+        "ritedap::model! { lts bank {
+            action pay(who: { ann, ben }, amount: 1..=50_000); state open;
+            start -> open -[pay]-> open; scenario small: pay(ann, 5);
+        } }
+        #[derive(Default)] struct Bank;
+        #[ritedap::tests(bank, walk = off)]
+        impl Bank { fn pay(&self, _who: bank::PayWho, _amount: u16) { panic!() } }",
+    )]);
+    runs.cargo("test pin_small");
+    runs.report("--results", &["at step 1 of 1: pay(ann, 5)", "pay(who"]);
+    runs.gather("records");
+    runs.scratch.ritedap("report tests/bank.rs -o risk.html --results records").stdout();
+    assert_has(
+        &runs.scratch.read("risk.html"),
+        &["at step 1 of 1: pay(ann, 5)", r#"data-arguments="(ann, 5)""#],
+    );
+}

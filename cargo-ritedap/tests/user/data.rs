@@ -1,4 +1,4 @@
-//! A model with arguments and arrays, from its skeleton to the report of a failure.
+//! A model with arguments and arrays, from its skeleton to a failure.
 
 use crate::scratch::{Scratch, assert_has};
 
@@ -20,7 +20,7 @@ const BANK: &str = "ritedap::model! {
 ";
 
 #[test]
-fn a_skeleton_compiles_and_its_failure_is_reported_with_arguments() {
+fn a_skeleton_compiles_and_its_failure_has_arguments() {
     let user = Scratch::new(&[("tests/bank.rs", BANK)]);
     let skeleton = user.ritedap("skeleton tests/bank.rs").stdout();
     assert_has(
@@ -33,9 +33,5 @@ fn a_skeleton_compiles_and_its_failure_is_reported_with_arguments() {
     );
     user.write("tests/bank.rs", &(BANK.to_owned() + &skeleton.replacen("todo!()", "Self", 1)));
     user.cargo("test --test bank pin_small").expect(101, &["failed at step 1 of 1: pay(ann, 5)"]);
-    for (file, shown) in [("report.md", "pay(who"), ("report.html", r#"data-arguments="(ann, 5)""#)] {
-        user.ritedap(&format!("report tests/bank.rs -o {file} --results")).stdout();
-        assert_has(&user.read(file).replace('\\', ""), &["at step 1 of 1: pay(ann, 5)", shown]);
-    }
     user.ritedap("plan tests/bank.rs").expect(0, &["pay(ann, 5)"]);
 }
