@@ -191,14 +191,14 @@ test("imported labels appear as typed", () => {
     functional --> sharp : C++
     functional --> functional : C--`,
   );
-  return drive([file, "--avoid", "c_3"], async (page) => {
+  return drive([file, "--avoid", "c_minus_minus"], async (page) => {
     const labels = await page.locator("#canvas :not(.numbers) > text").allTextContents();
     assert.deepEqual(labels.toSorted(), ["C", "C#", "C++", "F#", "○ C--"]);
     const text = await page.locator("main").innerText();
     for (const phrase of ["C++ → C#", "transition F# -[C++]-> C#", "action C--"]) {
       assert.ok(text.includes(phrase), `${phrase} is not in ${text}`);
     }
-    assert.doesNotMatch(text + (await page.locator("header").innerText()), /\bc_\d\b/);
+    assert.doesNotMatch(text + (await page.locator("header").innerText()), /\bc_\w+/);
     await page.locator("#canvas .node", { hasText: "F#" }).click();
     assert.equal(await page.textContent("#found"), "1 of 1 through “F#”");
     await page.fill("#search", "C++");
