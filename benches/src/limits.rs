@@ -16,14 +16,13 @@ const FAR: usize = 10;
 /// A model that uses about so much of something, its options, and the limit on that.
 type Case = (&'static str, fn(usize) -> String, &'static str, fn(Limits) -> usize);
 
-const CASES: [Case; 10] = [
+const CASES: [Case; 9] = [
     ("parts", parts, "", |limits| limits.parts),
     ("states", counter, "", |limits| limits.states),
     ("edges", |edges| models::counters(((edges / 6) as f64).cbrt() as usize), "", |limits| 4 * limits.states),
     ("listed scenarios", paths, "select = random(10)", |limits| limits.listed),
     ("listed transitions", long_paths, "select = random(10)", |limits| 64 * limits.listed),
     ("planned scenarios", paths, "order = total_risk", |limits| limits.planned),
-    ("steps of search", search, "", |limits| limits.work as usize),
     ("nesting of a guard", guard, "", |_| MAX_DEPTH),
     ("nesting of activities", activities, "", |_| MAX_DEPTH),
     ("named values", values, "", |_| 1000),
@@ -59,13 +58,19 @@ pub fn run(shell: &Shell) -> Result<()> {
     let table = Table::new("At the limits", &columns);
     for (name, model, options, limit) in CASES {
         let mut cells = Vec::new();
-        for (limits, call) in
-            [(Limits::DEFAULT, &[&command, "plan", "src/lib.rs"][..]), (Limits::MACRO, &build)]
-        {
-            for size in [limit(limits), FAR * limit(limits)] {
-                shell.write_file("src/lib.rs", source(&model(size), options))?;
-                cells.push(outcome(call)?);
-            }
+        // With an attribute, the command line would have the macro's limits.
+        let flag = format!("--{}", options.replace(" = ", "="));
+        let mut plan = vec![command.as_str(), "plan", "src/lib.rs"];
+        if !options.is_empty() {
+            plan.push(&flag);
+        }
+        for size in [limit(Limits::DEFAULT), FAR * limit(Limits::DEFAULT)] {
+            shell.write_file("src/lib.rs", format!("ritedap::model! {{ {} }}", model(size)))?;
+            cells.push(outcome(&plan)?);
+        }
+        for size in [limit(Limits::MACRO), FAR * limit(Limits::MACRO)] {
+            shell.write_file("src/lib.rs", source(&model(size), options))?;
+            cells.push(outcome(&build)?);
         }
         table.row(&[&name, &cells[0], &cells[1], &cells[2], &cells[3]]);
     }
@@ -89,13 +94,7 @@ pub fn run(shell: &Shell) -> Result<()> {
 /// A model with an impl that has a method for each of its actions. Each takes the input, if there is one.
 fn source(model: &str, options: &str) -> String {
     let actions = model.split("action ").skip(1).filter_map(|rest| Some(rest.split_once(';')?.0));
-    let input = if model.contains("var v: 1..=") {
-        "v: u16"
-    } else if model.contains("var v: {") {
-        "v: bench::V"
-    } else {
-        ""
-    };
+    let input = if model.contains("var v: {") { "v: bench::V" } else { "" };
     let methods = String::from_iter(actions.map(|action| format!("fn {action}(&self, {input}) {{}}\n")));
     format!(
         "#![cfg(test)]\nritedap::model! {{ {model} }}\n#[derive(Default)] struct Steps;\n\
@@ -128,11 +127,6 @@ fn long_paths(transitions: usize) -> String {
     let run_up = each(last, |i, _| format!("action p{i}; p{i} -> p{};\n", i + 1));
     let head = format!("{run_up} action p{last}; start -> p0; p{last} ->");
     models::chain(decisions).replacen("start ->", &head, 1)
-}
-
-/// Each value of the input needs a scenario, and so a search of the whole graph.
-fn search(steps: usize) -> String {
-    activity(&format!("action a; start -> a -> end; var v: 1..={};", (steps / 32).isqrt()))
 }
 
 fn guard(depth: usize) -> String {
