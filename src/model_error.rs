@@ -109,13 +109,13 @@ fn variables(program: &Program, state: &State) -> String {
 /// `None` if the way has no step or outcome.
 fn pin(replay: &Replay<'_>, problem: Problem) -> Option<String> {
     let length = replay.trace().choices.len();
-    let is_empty = |text: &str| text == replay.text_up_to(0);
     let text = if let Problem::Arguments(_) = problem {
         // The last step is not open, so the replay cannot name it.
         let before = replay.text_up_to(length - 1);
-        format!("{before}{}{}", if is_empty(&before) { "" } else { ", " }, action_text(replay, length - 1))
+        let separator = if before == replay.text_up_to(0) { "" } else { ", " };
+        format!("{before}{separator}{}", action_text(replay, length - 1))
     } else {
         replay.text()
     };
-    (!is_empty(&text)).then(|| pin_statement(replay, "model_error", &text))
+    pin_statement(replay, "model_error", &text)
 }

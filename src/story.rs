@@ -178,13 +178,9 @@ impl Scenario {
 
     /// The statement that replays the scenario up to its failure. It is empty if no step or outcome came before that.
     pub fn pin(&self, outcome: &Outcome) -> String {
-        let length = self.choices_to_pin(outcome);
-        if self.replay.words(length).is_empty() {
-            return String::new();
-        }
-        let text = self.replay.text_up_to(length);
+        let text = self.replay.text_up_to(self.choices_to_pin(outcome));
         let name = format!("failure_{:.6}", self.replay.id().to_string());
-        pin_statement(&self.replay, &name, &text)
+        pin_statement(&self.replay, &name, &text).unwrap_or_default()
     }
 
     /// `at step 2 of 3: pay`
@@ -268,10 +264,13 @@ pub(crate) fn action_text(replay: &Replay<'_>, position: usize) -> String {
     format!("{}{}", action.name, action.arguments_text(replay.arguments(position)))
 }
 
-/// The statement that pins `text`, which is what [`Replay::text_up_to`] gives.
-pub(crate) fn pin_statement(replay: &Replay<'_>, name: &str, text: &str) -> String {
+/// The statement that pins `text`, which is what [`Replay::text_up_to`] gives. `None` if it has no step or outcome.
+pub(crate) fn pin_statement(replay: &Replay<'_>, name: &str, text: &str) -> Option<String> {
+    if text == replay.text_up_to(0) {
+        return None;
+    }
     let separator = if replay.trace().inputs.is_empty() { ": " } else { "" };
-    format!("scenario {name}{separator}{text};")
+    Some(format!("scenario {name}{separator}{text};"))
 }
 
 fn is_step(call: &Call) -> bool {
